@@ -1,0 +1,1 @@
+"""Autism-screening studies with figures that hold on the next child."""

@@ -1,0 +1,39 @@
+"""What the audit reports."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from asdscreen.core import Cohort
+
+
+class Severity(StrEnum):
+    CRITICAL = "critical"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that a reviewer should know, in full sentences that name no person."""
+
+    code: str
+    severity: Severity
+    columns: tuple[str, ...]
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """A cohort's findings: a circular outcome first, then the rest by severity."""
+
+    cohort: Cohort
+    findings: tuple[Finding, ...]
+
+    @property
+    def circular(self) -> Finding | None:
+        """The finding that the outcome is a rule on the answers, if it is."""
+        return next((found for found in self.findings if found.code == "circular-outcome"), None)
+
+    @property
+    def is_critical(self) -> bool:
+        return any(found.severity is Severity.CRITICAL for found in self.findings)

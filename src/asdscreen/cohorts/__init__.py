@@ -1,0 +1,1 @@
+"""Giving columns their roles."""

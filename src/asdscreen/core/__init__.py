@@ -1,0 +1,49 @@
+"""The cohort and what every layer shares: errors, limits, words and atomic writes."""
+
+from asdscreen.core._arrays import Bools, Floats, Ints
+from asdscreen.core._cohort import (
+    Cohort,
+    Column,
+    Copies,
+    Exclusion,
+    InvalidCells,
+    Outcome,
+    Role,
+    TotalCheck,
+)
+from asdscreen.core._errors import AsdscreenError, InputError, OutputError
+from asdscreen.core._instrument import Instrument, ItemSum
+from asdscreen.core._people import People
+from asdscreen.core._progress import Progress, no_progress
+from asdscreen.core._table import Source, Table
+from asdscreen.core._version import VERSION
+from asdscreen.core._words import counted, listed, quoted, suggestion
+
+__all__ = [
+    "VERSION",
+    "AsdscreenError",
+    "Bools",
+    "Cohort",
+    "Column",
+    "Copies",
+    "Exclusion",
+    "Floats",
+    "InputError",
+    "Instrument",
+    "Ints",
+    "InvalidCells",
+    "ItemSum",
+    "Outcome",
+    "OutputError",
+    "People",
+    "Progress",
+    "Role",
+    "Source",
+    "Table",
+    "TotalCheck",
+    "counted",
+    "listed",
+    "no_progress",
+    "quoted",
+    "suggestion",
+]

@@ -1,0 +1,186 @@
+"""The cohort: an immutable table whose rows belong to people and whose columns have roles."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.core._arrays import Bools, Ints
+from asdscreen.core._instrument import Instrument, ItemSum
+from asdscreen.core._people import People, summarise_people
+from asdscreen.core._table import Source
+
+
+class Role(StrEnum):
+    ITEM = "item"
+    COVARIATE = "covariate"
+    TOTAL = "total"
+    OUTCOME = "outcome"
+    PERSON = "person"
+    EXCLUDED = "excluded"
+
+
+class Exclusion(StrEnum):
+    """Why a column may not be a feature."""
+
+    TOTAL = "total-score"
+    IDENTIFIER = "identifier"
+    CONSTANT = "constant"
+    OUTCOME_PROXY = "outcome-proxy"
+    FREE_TEXT = "free-text"
+    DUPLICATE = "duplicate-column"
+    DROPPED = "dropped"
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column's role.
+
+    Attributes
+    ----------
+    exclusion
+        Set on every total and excluded column, and still set when `kept` overrules it.
+    reason
+        The evidence, as a clause that reads after "Excluded: ", such as "it is the sum of the
+        items". It quotes no person's identifier.
+    kept
+        The user brought the column back as a feature.
+    meaning
+        What a covariate is, where the file makes that plain.
+    """
+
+    name: str
+    role: Role
+    exclusion: Exclusion | None = None
+    reason: str = ""
+    kept: bool = False
+    meaning: Literal["age-years", "age-months", "sex"] | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The outcome column, the names of its two sides, and where the user says it came from."""
+
+    column: str
+    positive: str
+    negative: str
+    source: str | None = None
+
+
+@dataclass(frozen=True)
+class InvalidCells:
+    """Impossible values in one column. The cohort holds them as missing."""
+
+    column: str
+    rows: tuple[int, ...]
+    values: tuple[str, ...]
+    expected: str
+
+
+@dataclass(frozen=True)
+class TotalCheck:
+    """How a total column compares with the items, on the rows where both are complete."""
+
+    column: str
+    n_compared: int
+    mismatched_rows: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Copies:
+    """Rows that repeat an earlier row, against the number that chance would give."""
+
+    n_found: int
+    n_by_chance: float
+    grouped: bool
+    """Whether there are so many that copies stay on one side of every split."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """A table made ready for study.
+
+    Attributes
+    ----------
+    frame
+        Every column of the file, for the rows that have an outcome, indexed by data row counted
+        from 1. Items hold points. A column is float64 or a category of text.
+    is_case, person, group
+        One value a row. `person` counts people from 0 in order of first appearance. `group` does
+        the same for what must stay on one side of a split: a person, with any copies of them.
+    features
+        The columns that learners see.
+    sums
+        The sum of the items, then that of each short form inside them. Empty without items.
+    n_without_outcome
+        Rows of the file that were left out for a missing outcome.
+    notes
+        Sentences that say what was taken and why.
+    """
+
+    frame: pd.DataFrame
+    columns: tuple[Column, ...]
+    outcome: Outcome
+    is_case: Bools
+    person: Ints
+    group: Ints
+    features: tuple[str, ...]
+    source: Source
+    instrument: Instrument | None = None
+    sums: tuple[ItemSum, ...] = ()
+    value_labels: Mapping[str, Mapping[float | str, str]] = field(default_factory=dict)
+    invalid: tuple[InvalidCells, ...] = ()
+    totals: tuple[TotalCheck, ...] = ()
+    copies: Copies | None = None
+    n_without_outcome: int = 0
+    notes: tuple[str, ...] = ()
+
+    def named(self, role: Role) -> tuple[str, ...]:
+        """Give the names of the columns with this role."""
+        return tuple(column.name for column in self.columns if column.role is role)
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        """The item columns, in the instrument's order."""
+        return self.sums[0].items if self.sums else ()
+
+    @property
+    def covariates(self) -> tuple[str, ...]:
+        return self.named(Role.COVARIATE)
+
+    @property
+    def excluded(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.exclusion and not column.kept)
+
+    @property
+    def kept(self) -> tuple[Column, ...]:
+        """The columns that would be excluded had the user not brought them back."""
+        return tuple(column for column in self.columns if column.kept)
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.frame)
+
+    @property
+    def n_people(self) -> int:
+        return int(self.person.max()) + 1
+
+    @property
+    def n_cases(self) -> int:
+        """The number of people, not rows, with the positive outcome."""
+        return int(np.count_nonzero(np.bincount(self.person[self.is_case])))
+
+    @cached_property
+    def people(self) -> People:
+        """One summary row a person."""
+        return summarise_people(self.frame, self.is_case, self.person, self.group)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Cohort {self.source.name}: {self.n_people:,} people, {self.n_cases:,} with "
+            f"{self.outcome.column} = {self.outcome.positive}, {len(self.features)} features>"
+        )

@@ -1,0 +1,45 @@
+"""A file's contents, before any column has a role."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a table came from. Messages start with `name`, which holds no folder."""
+
+    name: str
+    path: Path | None = None
+    sha256: str | None = None
+    simulated: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows and columns with unique, trimmed names, indexed by data row counted from 1.
+
+    Attributes
+    ----------
+    frame
+        The cleaned cells. A column is float64 when all its cells are numbers, and otherwise a
+        category of trimmed text. Missing cells are NaN.
+    written
+        The same rows and columns with cells as the file has them: text untrimmed, and ARFF
+        nominals as categories in their declared order.
+    value_labels
+        What the codes of an SPSS or Stata column stand for.
+    declared_outcome
+        The column that the format itself makes the outcome: ARFF's last attribute.
+    notes
+        Sentences on what reading took or mended, such as the sheet or a skipped title.
+    """
+
+    frame: pd.DataFrame
+    written: pd.DataFrame
+    source: Source
+    value_labels: Mapping[str, Mapping[float | str, str]] = field(default_factory=dict)
+    declared_outcome: str | None = None
+    notes: tuple[str, ...] = ()
