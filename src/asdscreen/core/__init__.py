@@ -13,6 +13,7 @@ from asdscreen.core._cohort import (
 )
 from asdscreen.core._errors import AsdscreenError, InputError, OutputError
 from asdscreen.core._instrument import Instrument, ItemSum
+from asdscreen.core._output import check_folder, new_folder_name, staged_folder
 from asdscreen.core._people import People
 from asdscreen.core._progress import Progress, no_progress
 from asdscreen.core._table import Source, Table
@@ -41,9 +42,12 @@ __all__ = [
     "Source",
     "Table",
     "TotalCheck",
+    "check_folder",
     "counted",
     "listed",
+    "new_folder_name",
     "no_progress",
     "quoted",
+    "staged_folder",
     "suggestion",
 ]

@@ -1,1 +1,24 @@
-"""The evaluation loop."""
+"""Splitters, the one evaluation loop, and the figures computed from its predictions."""
+
+from asdscreen.evaluation._comparison import Comparison, compare
+from asdscreen.evaluation._contrasts import Contrast
+from asdscreen.evaluation._performance import N_DRAWS, Performance
+from asdscreen.evaluation._predictions import Failure, Predictions
+from asdscreen.evaluation._selection import TOLERABLE_LOSS, Recommendation, Selection
+from asdscreen.evaluation._splitters import CrossValidation, HoldOut, Splitter
+
+__all__ = [
+    "N_DRAWS",
+    "TOLERABLE_LOSS",
+    "Comparison",
+    "Contrast",
+    "CrossValidation",
+    "Failure",
+    "HoldOut",
+    "Performance",
+    "Predictions",
+    "Recommendation",
+    "Selection",
+    "Splitter",
+    "compare",
+]

@@ -1,1 +1,5 @@
-"""Ranking features."""
+"""Ranking features by their association with the outcome."""
+
+from asdscreen.features._ranking import N_RANK_DRAWS, Ranking, rank
+
+__all__ = ["N_RANK_DRAWS", "Ranking", "rank"]

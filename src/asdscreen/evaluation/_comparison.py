@@ -1,0 +1,99 @@
+"""Comparing learners on a cohort."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from asdscreen.core import Cohort, InputError, Progress, no_progress
+from asdscreen.evaluation._contrasts import METRICS, Contrast, Metric, contrast_family
+from asdscreen.evaluation._loop import predict_out_of_fold
+from asdscreen.evaluation._performance import Performance, Resampling
+from asdscreen.evaluation._predictions import Failure, Predictions, Trials
+from asdscreen.evaluation._selection import Recommendation, Selection, recommend, select
+from asdscreen.evaluation._splitters import Splitter
+from asdscreen.learners import Learner
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Every learner's figures on the same folds.
+
+    Attributes
+    ----------
+    models
+        The learners that ran, by falling AUC.
+    contrasts
+        Each model against the best and against each plain sum, on AUC and on accuracy. One
+        baseline and one metric make a family.
+    """
+
+    splitter: Splitter
+    models: tuple[Performance, ...]
+    failures: tuple[Failure, ...]
+    contrasts: tuple[Contrast, ...]
+    selected: Selection
+    recommended: Recommendation
+
+    @property
+    def trials(self) -> Trials:
+        return self.models[0].predictions.trials
+
+    @property
+    def sums(self) -> tuple[Performance, ...]:
+        return _sums(self.models)
+
+    def against(self, baseline: Performance, metric: Metric) -> list[Contrast]:
+        return _against(self.contrasts, baseline, metric)
+
+
+def compare(
+    cohort: Cohort,
+    learners: Sequence[Learner],
+    splitter: Splitter,
+    *,
+    seed: int = 0,
+    n_jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> Comparison:
+    folds = splitter.split(cohort, seed)
+    results = predict_out_of_fold(
+        cohort, learners, folds, seed=seed, n_jobs=n_jobs, progress=progress
+    )
+    predictions = [result for result in results if isinstance(result, Predictions)]
+    failures = tuple(result for result in results if isinstance(result, Failure))
+    if all(each.learner.is_reference for each in predictions):
+        raise InputError(
+            f"{cohort.source.name}: no model could be fitted. {failures[0].learner.name}: "
+            f"{failures[0].cause} Try others with --models.",
+            "models",
+        )
+    resampling = Resampling(predictions[0].trials, seed)
+    predictions.sort(
+        key=lambda each: (
+            -round(each.auc, 12),
+            each.learner.simplicity_order,
+            each.learner.is_reference,
+        )
+    )
+    models = tuple(resampling.performance(each) for each in predictions)
+    candidates = [model for model in models if not model.learner.is_reference]
+    selected = select(candidates, resampling)
+    contrasts = tuple(
+        contrast
+        for baseline in dict.fromkeys([selected.best, *_sums(models)])
+        for metric in METRICS
+        for contrast in contrast_family(
+            [(m.predictions, baseline.predictions) for m in candidates if m is not baseline], metric
+        )
+    )
+    recommended = recommend(candidates, selected, _against(contrasts, selected.best, "auc"))
+    return Comparison(splitter, models, failures, contrasts, selected, recommended)
+
+
+def _sums(models: Sequence[Performance]) -> tuple[Performance, ...]:
+    return tuple(m for m in models if m.learner.item_sum and not m.learner.is_reference)
+
+
+def _against(
+    contrasts: Sequence[Contrast], baseline: Performance, metric: Metric
+) -> list[Contrast]:
+    return [c for c in contrasts if c.baseline is baseline.learner and c.metric == metric]

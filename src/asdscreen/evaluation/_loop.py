@@ -1,0 +1,99 @@
+"""The one evaluation loop: fit every learner on every fold and predict the people left out."""
+
+import time
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import sklearn
+from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
+
+from asdscreen.core import Bools, Cohort, Floats, Progress, no_progress
+from asdscreen.evaluation._predictions import Failure, Predictions, Trials
+from asdscreen.evaluation._splitters import Fold
+from asdscreen.learners import FoldViews, Learner, LearningData
+
+_STAGE = "Comparing models"
+
+
+@dataclass(frozen=True, eq=False)
+class _Fit:
+    score: Floats
+    flagged: Bools
+    seconds: float
+
+
+def predict_out_of_fold(
+    cohort: Cohort,
+    learners: Sequence[Learner],
+    folds: list[Fold],
+    *,
+    seed: int,
+    n_jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> list[Predictions | Failure]:
+    """Give each learner's predictions, or the reason why it has none.
+
+    Folds run on threads, and native libraries are held to one thread each so that the work is
+    parallel at one level only. A fold's seed depends on its position, not on which thread takes it.
+    """
+    seeds = np.random.SeedSequence(seed).generate_state(len(folds)).tolist()
+    run = partial(_run_fold, LearningData.of(cohort), learners)
+    native = ThreadpoolController()
+    by_fold = []
+    progress(_STAGE, 0, len(folds))
+    # Libraries warn once a fold about such things as collinear items. What matters is a failure.
+    with native.limit(limits=1), warnings.catch_warnings(action="ignore"):
+        pool = ThreadPoolExecutor(
+            n_jobs or cpu_count(), initializer=partial(native.limit, limits=1)
+        )
+        try:
+            for fits in pool.map(run, folds, seeds):
+                by_fold.append(fits)
+                progress(_STAGE, len(by_fold), len(folds))
+        finally:
+            pool.shutdown(cancel_futures=True)
+    trials = Trials(cohort.people, folds)
+    return [
+        _gather(learner, trials, fits)
+        for learner, fits in zip(learners, zip(*by_fold, strict=True), strict=True)
+    ]
+
+
+def _run_fold(
+    data: LearningData, learners: Sequence[Learner], fold: Fold, seed: int
+) -> list[_Fit | str]:
+    views = FoldViews(data, fold.train, fold.test)
+    outcome = data.is_case[fold.train].astype(np.int64)
+    fits: list[_Fit | str] = []
+    with sklearn.config_context(skip_parameter_validation=True):
+        for learner in learners:
+            train, test = views[learner.view]
+            try:
+                start = time.thread_time()
+                fitted = learner.build(seed).fit(train, outcome)
+                seconds = time.thread_time() - start
+                fits.append(_Fit(*learner.predict(fitted, test), seconds))
+            except Exception as error:  # An estimator may raise anything, and the others go on.
+                fits.append(str(error).strip().partition("\n")[0] or type(error).__name__)
+    return fits
+
+
+def _gather(learner: Learner, trials: Trials, fits: Sequence[_Fit | str]) -> Predictions | Failure:
+    causes = Counter(fit for fit in fits if isinstance(fit, str))
+    if causes:
+        [(commonest, _)] = causes.most_common(1)
+        return Failure(learner, f"Failed in {causes.total()} of {len(fits)} folds: {commonest}")
+    whole = [fit for fit in fits if isinstance(fit, _Fit)]
+    return Predictions(
+        learner,
+        trials,
+        score=np.concatenate([fit.score for fit in whole], dtype=float),
+        flagged=np.concatenate([fit.flagged for fit in whole]),
+        fit_seconds=sum(fit.seconds for fit in whole),
+    )

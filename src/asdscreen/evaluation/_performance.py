@@ -1,0 +1,108 @@
+"""A model's metrics and their intervals. People are the sample; repeats are not extra people."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from asdscreen import stats
+from asdscreen.core import Floats
+from asdscreen.evaluation._predictions import Predictions, Trials
+from asdscreen.learners import Learner
+from asdscreen.stats import Bootstrap, Confusion, Estimate
+
+N_DRAWS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    """How one model did on people whom it had not seen.
+
+    `metrics["auc"]` is the mean over folds. The other metrics come from `confusion`, which counts
+    each tested person once, averaged over repeats.
+    """
+
+    predictions: Predictions
+    metrics: Mapping[str, Estimate]
+    confusion: Confusion
+
+    @property
+    def learner(self) -> Learner:
+        return self.predictions.learner
+
+
+class Resampling:
+    """One set of bootstrap draws of the tested people, shared by every model."""
+
+    def __init__(self, trials: Trials, seed: int) -> None:
+        self._trials = trials
+        self._is_case = trials.people.is_case[trials.tested]
+        self._group = trials.people.group[trials.tested]
+        self._sides = (self._is_case, ~self._is_case)
+        self._bootstrap = Bootstrap(self._is_case, self._group, N_DRAWS, seed)
+        self._sizes = np.array([side.sum() for side in self._sides], dtype=float)
+        # Copies carry less information than as many people would (Kish 1965).
+        squares = [(np.bincount(self._group[side]) ** 2).sum() for side in self._sides]
+        self._effective_sizes = self._sizes**2 / squares
+
+    def performance(self, predictions: Predictions) -> Performance:
+        flagged = self._trials.mean_by_person(predictions.flagged)
+        cells = [side * share for side in self._sides for share in (flagged, 1 - flagged)]
+        counts = np.array([cell.sum() for cell in cells])
+        drawn = np.array([self._bootstrap.totals(cell) for cell in cells])
+        metrics = {"auc": self._auc(predictions), **self._confusion_metrics(counts, drawn)}
+        return Performance(predictions, metrics, Confusion(*counts.tolist()))
+
+    def auc_draws(self, predictions: Predictions, *, left_out: bool = False) -> Floats:
+        """Give the AUC in each draw, or among the people whom each draw missed.
+
+        Each person carries their placement, averaged over repeats. To first order, a draw's AUC
+        moves by the change in each class's mean placement (LeDell, Petersen and van der Laan 2015).
+        """
+        totals = self._bootstrap.left_out_totals if left_out else self._bootstrap.totals
+        placed = self._trials.mean_by_person(predictions.placed)
+        draws = np.full(N_DRAWS, predictions.auc)
+        for side in self._sides:
+            known = side & ~np.isnan(placed)
+            with np.errstate(invalid="ignore"):
+                draws += totals(np.where(known, placed - placed[known].mean(), 0)) / totals(known)
+        return draws
+
+    def auc_interval(self, auc: float, draws: Floats) -> Estimate:
+        return self._widened(stats.percentile_interval(auc, draws.clip(0, 1)))
+
+    def _auc(self, predictions: Predictions) -> Estimate:
+        if self._trials.is_hold_out:
+            group = self._trials.people.group[self._trials.person]
+            return self._widened(
+                stats.delong_interval(predictions.placed, self._trials.is_case, group)
+            )
+        return self.auc_interval(predictions.auc, self.auc_draws(predictions))
+
+    def _widened(self, auc: Estimate) -> Estimate:
+        # Resampling a flawless result gives no spread, though few people prove little.
+        return replace(auc, low=min(auc.low, stats.flawless_auc_low(*self._effective_sizes)))
+
+    def _confusion_metrics(self, counts: Floats, drawn: Floats) -> dict[str, Estimate]:
+        values, draws = stats.confusion_metrics(counts), stats.confusion_metrics(drawn)
+        flawless = stats.confusion_metrics(self._flawless_limits())
+        metrics = {}
+        for name, value in values.items():
+            estimate = stats.percentile_interval(float(value), draws[name])
+            metrics[name] = replace(estimate, low=min(estimate.low, float(flawless[name].min())))
+        information = self._effective_sizes / self._sizes
+        effective = stats.proportions(counts * information.repeat(2))
+        for name, (_, whole) in effective.items():
+            wilson = stats.wilson_interval(float(values[name] * whole), float(whole))
+            metrics[name] = replace(wilson, value=float(values[name]))
+        return metrics
+
+    def _flawless_limits(self) -> Floats:
+        """Give the two worst confusion matrices that a result with no errors cannot rule out."""
+        cases, others = self._sizes
+        missed, false_alarms = self._sizes * [
+            stats.wilson_interval(0, size).high for size in self._effective_sizes
+        ]
+        return np.array(
+            [[cases - missed, missed, 0, others], [cases, 0, false_alarms, others - false_alarms]]
+        ).T

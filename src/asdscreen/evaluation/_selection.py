@@ -1,0 +1,118 @@
+"""The best model with its figure corrected for having been picked, and the model to use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from asdscreen.evaluation._contrasts import Contrast
+from asdscreen.evaluation._performance import Performance, Resampling
+from asdscreen.stats import Estimate
+
+TOLERABLE_LOSS = 0.02
+"""The AUC that a simpler model may give up before a comparison is called inconclusive."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The model with the highest AUC, and the AUC to expect of whichever model comes top."""
+
+    best: Performance
+    auc: Estimate
+
+    @property
+    def model(self) -> str:
+        return self.best.learner.id
+
+    @property
+    def beats_chance(self) -> bool:
+        return self.auc.low > 0.5
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    """The simplest model that the best does not significantly beat.
+
+    `against_best` is its AUC minus the best model's, or None when it is the best.
+    """
+
+    performance: Performance
+    against_best: Contrast | None
+    reason: str
+
+    @property
+    def model(self) -> str:
+        return self.performance.learner.id
+
+    @property
+    def is_inconclusive(self) -> bool:
+        return _admits_loss(self.against_best)
+
+
+def select(candidates: Sequence[Performance], resampling: Resampling) -> Selection:
+    """Pick by AUC, with bootstrap bias correction (Tsamardinos, Greasidou and Borboudakis 2018).
+
+    Each draw picks its own winner, which is then scored on the people whom that draw missed.
+    """
+    # Among equals, the simplest wins.
+    ordered = sorted(candidates, key=lambda model: model.learner.simplicity_order)
+    best = max(ordered, key=lambda model: round(model.predictions.auc, 12))
+    if len(ordered) == 1:
+        return Selection(best, best.metrics["auc"])
+    drawn = np.array([resampling.auc_draws(model.predictions) for model in ordered])
+    missed = np.array([resampling.auc_draws(model.predictions, left_out=True) for model in ordered])
+    winners = drawn.clip(max=1).round(12).argmax(axis=0)
+    fresh = missed[winners, np.arange(len(winners))]
+    corrected = float(np.clip(np.nanmean(fresh), 0, best.predictions.auc))
+    return Selection(best, resampling.auc_interval(corrected, fresh))
+
+
+def recommend(
+    candidates: Sequence[Performance], selected: Selection, against_best: Sequence[Contrast]
+) -> Recommendation:
+    """Recommend a model, given each other model's contrast with the best on AUC."""
+    contrasts = {contrast.learner: contrast for contrast in against_best}
+    beaten = {contrast.learner for contrast in against_best if contrast.verdict == "worse"}
+    choice = min(
+        (model for model in candidates if model.learner not in beaten),
+        key=lambda model: (
+            model.learner.simplicity_order,
+            model is not selected.best,
+            -model.predictions.auc,
+        ),
+    )
+    contrast = contrasts.get(choice.learner)
+    return Recommendation(choice, contrast, _reason(choice, candidates, selected, contrast))
+
+
+def _admits_loss(contrast: Contrast | None) -> bool:
+    return contrast is not None and contrast.difference.low < -TOLERABLE_LOSS
+
+
+def _reason(
+    choice: Performance,
+    candidates: Sequence[Performance],
+    selected: Selection,
+    contrast: Contrast | None,
+) -> str:
+    if contrast:
+        gap = contrast.difference
+        reason = (
+            f"It is the simplest model that the best, {contrast.baseline.name}, does not "
+            f"significantly beat (AUC difference {gap.value:+.3f}, 95% interval {gap.low:+.3f} to "
+            f"{gap.high:+.3f})."
+        )
+    elif len(candidates) == 1:
+        reason = "It is the only model compared."
+    elif any(m.learner.simplicity_order < choice.learner.simplicity_order for m in candidates):
+        reason = "It has the highest AUC and significantly beats every simpler model."
+    else:
+        reason = "No model has a higher AUC, and none is simpler."
+    if _admits_loss(contrast):
+        reason += (
+            f" The comparison is inconclusive: these data admit a loss of more than "
+            f"{TOLERABLE_LOSS:g}."
+        )
+    if not selected.beats_chance:
+        reason += " No model is clearly better than chance, so none is fit for use."
+    return reason

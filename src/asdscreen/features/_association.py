@@ -1,0 +1,109 @@
+"""One feature against the outcome, three ways, in the sample and in each bootstrap draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from asdscreen.core import Bools, Floats, Ints
+from asdscreen.stats import Bootstrap
+
+# A number with more distinct values than this is cut at its quintiles for the chi-squared test.
+_MOST_LEVELS = 11
+_QUINTILES = (0.2, 0.4, 0.6, 0.8)
+
+
+@dataclass(frozen=True, eq=False)
+class Association:
+    """Each array holds the sample's figure, then one for each draw.
+
+    `correlation` is Pearson's. With more than two categories it is the correlation ratio, which
+    has no sign, less what that many categories would reach by chance (Kelley 1935).
+    """
+
+    n_people: int
+    chi2: Floats
+    chi2_df: Floats
+    chi2_p: Floats
+    f: Floats
+    f_p: Floats
+    correlation: Floats
+    is_signed: bool
+    is_sparse: bool
+    """Over a fifth of the table's expected counts are under five (Cochran 1954)."""
+
+
+def associate(column: pd.Series, is_case: Bools, bootstrap: Bootstrap) -> Association:
+    """Measure a feature's association with the outcome, among the people who have a value."""
+    known = column.notna().to_numpy()
+    level = _levels(column)
+    cases, others = (
+        np.vstack([np.bincount(level, side), bootstrap.level_totals(level, side)])
+        for side in (known & is_case, known & ~is_case)
+    )
+    in_level = cases + others
+    n_people = in_level.sum(axis=1)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        prevalence = cases.sum(axis=1) / n_people
+        excess = np.nansum((cases - in_level * prevalence[:, None]) ** 2 / in_level, axis=1)
+        chi2 = excess / (prevalence * (1 - prevalence))
+        chi2_df = np.maximum(np.count_nonzero(in_level, axis=1) - 1.0, 0)
+        numbers = as_numbers(column)
+        if numbers is None:
+            # For a yes/no outcome, the share of its variance that categories explain is chi2 / n.
+            explained, f_df = chi2 / n_people, chi2_df
+            unexplained = (1 - explained) * (n_people - 1) / (n_people - 1 - f_df)
+            correlation = np.sqrt(np.clip(1 - unexplained, 0, 1))
+        else:
+            correlation = _pearson(numbers, is_case, bootstrap)
+            explained, f_df = correlation**2, np.ones_like(chi2_df)
+        residual_df = n_people - 1 - f_df
+        f = explained / f_df / (np.maximum(1 - explained, 0) / residual_df)
+    expected = np.outer(in_level[0][in_level[0] > 0], [prevalence[0], 1 - prevalence[0]])
+    return Association(
+        n_people=int(n_people[0]),
+        chi2=np.where(chi2_df > 0, chi2, np.nan),
+        chi2_df=chi2_df,
+        chi2_p=np.where(chi2_df > 0, special.chdtrc(np.maximum(chi2_df, 1), chi2), np.nan),
+        f=f,
+        f_p=special.fdtrc(f_df, residual_df, f),
+        correlation=correlation,
+        is_signed=numbers is not None,
+        is_sparse=bool(5 * np.count_nonzero(expected < 5) > expected.size),
+    )
+
+
+def as_numbers(column: pd.Series) -> Floats | None:
+    """Give a number as it is and two categories as 0 and 1. More categories have no order."""
+    if column.dtype != "category":
+        return column.to_numpy(float)
+    level = counted_as_one(column)
+    return None if level is None else np.where(column.isna(), np.nan, column == level)
+
+
+def counted_as_one(column: pd.Series) -> str | None:
+    """Give the category that stands for 1 when there are at most two: the later in the alphabet."""
+    if column.dtype != "category":
+        return None
+    levels = column.dropna().unique()
+    return max(levels, key=str.casefold, default="") if len(levels) <= 2 else None
+
+
+def _levels(column: pd.Series) -> Ints:
+    level, values = pd.factorize(column)
+    if column.dtype != "category" and len(values) > _MOST_LEVELS:
+        return np.searchsorted(np.nanquantile(column, _QUINTILES), column)
+    return np.maximum(level, 0)
+
+
+def _pearson(numbers: Floats, is_case: Bools, bootstrap: Bootstrap) -> Floats:
+    known = ~np.isnan(numbers)
+    # Shifted to a value that occurs, so that large values lose no digits and a constant is zero.
+    x = np.where(known, numbers - numbers[known.argmax()], 0)
+    n, cases, total, squares, case_total = (
+        np.r_[values.sum(), bootstrap.totals(values)]
+        for values in (known, known & is_case, x, x**2, x * is_case)
+    )
+    spread = np.sqrt((n * squares - total**2) * cases * (n - cases))
+    return np.where(spread > 0, np.clip((n * case_total - total * cases) / spread, -1, 1), np.nan)

@@ -1,0 +1,90 @@
+"""Turning features into complete numbers, with everything learnt from training rows alone."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.core import Bools, Floats
+
+# Rarer categories get no indicator, as if unseen: they are too small to learn from.
+MOST_INDICATORS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Columns as one array, in which a category is its code and a gap is NaN."""
+
+    values: Floats
+    is_category: Bools
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> Self:
+        is_category = np.array([dtype == "category" for dtype in frame.dtypes], dtype=bool)
+        values = np.empty(frame.shape)
+        for position, (_, column) in enumerate(frame.items()):
+            codes = column.cat.codes.where(column.notna()) if is_category[position] else column
+            values[:, position] = codes
+        return cls(values, is_category)
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """Fills gaps, standardises numbers and gives each common category an indicator.
+
+    A gap takes the median, or the commonest category. A category unseen in training has no
+    indicator set.
+    """
+
+    fill: Floats
+    is_category: Bools
+    centre: Floats
+    spread: Floats
+    levels: tuple[Floats, ...]
+
+    @classmethod
+    def fit(cls, values: Floats, is_category: Bools) -> Self:
+        by_frequency = [_by_frequency(column) for column in values[:, is_category].T]
+        fill = np.empty(len(is_category))
+        fill[is_category] = [levels[0] for levels in by_frequency]
+        fill[~is_category] = medians(values[:, ~is_category])
+        numbers = filled(values, fill)[:, ~is_category]
+        varies = np.ptp(numbers, axis=0) > 0
+        return cls(
+            fill=fill,
+            is_category=is_category,
+            centre=numbers.mean(axis=0),
+            spread=np.where(varies, numbers.std(axis=0), 1.0),
+            # Of two categories, one indicator says everything.
+            levels=tuple(
+                levels[1:] if len(levels) == 2 else levels[:MOST_INDICATORS]
+                for levels in by_frequency
+            ),
+        )
+
+    def transform(self, values: Floats) -> Floats:
+        complete = filled(values, self.fill)
+        numbers = (complete[:, ~self.is_category] - self.centre) / self.spread
+        indicators = [
+            codes[:, None] == levels
+            for codes, levels in zip(complete[:, self.is_category].T, self.levels, strict=True)
+        ]
+        return np.ascontiguousarray(np.hstack([numbers, *indicators]))
+
+
+def medians(values: Floats) -> Floats:
+    """Give each column's median, or zero where it holds only gaps."""
+    ordered = np.sort(values, axis=0)
+    n_known = np.count_nonzero(~np.isnan(values), axis=0)
+    middle = np.take_along_axis(ordered, np.array([(n_known - 1) // 2, n_known // 2]), axis=0)
+    return np.nan_to_num(middle.mean(axis=0))
+
+
+def filled(values: Floats, fill: Floats) -> Floats:
+    return np.where(np.isnan(values), fill, values)
+
+
+def _by_frequency(codes: Floats) -> Floats:
+    counts = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=1)
+    return np.argsort(-counts, kind="stable")[: max(np.count_nonzero(counts), 1)].astype(float)

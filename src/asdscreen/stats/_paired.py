@@ -1,0 +1,56 @@
+"""Tests of the difference between two models on the same people."""
+
+import numpy as np
+from scipy import special
+
+from asdscreen.core import Bools, Floats, Ints
+from asdscreen.stats._estimate import ALPHA, Difference, Z
+
+# Smaller differences between means of fractions are rounding error.
+_NEGLIGIBLE = 1e-12
+
+
+def corrected_t_test(differences: Floats, test_to_train: float) -> Difference:
+    """Test per-fold differences, allowing for shared training rows (Nadeau and Bengio 2003).
+
+    `test_to_train` is the number of test rows over the number of training rows.
+    """
+    n_folds = len(differences)
+    mean = float(differences.mean())
+    error = float(np.sqrt(differences.var(ddof=1) * (1 / n_folds + test_to_train)))
+    t = _standardised(mean, error)
+    margin = float(special.stdtrit(n_folds - 1, 1 - ALPHA / 2)) * error
+    p = float(2 * special.stdtr(n_folds - 1, -abs(t)))
+    return Difference(mean, mean - margin, mean + margin, t, p)
+
+
+def normal_test(difference: float, error: float) -> Difference:
+    z = _standardised(difference, error)
+    p = float(2 * special.ndtr(-abs(z)))
+    return Difference(difference, difference - Z * error, difference + Z * error, z, p)
+
+
+def mcnemar_test(first_right: Bools, second_right: Bools, group: Ints) -> Difference:
+    """Compare two accuracies by McNemar's exact test, in which a group counts once."""
+    gap = first_right.astype(float) - second_right
+    mean = float(gap.mean())
+    net = np.bincount(group, weights=gap)
+    wins, losses = int((net > 0).sum()), int((net < 0).sum())
+    p = min(1.0, float(2 * special.bdtr(min(wins, losses), wins + losses, 0.5)))
+    margin = Z * float(np.linalg.norm(np.bincount(group, weights=gap - mean))) / len(gap)
+    return Difference(mean, mean - margin, mean + margin, float(min(wins, losses)), p)
+
+
+def holm(p_values: Floats) -> Floats:
+    """Adjust p-values for being several (Holm 1979). NaNs stay NaN and are not counted."""
+    order = np.argsort(p_values, kind="stable")
+    remaining = np.count_nonzero(~np.isnan(p_values)) - np.arange(len(p_values))
+    adjusted = np.empty(len(p_values))
+    adjusted[order] = np.minimum(np.maximum.accumulate(p_values[order] * remaining), 1)
+    return adjusted
+
+
+def _standardised(difference: float, error: float) -> float:
+    if abs(difference) < _NEGLIGIBLE:
+        return 0.0
+    return difference / error if error else float(np.copysign(np.inf, difference))

@@ -1,0 +1,97 @@
+"""Running the parts of a study in order."""
+
+from __future__ import annotations
+
+import platform
+from dataclasses import dataclass
+from enum import Flag, auto
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from asdscreen.audit import run_audit
+from asdscreen.core import VERSION, Cohort, InputError, Progress, no_progress
+from asdscreen.study._description import describe
+from asdscreen.study._study import Run, Study
+
+if TYPE_CHECKING:
+    from asdscreen.evaluation import Comparison
+    from asdscreen.features import Ranking
+    from asdscreen.learners import Models
+
+_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "numba")
+_LARGEST_SEED = 2**32 - 1
+
+
+class Part(Flag):
+    """What to run after the audit, which always runs."""
+
+    DESCRIPTION = auto()
+    RANKING = auto()
+    COMPARISON = auto()
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to analyse a cohort. None stands for the default."""
+
+    models: Models | None = None
+    folds: int | None = None
+    repeats: int | None = None
+    holdout: float | None = None
+    seed: int = 0
+    jobs: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.holdout is not None and (self.folds, self.repeats) != (None, None):
+            raise InputError(
+                "--holdout makes one split, so it cannot go with --folds or --repeats.", "holdout"
+            )
+        if not 0 <= self.seed <= _LARGEST_SEED:
+            raise InputError(f"--seed must be from 0 to {_LARGEST_SEED}, not {self.seed}.", "seed")
+        if self.jobs is not None and self.jobs < 1 and self.jobs != -1:
+            raise InputError(f"--jobs must be 1 or more, or -1 for all, not {self.jobs}.", "jobs")
+
+
+def conduct(
+    cohort: Cohort, parts: Part, plan: Plan, command: str, progress: Progress = no_progress
+) -> Study:
+    # The comparison is first, since it alone can still refuse the cohort.
+    comparison = _compare(cohort, plan, progress) if Part.COMPARISON in parts else None
+    versions = {"asdscreen": VERSION, "python": platform.python_version()}
+    is_random = bool(parts & (Part.RANKING | Part.COMPARISON))
+    return Study(
+        audit=run_audit(cohort),
+        run=Run(
+            command,
+            plan.seed if is_random else None,
+            versions | {name: version(name) for name in _LIBRARIES},
+        ),
+        description=describe(cohort) if Part.DESCRIPTION in parts else None,
+        ranking=_rank(cohort, plan) if Part.RANKING in parts else None,
+        comparison=comparison,
+    )
+
+
+# These two import their packages themselves, so that an audit need not load SciPy or scikit-learn.
+
+
+def _rank(cohort: Cohort, plan: Plan) -> Ranking:
+    from asdscreen.features import rank
+
+    return rank(cohort, seed=plan.seed)
+
+
+def _compare(cohort: Cohort, plan: Plan, progress: Progress) -> Comparison:
+    from asdscreen.evaluation import CrossValidation, HoldOut, compare
+    from asdscreen.learners import choose_learners
+
+    sizes = {"n_folds": plan.folds, "n_repeats": plan.repeats}
+    given = {name: size for name, size in sizes.items() if size is not None}
+    return compare(
+        cohort,
+        choose_learners(cohort, plan.models),
+        CrossValidation(**given) if plan.holdout is None else HoldOut(plan.holdout),
+        seed=plan.seed,
+        n_jobs=None if plan.jobs == -1 else plan.jobs,
+        progress=progress,
+    )

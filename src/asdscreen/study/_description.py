@@ -1,0 +1,127 @@
+"""Who took part, as a paper's first table, and what each column holds."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.core import Bools, Cohort
+
+# A report is shared, so categories that could point to a few people are pooled.
+FEWEST_IN_CATEGORY = 5
+_MOST_CATEGORIES = 8
+_POOLED = "(rarer values)"
+_GROUPS = ("all", "positive", "negative")
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    """Two tables about a cohort.
+
+    Attributes
+    ----------
+    participants
+        `variable` and `level` (empty for a number), then for `all`, `positive` and `negative`
+        people: `_n`, with `_share` of those who have a value for a level, or `_mean`, `_sd` and
+        `_median` for a number. `missing` counts people without a value. `smd` is the standardised
+        difference between the two groups (Austin 2009).
+    columns
+        Every column of the file: `column`, `role`, `feature` (whether learners see it), `kind`,
+        `distinct`, `missing` and `missing_share` of rows, and the `reason` for an exclusion.
+    """
+
+    participants: pd.DataFrame
+    columns: pd.DataFrame
+
+
+def describe(cohort: Cohort) -> Description:
+    return Description(_participants(cohort), _columns(cohort))
+
+
+def _participants(cohort: Cohort) -> pd.DataFrame:
+    people = cohort.people
+    groups = (np.ones_like(people.is_case), people.is_case, ~people.is_case)
+    sides = dict(zip(_GROUPS, groups, strict=True))
+    rows: list[dict[str, Any]] = []
+    for name in cohort.covariates:
+        column, labels = people.frame[name], cohort.value_labels.get(name, {})
+        values = column.dropna().unique()
+        is_coded = len(values) <= 2 or (bool(labels) and set(values) <= set(labels))
+        if column.dtype == "category" or is_coded:
+            rows.extend(_level_rows(name, column, labels, sides))
+        else:
+            rows.append(_number_row(name, column, sides))
+    for item_sum in cohort.sums:
+        points = people.frame[list(item_sum.items)]
+        if item_sum.point_from is not None:
+            points = points.ge(item_sum.point_from).astype(float).where(points.notna())
+        rows.append(_number_row(f"{item_sum.name} sum", points.sum(axis=1, skipna=False), sides))
+    figures = [f"{side}_{x}" for side in _GROUPS for x in ("n", "share", "mean", "sd", "median")]
+    return pd.DataFrame(rows, columns=["variable", "level", *figures, "missing", "smd"])
+
+
+def _number_row(name: str, column: pd.Series, sides: Mapping[str, Bools]) -> dict[str, Any]:
+    row: dict[str, Any] = {"variable": name, "level": "", "missing": int(column.isna().sum())}
+    for side, members in sides.items():
+        values = column[members].dropna()
+        row |= {
+            f"{side}_n": len(values),
+            f"{side}_mean": values.mean(),
+            f"{side}_sd": values.std(),
+            f"{side}_median": values.median(),
+        }
+    gap = row["positive_mean"] - row["negative_mean"]
+    return row | {"smd": _standardised(gap, row["positive_sd"] ** 2, row["negative_sd"] ** 2)}
+
+
+def _level_rows(
+    name: str, column: pd.Series, labels: Mapping[float | str, str], sides: Mapping[str, Bools]
+) -> Iterator[dict[str, Any]]:
+    counts = pd.DataFrame({side: column[each].value_counts() for side, each in sides.items()})
+    counts = counts.fillna(0).astype(int).sort_values("all", ascending=False, kind="stable")
+    shares_of = counts.sum().replace(0, np.nan)
+    n_shown = min(int((counts["all"] >= FEWEST_IN_CATEGORY).sum()), _MOST_CATEGORIES)
+    levels = [(_named(value, labels), row) for value, row in counts.iloc[:n_shown].iterrows()]
+    if counts["all"].iloc[n_shown:].any():
+        levels.append((_POOLED, counts.iloc[n_shown:].sum()))
+    for level, in_level in levels:
+        shares = in_level / shares_of
+        variances = shares * (1 - shares)
+        gap = shares["positive"] - shares["negative"]
+        yield {
+            "variable": name,
+            "level": level,
+            **in_level.add_suffix("_n"),
+            **shares.add_suffix("_share"),
+            "missing": int(column.isna().sum()),
+            "smd": _standardised(gap, variances["positive"], variances["negative"]),
+        }
+
+
+def _named(value: float | str, labels: Mapping[float | str, str]) -> str:
+    return labels.get(value, value if isinstance(value, str) else f"{value:g}")
+
+
+def _standardised(gap: float, first_variance: float, second_variance: float) -> float:
+    spread = np.sqrt((first_variance + second_variance) / 2)
+    return float(gap / spread) if spread > 0 else np.nan
+
+
+def _columns(cohort: Cohort) -> pd.DataFrame:
+    features = set(cohort.features)
+    cells = [cohort.frame[column.name] for column in cohort.columns]
+    missing = np.array([each.isna().sum() for each in cells])
+    return pd.DataFrame(
+        {
+            "column": [column.name for column in cohort.columns],
+            "role": [column.role.value for column in cohort.columns],
+            "feature": [column.name in features for column in cohort.columns],
+            "kind": ["text" if each.dtype == "category" else "number" for each in cells],
+            "distinct": [each.nunique() for each in cells],
+            "missing": missing,
+            "missing_share": missing / cohort.n_rows,
+            "reason": [column.reason for column in cohort.columns],
+        }
+    )

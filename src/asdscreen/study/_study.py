@@ -1,0 +1,40 @@
+"""A study's result. A command that runs one part alone leaves the other parts empty."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from asdscreen.audit import Audit
+from asdscreen.core import Cohort
+from asdscreen.study._description import Description
+
+if TYPE_CHECKING:
+    from asdscreen.evaluation import Comparison
+    from asdscreen.features import Ranking
+
+
+@dataclass(frozen=True)
+class Run:
+    """What is needed to run a study again, beside the file's hash in `cohort.source`.
+
+    `command` is a shell command, or a Python call where no command would do the same.
+    """
+
+    command: str
+    seed: int | None
+    versions: Mapping[str, str]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study:
+    audit: Audit
+    run: Run
+    description: Description | None = None
+    ranking: Ranking | None = None
+    comparison: Comparison | None = None
+
+    @property
+    def cohort(self) -> Cohort:
+        return self.audit.cohort
