@@ -1,0 +1,131 @@
+"""Parts of a stacked file in which the outcome is a cut-off on a score."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.audit._rows import row_span
+from asdscreen.audit._scores import Score
+from asdscreen.audit._step import CONVINCING, Step, weigh_step
+from asdscreen.core import Bools, Cohort, Floats, Ints
+
+_MOST_LEVELS = 100
+_MOST_CHUNKS = 5_000
+_MOST_BLOCKS = 6
+_MOST_CATEGORIES = 30
+_SLIPS = (0.002, 0.04)
+_STANDS_OUT = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Some rows, the words for where they are, and the step that holds in them."""
+
+    rows: Bools
+    where: str
+    step: Step
+    gain: float
+
+
+def find_blocks(cohort: Cohort, score: Score, judged: Ints) -> list[Block]:
+    """Give the blocks of the split, by a covariate or by position, that explains the most."""
+    judged = judged[np.isfinite(score.values[judged])]
+    if len(judged) < 50 or np.ptp(score.values[judged]) == 0:
+        return []
+    scan = _Scan(cohort, score, judged)
+    splits = [list(scan.by_category(name)) for name in cohort.covariates]
+    # Free ends always fit a little better than the covariate that truly marks the block.
+    return max(
+        [*splits, sorted(scan.by_position(), key=lambda block: block.rows.argmax())],
+        key=lambda blocks: sum(block.gain for block in blocks),
+    )
+
+
+class _Scan:
+    """A scan statistic (Kulldorff 1997): a step against the whole file's rate at each score.
+
+    A cell is a level of the score with one outcome. A rule is a cut with a rate of slips.
+    """
+
+    def __init__(self, cohort: Cohort, score: Score, judged: Ints) -> None:
+        self.cohort, self.score, self.judged = cohort, score, judged
+        values = score.values[judged]
+        levels = np.unique(values)
+        cuts = (levels[1:] + levels[:-1]) / 2
+        cuts = cuts[:: -(-len(cuts) // _MOST_LEVELS)]
+        self.cell = 2 * np.searchsorted(cuts, values) + cohort.is_case[judged]
+        counts = np.bincount(self.cell, minlength=2 * len(cuts) + 2).reshape(-1, 2)
+        usual = ((counts + 0.25) / (counts.sum(axis=1, keepdims=True) + 0.5)).ravel()
+        level, outcome = np.divmod(np.arange(counts.size), 2)
+        wrong = (level > np.arange(len(cuts))[:, None]) != outcome
+        usual_error = np.where(wrong, usual, 1 - usual)
+        errors = [np.minimum(usual_error, slips) for slips in _SLIPS]
+        self.gains = np.vstack([np.log(np.where(wrong, e, 1 - e) / usual) for e in errors])
+        self.wrong = np.tile(wrong, (len(_SLIPS), 1))
+
+    def by_category(self, name: str) -> Iterator[Block]:
+        codes, categories = pd.factorize(self.cohort.frame[name])
+        if not 2 <= len(categories) <= _MOST_CATEGORIES:
+            return
+        gains = self.gains @ self._counts(codes[self.judged] + 1, len(categories) + 1)[:, 1:]
+        for code in np.flatnonzero(gains.max(axis=0) > _STANDS_OUT + np.log(len(categories))):
+            value = categories[code]
+            where = f"where '{name}' is " + (
+                f"'{value}'" if isinstance(value, str) else f"{value:g}"
+            )
+            if block := self._judge(codes == code, where, gains[:, code].max()):
+                yield block
+
+    def by_position(self) -> Iterator[Block]:
+        n_people = len(self.judged)
+        size = -(-n_people // _MOST_CHUNKS)
+        counts = self._counts(np.arange(n_people) // size, -(-n_people // size))
+        gains = self.gains @ counts
+        taken = np.zeros(counts.shape[1], bool)
+        search = float(np.log(len(taken)))
+        for _ in range(_MOST_BLOCKS):
+            rule, start, stop, gain = _best_stretch(np.where(taken, -1e6, gains))
+            if gain < _STANDS_OUT + search:
+                return
+            breaks = np.flatnonzero(taken | (self.wrong[rule] @ counts > 0))
+            start = int(breaks[breaks < start].max(initial=-1)) + 1
+            stop = int(breaks[breaks >= stop].min(initial=len(taken)))
+            taken[start:stop] = True
+            first = int(self.judged[start * size]) if start else 0
+            end = int(self.judged[stop * size]) if stop < len(taken) else self.cohort.n_rows
+            rows = np.zeros(self.cohort.n_rows, bool)
+            rows[first:end] = True
+            where = f"in about {row_span(self.cohort, first, end)}"
+            if _is_mixed(self.cohort.is_case[rows]) and (
+                block := self._judge(rows, where, gain - search)
+            ):
+                yield block
+
+    def _counts(self, part: Ints, n_parts: int) -> Floats:
+        """Count the people in each cell (rows) of each part of the file (columns)."""
+        size = self.gains.shape[1] * n_parts
+        counts = np.bincount(self.cell * n_parts + part, minlength=size)
+        return counts.reshape(-1, n_parts).astype(float)
+
+    def _judge(self, rows: Bools, where: str, gain: float) -> Block | None:
+        people = self.judged[rows[self.judged]]
+        step = weigh_step(self.score.values[people], self.cohort.is_case[people])
+        if step is None or step.evidence < CONVINCING + 1 + self.score.doubt:
+            return None
+        return Block(rows, where, step, gain)
+
+
+def _best_stretch(gains: Floats) -> tuple[int, int, int, float]:
+    """Give the row, start, stop and sum of the stretch of a row with the largest sum."""
+    running = np.cumsum(np.pad(gains, ((0, 0), (1, 0))), axis=1)
+    rise = running - np.minimum.accumulate(running, axis=1)
+    rule, stop = divmod(int(rise.argmax()), rise.shape[1])
+    return rule, int(running[rule, : stop + 1].argmin()), stop, float(rise[rule, stop])
+
+
+def _is_mixed(is_case: Bools) -> bool:
+    """Say whether the outcomes alternate. Sorting makes false steps where they do not."""
+    by_chance = 2 * len(is_case) * is_case.mean() * (1 - is_case.mean())
+    return bool(np.count_nonzero(np.diff(is_case)) >= max(6, by_chance / 4))

@@ -1,0 +1,58 @@
+"""A long block of rows that has one outcome whatever the answers."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from asdscreen.audit._finding import Finding, Severity
+from asdscreen.audit._rows import first_rows, numbers, row_span, runs, share
+from asdscreen.audit._step import best_cuts
+from asdscreen.core import Bools, Cohort, Floats
+
+_SHORTEST_BLOCK = 30
+_LEAST_ELSEWHERE = 20
+_LEAST_EXCESS = 0.2
+_LEAST_Z = 5.0
+
+
+def check_label_block(cohort: Cohort) -> Iterator[Finding]:
+    """Sorting also gives long blocks, but their answers are like others' with that outcome."""
+    if not cohort.items:
+        return
+    people = first_rows(cohort.person)
+    is_case = cohort.is_case[people]
+    starts, stops = runs(is_case)
+    sums = np.nansum(numbers(cohort, cohort.items), axis=1)[people]
+    for start, stop in zip(starts[:3], stops[:3], strict=True):
+        if stop - start < _SHORTEST_BLOCK:
+            return
+        if contrary := _contrary(sums, is_case, slice(start, stop)):
+            label = cohort.outcome.positive if is_case[start] else cohort.outcome.negative
+            yield Finding(
+                "one-label-block",
+                Severity.WARNING,
+                (cohort.outcome.column,),
+                f"'{cohort.outcome.column}' is '{label}' throughout "
+                f"{row_span(cohort, people[start], people[stop - 1] + 1)}, whatever the answers: "
+                f"{share(contrary[0], stop - start, 'person', 'people')} there have a sum that "
+                f"usually goes with the other outcome, against {contrary[1]:.0%} of those labelled "
+                f"'{label}' elsewhere. The labels may have been lost when files were joined. The "
+                "rows were kept; check them against their source.",
+            )
+
+
+def _contrary(sums: Floats, is_case: Bools, block: slice) -> tuple[int, float] | None:
+    """Count the block's sums that point the other way, if they are far more than elsewhere."""
+    label = is_case[block.start]
+    other_sums, other_cases = np.delete(sums, block), np.delete(is_case, block)
+    alike = other_cases == label
+    if min(alike.sum(), (~alike).sum()) < _LEAST_ELSEWHERE:
+        return None
+    cut = best_cuts(other_sums[None], other_cases)[0][0]
+    contrary = (sums[block] > cut) != label
+    usual = (other_sums[alike] > cut) != label
+    pooled = np.r_[contrary, usual].mean()
+    error = np.sqrt(pooled * (1 - pooled) * (1 / len(contrary) + 1 / len(usual)))
+    if contrary.mean() - usual.mean() < max(_LEAST_EXCESS, _LEAST_Z * error):
+        return None
+    return int(contrary.sum()), float(usual.mean())

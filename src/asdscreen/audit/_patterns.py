@@ -1,0 +1,91 @@
+"""Answer patterns that are far too frequent to be real."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from asdscreen.audit._finding import Finding, Severity
+from asdscreen.audit._keying import item_directions
+from asdscreen.audit._rows import first_rows, numbers, row_keys, row_list, row_span, runs, share
+from asdscreen.core import Bools, Cohort, Floats, Ints, counted
+
+_MOST_IN_A_BLOCK = 5
+_SHORTEST_BLOCK = 50
+_SURPRISE = 30.0
+_N_COMMONEST = 10
+_LEAST_ROWS = 10
+_LEAST_SHARE = 0.01
+_TIMES_ITS_NEIGHBOURS = 6
+
+
+def check_patterns(cohort: Cohort) -> Iterator[Finding]:
+    if not cohort.items:
+        return
+    people = first_rows(cohort.person)
+    answers = numbers(cohort, cohort.items)[people]
+    complete = np.isfinite(answers).all(axis=1)
+    people, answers = people[complete], answers[complete]
+    if len(people) < _LEAST_ROWS:
+        return
+    pattern = row_keys(answers)
+    counts = np.bincount(pattern)
+    commonest = np.argsort(-counts, kind="stable")[:_N_COMMONEST]
+    commonest = commonest[counts[commonest] >= max(_LEAST_ROWS, _LEAST_SHARE * len(people))]
+    if block := _monotonous_block(pattern, commonest, answers.sum(axis=1), cohort.is_case[people]):
+        in_block = np.unique(pattern[block])
+        commonest = np.setdiff1d(commonest, in_block)
+        yield Finding(
+            "frequent-pattern",
+            Severity.CRITICAL,
+            cohort.items,
+            f"The {block.stop - block.start:,} people in "
+            f"{row_span(cohort, people[block.start], people[block.stop - 1] + 1)} have only "
+            f"{counted(len(in_block), 'answer pattern')} between them, while the file as a whole "
+            f"has {len(counts):,}. Real answers vary far more, so these look filled in or made "
+            "up. They were kept; remove them unless their source can be confirmed.",
+        )
+    if isolated := list(_isolated(answers[first_rows(pattern)], counts, commonest, answers)):
+        rows = cohort.frame.index[people[np.isin(pattern, isolated)]]
+        yield Finding(
+            "frequent-pattern",
+            Severity.WARNING,
+            cohort.items,
+            f"{share(len(rows), len(people), 'person', 'people')} share just "
+            f"{counted(len(isolated), 'answer pattern')}, although patterns that differ by one "
+            f"answer are rare: {row_list(rows)}. These may be defaults, copies or made-up rows. "
+            "They were kept; check their source.",
+        )
+
+
+def _monotonous_block(pattern: Ints, commonest: Ints, sums: Floats, is_case: Bools) -> slice | None:
+    """Find a long stretch of very few patterns that neither chance nor sorting explains."""
+    found, most_surprise = None, _SURPRISE
+    for n_patterns in range(2, min(len(commonest), _MOST_IN_A_BLOCK) + 1):
+        is_common = np.isin(pattern, commonest[:n_patterns])
+        starts, stops = runs(is_common)
+        longest = int(is_common[starts].argmax())
+        block = slice(int(starts[longest]), int(stops[longest]))
+        steps = np.diff(sums[block])
+        is_sorted = min(np.sum(steps > 0), np.sum(steps < 0)) < 5
+        if block.stop - block.start < _SHORTEST_BLOCK or is_sorted:
+            continue
+        usual = np.bincount(is_case, is_common, 2) / np.maximum(np.bincount(is_case, None, 2), 1)
+        surprise = -np.log(usual[is_case[block].astype(int)]).sum()
+        if surprise > most_surprise:
+            found, most_surprise = block, surprise
+    return found
+
+
+def _isolated(distinct: Floats, counts: Ints, commonest: Ints, answers: Floats) -> Iterator[int]:
+    """Give the patterns that tower over those one answer away, as no natural pattern does."""
+    if not len(commonest):
+        return
+    direction = item_directions(answers)[0]
+    ends = (answers * direction).min(axis=0), (answers * direction).max(axis=0)
+    for pattern in commonest:
+        near = counts[np.count_nonzero(distinct != distinct[pattern], axis=1) == 1]
+        # People beyond the scale's reach pile up at its ends, so those are allowed far more.
+        is_end = any(np.array_equal(distinct[pattern] * direction, end) for end in ends)
+        natural = 2 * (near.sum() + 2) if is_end else near.max(initial=0) + 1
+        if counts[pattern] >= _TIMES_ITS_NEIGHBOURS * natural:
+            yield int(pattern)

@@ -1,0 +1,40 @@
+"""Running every check."""
+
+from collections.abc import Callable, Iterator
+
+from asdscreen.audit._ages import check_ages
+from asdscreen.audit._circular import check_circular
+from asdscreen.audit._columns import check_excluded, check_kept, check_totals
+from asdscreen.audit._finding import Audit, Finding, Severity
+from asdscreen.audit._keying import check_keying
+from asdscreen.audit._label_block import check_label_block
+from asdscreen.audit._missing import check_missing
+from asdscreen.audit._patterns import check_patterns
+from asdscreen.audit._people import check_copies, check_repeated_people, check_sample_size
+from asdscreen.audit._values import check_categories, check_impossible
+from asdscreen.core import Cohort
+
+# Findings of one severity keep this order, so a circular outcome comes first.
+_CHECKS: tuple[Callable[[Cohort], Iterator[Finding]], ...] = (
+    check_circular,
+    check_kept,
+    check_patterns,
+    check_label_block,
+    check_totals,
+    check_excluded,
+    check_repeated_people,
+    check_copies,
+    check_impossible,
+    check_ages,
+    check_keying,
+    check_sample_size,
+    check_missing,
+    check_categories,
+)
+
+
+def run_audit(cohort: Cohort) -> Audit:
+    """Check a cohort for whatever would make figures from it misleading."""
+    findings = [finding for check in _CHECKS for finding in check(cohort)]
+    findings.sort(key=lambda finding: list(Severity).index(finding.severity))
+    return Audit(cohort, tuple(findings))

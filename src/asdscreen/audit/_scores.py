@@ -1,0 +1,149 @@
+"""The scores that a rule might cut, chosen without fitting anything to the outcome."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from asdscreen.audit._keying import item_directions
+from asdscreen.audit._rows import dichotomised, numbers, points, sampled
+from asdscreen.audit._step import MOST_CHANGED, best_cuts
+from asdscreen.core import Cohort, Exclusion, Floats, Ints, Role, quoted
+
+_MOST_CATEGORIES = 12
+_SCREENED_ROWS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """One number a row, higher for the positive outcome, and how to say it.
+
+    Attributes
+    ----------
+    words
+        The subject of '... is 7 or more', or the whole condition when `is_condition`.
+    negated
+        `values` is minus the number that `words` names.
+    doubt
+        The log of the number of like scores tried, which the evidence must also outweigh.
+    """
+
+    values: Floats
+    columns: tuple[str, ...]
+    words: str
+    published_cutoff: int | None = None
+    negated: bool = False
+    is_condition: bool = False
+    doubt: float = 0.0
+
+    def condition(self, cut: float) -> str:
+        if self.is_condition:
+            return self.words
+        least = self.least_above(cut)
+        return f"{self.words} is " + (
+            f"{0 - least:g} or less" if self.negated else f"{least:g} or more"
+        )
+
+    def least_above(self, cut: float) -> float:
+        return float(self.values[self.values > cut].min())
+
+
+def sums_and_totals(cohort: Cohort) -> Iterator[Score]:
+    """Give the plain sums, then the total columns."""
+    for item_sum in cohort.sums:
+        words = f"the sum of the {len(item_sum.items)} items"
+        if item_sum.short_form:
+            words = f"the {item_sum.name} short-form sum ({quoted(item_sum.items, most=10)})"
+        yield from _with_blanks(
+            points(cohort, item_sum), Score(np.empty(0), item_sum.items, words, item_sum.cutoff)
+        )
+    for column in cohort.columns:
+        is_total = column.role is Role.TOTAL or column.exclusion is Exclusion.TOTAL
+        if is_total and cohort.frame[column.name].dtype == float:
+            values = cohort.frame[column.name].to_numpy()
+            yield Score(values, (column.name,), f"the total '{column.name}'")
+
+
+def recoded_sums(cohort: Cohort) -> Iterator[Score]:
+    """Give the sums with backward items turned round, and with answers made into 0 or 1."""
+    if not cohort.items:
+        return
+    answers = numbers(cohort, cohort.items)
+    scale = answer_scale(answers)
+    backward = item_directions(answers)[0] < 0
+    keys = [(answers, "")]
+    if backward.any():
+        turned = np.where(backward, scale[0] + scale[-1] - answers, answers)
+        keys.append((turned, f", with {quoted(np.array(cohort.items)[backward])} reversed,"))
+    recoded = Score(np.empty(0), cohort.items, "", doubt=1.0)
+    for keyed, key_words in keys:
+        if key_words:
+            words = f"the sum of the {len(cohort.items)} items{key_words}"
+            yield from _with_blanks(keyed, replace(recoded, words=words))
+        for least in scale[1:] if len(scale) > 2 else ():
+            words = f"the number of items scoring {least:g} or more{key_words}"
+            yield from _with_blanks(dichotomised(keyed, least), replace(recoded, words=words))
+
+
+def answer_scale(answers: Floats) -> Floats:
+    """Give the answers in use, in ascending order."""
+    some = answers[sampled(np.arange(len(answers)), _SCREENED_ROWS)]
+    return np.unique(some[np.isfinite(some)])
+
+
+def _with_blanks(added: Floats, score: Score) -> Iterator[Score]:
+    """Give the sum of complete rows, then under each usual treatment of blanks."""
+    complete = added.sum(axis=1)
+    yield replace(score, values=complete)
+    if np.isnan(complete).any():
+        so_far = np.nansum(added, axis=1)
+        answered = np.maximum(np.isfinite(added).sum(axis=1), 1)
+        yield replace(score, values=so_far, words=f"{score.words} (a blank counting 0)")
+        prorated = so_far * added.shape[1] / answered
+        yield replace(score, values=prorated, words=f"{score.words} (prorated for blanks)")
+
+
+def single_columns(cohort: Cohort, judged: Ints) -> Iterator[Score]:
+    """Give each column that could be a feature and, alone, comes near to giving the outcome."""
+    names = [
+        column.name
+        for column in cohort.columns
+        if column.name in cohort.features
+        or column.role in (Role.ITEM, Role.COVARIATE)
+        or (column.exclusion is Exclusion.OUTCOME_PROXY and not cohort.items)
+    ]
+    doubt = float(np.log(max(len(names), 1))) / 2
+    screened = sampled(judged, _SCREENED_ROWS)
+    for name in names:
+        if cohort.frame[name].dtype == float:
+            yield from _number_column(cohort, name, screened, doubt)
+        else:
+            yield from _category_column(cohort, name, doubt)
+
+
+def _number_column(cohort: Cohort, name: str, screened: Ints, doubt: float) -> Iterator[Score]:
+    values = cohort.frame[name].to_numpy()
+    known = screened[np.isfinite(values[screened])]
+    if len(known) < max(len(screened) / 2, 2):
+        return
+    errors = best_cuts(np.stack([values[known], -values[known]]), cohort.is_case[known])[1]
+    if errors.min() <= MOST_CHANGED * len(known):
+        negated = bool(errors.argmin())
+        signed = -values if negated else values
+        yield Score(signed, (name,), f"'{name}'", negated=negated, doubt=doubt)
+
+
+def _category_column(cohort: Cohort, name: str, doubt: float) -> Iterator[Score]:
+    categories = cohort.frame[name].cat.categories
+    codes = cohort.frame[name].cat.codes.to_numpy()
+    known = codes >= 0
+    if not 2 <= len(categories) <= _MOST_CATEGORIES or known.mean() < 0.5:
+        return
+    lead = np.bincount(codes[known], np.where(cohort.is_case[known], 1, -1), len(categories))
+    yield Score(
+        np.where(known, lead[codes] > 0, np.nan),
+        (name,),
+        f"'{name}' is {quoted(categories[lead > 0], last='or')}",
+        is_condition=True,
+        doubt=doubt + (len(categories) - 2) * float(np.log(2)),
+    )

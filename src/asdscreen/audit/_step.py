@@ -1,0 +1,141 @@
+"""Whether the outcome is a step in a score, or only a steep slope.
+
+A rule is a step with a few labels changed anywhere. A real outcome rises along a logistic curve,
+so its errors gather at the cut-off. The evidence is the log of the likelihood ratio (Royall 1997)
+between the step and the best curve that is no steeper than a real instrument's could be.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from asdscreen.core import Bools, Floats, Ints
+
+CONVINCING = 4.0
+SUSPICIOUS = 1.5
+MOST_CHANGED = 0.09
+"""The share of labels that may break a rule: 5%, with room for chance in a small cohort."""
+
+# Above the best published figure, .99 for the child AQ-10 (Allison et al. 2012).
+_BEST_REAL_AUC = 0.995
+_BEST_REAL_AUC_WITH_SLIPS = 0.99
+_BEST_REAL_TWO_VALUED_ACCURACY = 0.92
+_SHARE_OF_DISCRIMINANT_SLOPE = 0.7
+_LEAST_AGREEMENT_A_SIDE = 0.7
+
+
+@dataclass(frozen=True)
+class Step:
+    """How well 'positive above `cut`' describes some people."""
+
+    cut: float
+    n_people: int
+    n_errors: int
+    evidence: float
+
+
+def expit(logit: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(logit / 2)
+
+
+def best_cuts(scores: Floats, is_case: Bools) -> tuple[Floats, Ints]:
+    """Give each row of `scores` the midpoint with the fewest errors, and that number."""
+    order = np.argsort(scores, axis=1)
+    ranked = np.take_along_axis(scores, order, axis=1)
+    errors = np.cumsum(np.where(is_case, 1, -1)[order], axis=1)[:, :-1] + np.sum(~is_case)
+    errors[~(np.diff(ranked, axis=1) > 1e-9)] = len(is_case)
+    each, best = np.arange(len(scores)), errors.argmin(axis=1)
+    return (ranked[each, best] + ranked[each, best + 1]) / 2, errors[each, best]
+
+
+def weigh_step(
+    score: Floats, is_case: Bools, cut: float | None = None, *, blurred: bool = False
+) -> Step | None:
+    """Weigh a step at `cut`, or at the best cut. Give None when it is plainly no rule.
+
+    `blurred` allows for a score whose weights were estimated, which rounds the step a little.
+    """
+    known = np.isfinite(score)
+    score, is_case = score[known], is_case[known]
+    if is_case.all() or not is_case.any():
+        return None
+    if cut is None:
+        cut = float(best_cuts(score[None], is_case)[0][0])
+    above = score > cut
+    wrong = above != is_case
+    if wrong.mean() > MOST_CHANGED or any(
+        side.sum() < 2 or wrong[side].mean() > 1 - _LEAST_AGREEMENT_A_SIDE
+        for side in (above, ~above)
+    ):
+        return None
+    levels = _Levels.around(score - cut, is_case)
+    slips = float(wrong.mean())
+    as_step = levels.log_likelihood((levels.margin > 0).astype(float), slips)
+    steepest, steepest_with_slips = _steepest_real_slopes(levels, score, above)
+    if blurred:
+        sharp = steepest * np.array([2.0, 4.0, 8.0])
+        as_step = max(as_step, *(levels.best_curve(sharp, slips * part) for part in (0, 0.5, 0.8)))
+    gentler = np.geomspace(0.02, 1, 20)
+    as_curve = max(
+        levels.best_curve(steepest * gentler, 0),
+        *(levels.best_curve(steepest_with_slips * gentler, slips * part) for part in (0.5, 1)),
+    )
+    return Step(cut, len(score), int(wrong.sum()), as_step - as_curve)
+
+
+@dataclass(frozen=True)
+class _Levels:
+    """People counted by their distance from the cut, in ascending order."""
+
+    margin: Floats
+    people: Floats
+    cases: Floats
+
+    @classmethod
+    def around(cls, margin: Floats, is_case: Bools) -> "_Levels":
+        # Geometric bins keep the detail beside the cut and bound the cost.
+        distance = np.floor(8 * np.log(np.maximum(np.abs(margin), 1e-12))).astype(np.int64)
+        distance -= distance.min()
+        level = distance.max() + np.where(margin > 0, distance + 1, -distance)
+        people = np.bincount(level).astype(float)
+        used = people > 0
+        return cls(
+            np.bincount(level, margin)[used] / people[used],
+            people[used],
+            np.bincount(level, is_case)[used].astype(float),
+        )
+
+    def log_likelihood(self, chance: Floats, slips: float) -> float:
+        """Give the best fit among the curves in `chance`, with a share of labels changed."""
+        chance = np.clip(slips + (1 - 2 * slips) * chance, 1e-9, 1 - 1e-9)
+        fits = np.log(chance) @ self.cases + np.log1p(-chance) @ (self.people - self.cases)
+        return float(np.max(fits))
+
+    def best_curve(self, slopes: Floats, slips: float) -> float:
+        shifts = np.linspace(-4, 4, 33)[:, None, None]
+        return self.log_likelihood(expit(slopes[:, None] * self.margin + shifts), slips)
+
+    def slope_at(self, auc: float) -> float:
+        """Give the logistic slope at which these scores would have this AUC."""
+        slopes = np.geomspace(0.5, 500, 60) / np.average(np.abs(self.margin), weights=self.people)
+        cases = expit(slopes[:, None] * self.margin) * self.people
+        others = self.people - cases
+        beaten = np.cumsum(others, axis=1) - others / 2
+        aucs = (cases * beaten).sum(axis=1) / (cases.sum(axis=1) * others.sum(axis=1))
+        return float(np.interp(auc, np.maximum.accumulate(aucs), slopes))
+
+
+def _steepest_real_slopes(levels: _Levels, score: Floats, above: Bools) -> tuple[float, float]:
+    """Give the steepest believable slope without, and then with, mistaken labels."""
+    if len(levels.margin) == 2:
+        odds = _BEST_REAL_TWO_VALUED_ACCURACY / (1 - _BEST_REAL_TWO_VALUED_ACCURACY)
+        slope = float(2 * np.log(odds) / np.ptp(levels.margin))
+        return slope, slope
+    # Two groups that lie far apart are separable without any rule (Fisher 1936).
+    high, low = score[above], score[~above]
+    within = (high.var() * len(high) + low.var() * len(low)) / len(score)
+    apart = _SHARE_OF_DISCRIMINANT_SLOPE * float((high.mean() - low.mean()) / max(within, 1e-12))
+    return (
+        max(levels.slope_at(_BEST_REAL_AUC), apart),
+        max(levels.slope_at(_BEST_REAL_AUC_WITH_SLIPS), apart),
+    )
