@@ -1,0 +1,212 @@
+"""The five tree learners as scikit-learn estimators, with that library's names and defaults."""
+
+import math
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from asdscreen.core import Floats
+from asdscreen.learners.trees._grower import Rules
+from asdscreen.learners.trees._methods import (
+    ADAPTIVE,
+    ALL_ROWS,
+    BOOTSTRAP,
+    GRADIENT,
+    Plan,
+    grow_ensemble,
+)
+from asdscreen.learners.trees._rows import bin_rows
+
+Seed = int | np.random.RandomState | None
+MaxFeatures = int | float | str | None
+
+
+class _TreeLearner(ClassifierMixin, BaseEstimator):
+    """Fits `ensemble_`, a `TreeEnsemble` that gives the probability of `classes_[1]`."""
+
+    # What a learner is held to where it has no parameter of the name.
+    n_estimators: int = 1
+    learning_rate: float = 1.0
+    max_depth: int | None = 1
+    min_samples_leaf: int = 1
+    max_features: MaxFeatures = None
+    random_state: Seed = None
+
+    _method = ALL_ROWS
+    _random_thresholds = False
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from a dense, finite matrix and an outcome with two values."""
+        is_ready = _is_ready(X) and _is_whole_vector(y, len(np.asarray(X)))
+        table, outcome = validate_data(self, X, y, skip_check_array=is_ready, dtype=np.float64)
+        if not is_ready:
+            check_classification_targets(outcome)
+        classes = np.unique(outcome)
+        if len(classes) > 2:
+            raise ValueError(
+                f"Only binary classification is supported, not {len(classes)} classes."
+            )
+        if len(classes) < 2:
+            raise ValueError("The outcome has only one class; two are needed.")
+        plan = self._plan(table.shape[1])
+        seed = self.random_state
+        if isinstance(seed, np.random.RandomState):
+            seed = seed.randint(2**31 - 1)
+        rows = bin_rows(table, outcome == classes[1])
+        self.ensemble_ = grow_ensemble(rows, plan, np.random.default_rng(seed))
+        self.classes_ = classes
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Give each row's probability of each of `classes_`."""
+        check_is_fitted(self, "ensemble_")
+        table = validate_data(self, X, reset=False, skip_check_array=_is_ready(X), dtype=np.float64)
+        probability = self.ensemble_.probability(table)
+        return np.column_stack([1 - probability, probability])
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Give each row's likelier class, and the first class in a tie."""
+        likelier = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likelier]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+    def _plan(self, n_features: int) -> Plan:
+        rate = self.learning_rate
+        if not (isinstance(rate, Real) and 0 < rate < math.inf):
+            raise ValueError(f"learning_rate must be a positive number, not {rate!r}.")
+        rules = Rules(
+            max_depth=2**31 if self.max_depth is None else _count("max_depth", self.max_depth),
+            max_features=_features_to_try(self.max_features, n_features),
+            least_weight=_count("min_samples_leaf", self.min_samples_leaf),
+            random_thresholds=self._random_thresholds,
+            targets_are_cases=self._method != GRADIENT,
+        )
+        return Plan(self._method, _count("n_estimators", self.n_estimators), float(rate), rules)
+
+
+class DecisionTree(_TreeLearner):
+    """One classification tree, split by Gini's index (CART: Breiman et al. 1984)."""
+
+    def __init__(
+        self,
+        *,
+        max_depth: int | None = None,
+        min_samples_leaf: int = 1,
+        max_features: MaxFeatures = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.max_features = max_features
+        self.random_state = random_state
+
+
+class _Forest(_TreeLearner):
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        max_depth: int | None = None,
+        min_samples_leaf: int = 1,
+        max_features: MaxFeatures = "sqrt",
+        random_state: Seed = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.max_features = max_features
+        self.random_state = random_state
+
+
+class RandomForest(_Forest):
+    """Trees on bootstrap samples, trying a few features at each node (Breiman 2001).
+
+    A row drawn twice counts twice towards `min_samples_leaf`, where scikit-learn counts it once.
+    """
+
+    _method = BOOTSTRAP
+
+
+class ExtraTrees(_Forest):
+    """Trees on all rows, with thresholds drawn at random (Geurts, Ernst and Wehenkel 2006)."""
+
+    _random_thresholds = True
+
+
+class AdaBoost(_TreeLearner):
+    """A weighted vote of stumps, each stressing the errors of the last (SAMME: Zhu et al. 2009).
+
+    If no stump beats chance, every probability is one half, where scikit-learn refuses to fit.
+    """
+
+    _method = ADAPTIVE
+
+    def __init__(
+        self, n_estimators: int = 50, *, learning_rate: float = 1.0, random_state: Seed = None
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.random_state = random_state
+
+
+class GradientBoosting(_TreeLearner):
+    """Small trees fitted in turn to the residuals of the log loss (Friedman 2001)."""
+
+    _method = GRADIENT
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        learning_rate: float = 0.1,
+        max_depth: int | None = 3,
+        min_samples_leaf: int = 1,
+        max_features: MaxFeatures = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.max_features = max_features
+        self.random_state = random_state
+
+
+def _is_ready(table: Any) -> bool:
+    """Whether scikit-learn's conversions, which take longer than a small tree, have no work."""
+    is_matrix = type(table) is np.ndarray and table.ndim == 2 and table.dtype == np.float64
+    return is_matrix and table.size > 0 and bool(np.isfinite(table).all())
+
+
+def _is_whole_vector(outcome: Any, length: int) -> bool:
+    return (
+        type(outcome) is np.ndarray and outcome.shape == (length,) and outcome.dtype.kind in "biu"
+    )
+
+
+def _count(name: str, value: object) -> int:
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
+    return int(value)
+
+
+def _features_to_try(setting: MaxFeatures, n_features: int) -> int:
+    if setting is None:
+        return n_features
+    if setting == "sqrt":
+        return math.isqrt(n_features)
+    if setting == "log2":
+        return max(1, int(math.log2(n_features)))
+    if isinstance(setting, float) and 0 < setting <= 1:
+        return max(1, int(setting * n_features))
+    return _count('max_features, unless "sqrt", "log2", None or a fraction,', setting)

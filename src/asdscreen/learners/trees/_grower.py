@@ -1,0 +1,182 @@
+"""The one tree grower: depth first, on weighted distinct rows (Breiman et al. 1984)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asdscreen.core import Floats, Ints
+from asdscreen.learners.trees._ensemble import LEAF, Indices
+from asdscreen.learners.trees._jit import inner
+from asdscreen.learners.trees._random import State, below, uniform
+from asdscreen.learners.trees._rows import MAX_BINS, BinnedRows
+from asdscreen.learners.trees._splits import (
+    CONSTANT,
+    NO_SPLIT,
+    Bins,
+    Node,
+    Split,
+    best_split,
+    no_split,
+    random_split,
+    two_valued_split,
+)
+
+Members = NDArray[np.uint32]
+
+
+class Rules(NamedTuple):
+    """How each tree is grown."""
+
+    max_depth: int
+    max_features: int
+    least_weight: int
+    random_thresholds: bool
+    targets_are_cases: bool
+
+
+class Nodes(NamedTuple):
+    """Room for the arrays of a `TreeEnsemble`."""
+
+    roots: Indices
+    feature: Indices
+    threshold: Floats
+    left: Indices
+    value: Floats
+
+
+class Workspace(NamedTuple):
+    """What the grower is given for each tree, what it reports, and its scratch arrays."""
+
+    weights: Ints  # given, by row; a row of no weight takes no part
+    targets: Ints  # given, by row, already weighted
+    leaves: Ints  # reported: the leaf of each row that took part
+    random: State
+    members: Members  # each node's rows lie together
+    spare: Members
+    features: Ints  # those known to be constant in a node come first
+    pending: Ints  # a stack of the nodes yet to be grown
+    histogram: Ints
+    occupied: Ints
+
+
+def make_workspace(rows: BinnedRows, seed: int) -> Workspace:
+    """Allocate all that the trees of one fit need."""
+    n_features, n_rows = rows.bins.shape
+    return Workspace(
+        weights=np.empty(n_rows, np.int64),
+        targets=np.empty(n_rows, np.int64),
+        leaves=np.empty(n_rows, np.int64),
+        random=np.array([seed], np.uint64),
+        members=np.empty(n_rows, np.uint32),
+        spare=np.empty(n_rows, np.uint32),
+        features=np.arange(n_features, dtype=np.int64),
+        pending=np.empty((n_rows, 7), np.int64),
+        histogram=np.zeros((2, rows.n_bins.max()), np.int64),
+        occupied=np.zeros(MAX_BINS // 64, np.int64),
+    )
+
+
+@inner
+def grow_tree(rows: BinnedRows, rules: Rules, work: Workspace, nodes: Nodes, root: int) -> int:
+    """Grow a tree from node `root` on, with mean targets as values; return the next free node."""
+    n_members = weight = target = 0
+    for row in range(len(work.weights)):
+        work.members[n_members] = row
+        n_members += work.weights[row] > 0
+        weight += work.weights[row]
+        target += work.targets[row]
+
+    free = root + 1
+    n_pending = _push(work.pending, 0, (root, 0, n_members, weight, target, 0, 0))
+    while n_pending:
+        n_pending -= 1
+        index, start, stop, weight, target, depth, n_constant = work.pending[n_pending]
+        members = work.members[start:stop]
+        node = Node(members, work.weights, work.targets, weight, target, rules.least_weight)
+        is_pure = rules.targets_are_cases and (target == 0 or target == weight)
+        feature, split = LEAF, no_split(NO_SPLIT)
+        if not is_pure and depth < rules.max_depth and stop - start > 1:
+            feature, split, n_constant = _choose_split(rows, rules, work, node, n_constant)
+
+        nodes.feature[index], nodes.threshold[index] = feature, split.threshold
+        if feature == LEAF:
+            nodes.left[index], nodes.value[index] = LEAF, target / weight
+            for member in members:
+                work.leaves[member] = index
+            continue
+        nodes.left[index], nodes.value[index] = free, 0.0
+        middle = start + _partition(members, work.spare, rows.bins[feature], split.last_bin)
+        weight, target, depth = weight - split.weight, target - split.target, depth + 1
+        right = (free + 1, middle, stop, weight, target, depth, n_constant)
+        left = (free, start, middle, split.weight, split.target, depth, n_constant)
+        n_pending = _push(work.pending, _push(work.pending, n_pending, right), left)
+        free += 2
+    return free
+
+
+@inner
+def _push(stack: Ints, height: int, fields: tuple[int, ...]) -> int:
+    for place in range(len(fields)):
+        stack[height, place] = fields[place]
+    return height + 1
+
+
+@inner
+def _choose_split(
+    rows: BinnedRows, rules: Rules, work: Workspace, node: Node, n_constant: int
+) -> tuple[int, Split, int]:
+    """Return the best feature, its split, and how many features are now known to be constant.
+
+    Features are drawn in random order, which breaks ties at random. As in scikit-learn, a constant
+    one uses up one of the `max_features` draws, but drawing goes on until one feature varies.
+    """
+    features = work.features
+    n_features = untried_end = len(features)
+    undrawn_constants = n_constant
+    best_feature, best = LEAF, no_split(NO_SPLIT)
+    n_drawn = 0
+    while n_constant < untried_end and (n_drawn < rules.max_features or untried_end == n_features):
+        n_drawn += 1
+        place = n_constant - undrawn_constants + below(work.random, n_features - n_drawn + 1)
+        if place < n_constant:
+            undrawn_constants -= 1
+            continue
+        feature = features[place]
+        split = _try_feature(rows, rules, work, node, feature)
+        if split.gain == CONSTANT:
+            features[place], features[n_constant] = features[n_constant], feature
+            n_constant += 1
+        else:
+            untried_end -= 1
+            features[place], features[untried_end] = features[untried_end], feature
+        if split.gain > best.gain:
+            best_feature, best = feature, split
+    return best_feature, best, n_constant
+
+
+@inner
+def _try_feature(
+    rows: BinnedRows, rules: Rules, work: Workspace, node: Node, feature: int
+) -> Split:
+    bins, n_bins = rows.bins[feature], rows.n_bins[feature]
+    lowest, highest = rows.lowest[feature][:n_bins], rows.highest[feature]
+    share = uniform(work.random) if rules.random_thresholds else 0.5
+    if n_bins == 2:
+        return two_valued_split(node, bins, lowest, share)
+    if rules.random_thresholds:
+        return random_split(node, bins, lowest, highest, share)
+    return best_split(node, bins, lowest, highest, work.histogram, work.occupied)
+
+
+@inner
+def _partition(members: Members, spare: Members, bins: Bins, last_bin: int) -> int:
+    """Put the rows that go left first, keeping their order, and return how many they are."""
+    n_left = n_right = np.uint64(0)
+    for row in members:
+        members[n_left] = spare[n_right] = row
+        n_left += np.uint64(bins[row] <= last_bin)
+        n_right += np.uint64(bins[row] > last_bin)
+    for place in range(n_right):
+        members[n_left + np.uint64(place)] = spare[place]
+    return len(members[:n_left])
