@@ -17,6 +17,8 @@ class Instrument:
     """The youngest and oldest age that the form is meant for."""
     topics: tuple[str, ...]
     """Our own label for each item, never its wording. Empty where we have none."""
+    cutoff_is_official: bool = True
+    """False where the cut-off has been studied but the form's authors set none."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,132 @@
+"""A table's items, instrument and points. None of this needs an outcome."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from asdscreen.cohorts._choices import Choices
+from asdscreen.cohorts._item_columns import ItemColumns, find_item_columns
+from asdscreen.cohorts._keying import key_form, key_unknown
+from asdscreen.cohorts._recognise import recognise
+from asdscreen.cohorts._sheet import Sheet
+from asdscreen.core import Instrument, InvalidCells, ItemSum
+from asdscreen.instruments import FORMS, Form, find_form
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """The questionnaire inside a table.
+
+    Attributes
+    ----------
+    points
+        Every item column of the file in points, under its name in `renamed` if it has one.
+    sums
+        Over `points`: the sum of all the items, then that of each short form inside them.
+    short_form
+        The one of `sums` that the user asked to study in place of the whole form.
+    """
+
+    points: pd.DataFrame = field(default_factory=pd.DataFrame)
+    stem: str = ""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    instrument: Instrument | None = None
+    sums: tuple[ItemSum, ...] = ()
+    short_form: ItemSum | None = None
+    invalid: tuple[InvalidCells, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def read_answers(sheet: Sheet, candidates: Sequence[str], choices: Choices) -> Answers:
+    """Find the items among the candidate columns, recognise their instrument and key them."""
+    asked = find_form(choices.instrument) if choices.instrument else None
+    columns = find_item_columns(sheet, candidates, choices.items, asked)
+    if columns is None:
+        if asked:
+            raise sheet.error(
+                f"no columns look like the {asked.instrument.name}'s items. Name them with "
+                "--items, as in --items FIRST..LAST.",
+                "items",
+            )
+        return Answers(notes=("No questionnaire items were found.",))
+    form, note = _settle_form(sheet, columns, asked)
+    items = columns.names
+    keying = key_form(sheet, items, form, choices.coding) if form else key_unknown(sheet, items)
+    if keying is None:
+        raise sheet.error(
+            f"the columns {columns} do not share one ordered scale of at most seven answers. "
+            "Name the items with --items and their questionnaire with --instrument.",
+            "items" if choices.items else "instrument",
+        )
+    names = _free_names(sheet, columns)
+    points, invalid = {}, []
+    for item, name, of_value in zip(items, names, keying.points, strict=True):
+        points[name] = sheet.levels(item).by_row(of_value)
+        cells = sheet.invalid(item, pd.isna(of_value), keying.expected)
+        invalid += [replace(record, column=name) for record in cells]
+    sums = _sums(names, form)
+    short_form = next((s for s in sums if asked and s.short_form == asked.instrument.id), None)
+    studied = asked or form
+    return Answers(
+        points=pd.DataFrame(points, index=sheet.frame.index, copy=False),
+        stem=columns.stem,
+        renamed={old: new for old, new in zip(items, names, strict=True) if old != new},
+        instrument=studied.instrument if studied else None,
+        sums=sums,
+        short_form=short_form,
+        invalid=tuple(invalid),
+        notes=(f"The items are the {len(items)} columns {columns}.", note, keying.note),
+    )
+
+
+def _settle_form(sheet: Sheet, columns: ItemColumns, asked: Form | None) -> tuple[Form | None, str]:
+    """Give the form that the columns hold, which may be the long form of the one asked for."""
+    n_items = len(columns.names)
+    if asked is None:
+        if found := recognise(sheet, columns.names, columns.stem):
+            return found[0], f"The instrument is the {found[0].instrument.name}, by {found[1]}."
+        return None, (
+            "The file does not settle the instrument, so the sum has no published cut-off; "
+            "--instrument names one."
+        )
+    name = asked.instrument.name
+    if len(asked.keys) == n_items:
+        return asked, f"The instrument is the {name}, as --instrument says."
+    if asked.long_form and len((long := FORMS[asked.long_form]).keys) == n_items:
+        return long, f"The {name} was taken from the {long.instrument.name}, as --instrument says."
+    raise sheet.error(
+        f"the {name} has {len(asked.keys)} items, but {columns} are {n_items} columns. "
+        "Check --instrument, or name the items with --items.",
+        "instrument",
+    )
+
+
+def _free_names(sheet: Sheet, columns: ItemColumns) -> tuple[str, ...]:
+    others = set(sheet.names) - set(columns.names)
+    return tuple(f"{name} (item)" if name in others else name for name in columns.short_names)
+
+
+def _sums(items: tuple[str, ...], form: Form | None) -> tuple[ItemSum, ...]:
+    if form is None:
+        return (ItemSum("Item", items),)
+    short_forms = (
+        ItemSum(
+            short.instrument.name,
+            tuple(items[number - 1] for number in short.long_items),
+            short.instrument.cutoff,
+            short_form=short.instrument.id,
+            point_from=short.point_from,
+        )
+        for short in FORMS.values()
+        if short.long_form == form.instrument.id
+    )
+    return (ItemSum(form.instrument.name, items, form.instrument.cutoff), *short_forms)
+
+
+def points_in(points: pd.DataFrame, item_sum: ItemSum) -> pd.DataFrame:
+    """Give what each of a sum's items adds to it."""
+    chosen = points[list(item_sum.items)]
+    if item_sum.point_from is None:
+        return chosen
+    return chosen.ge(item_sum.point_from).astype(float).where(chosen.notna())

@@ -1,0 +1,152 @@
+"""From a table to a cohort."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from asdscreen.cohorts._answers import Answers, points_in, read_answers
+from asdscreen.cohorts._choices import Choices
+from asdscreen.cohorts._copies import find_copies
+from asdscreen.cohorts._features import choose_features
+from asdscreen.cohorts._outcome import find_outcome
+from asdscreen.cohorts._person import check_one_outcome_each, find_person, number_people
+from asdscreen.cohorts._roles import excluded, find_roles, why_constant
+from asdscreen.cohorts._sheet import Sheet
+from asdscreen.core import (
+    Bools,
+    Cohort,
+    Column,
+    Exclusion,
+    Instrument,
+    Ints,
+    ItemSum,
+    Role,
+    Table,
+    counted,
+)
+
+_NO_CHOICES = Choices()
+
+
+def build_cohort(table: Table, choices: Choices = _NO_CHOICES) -> Cohort:
+    """Give every column of a table its role.
+
+    Raises
+    ------
+    InputError
+        Where neither the file nor `choices` settles something that would change a result.
+    """
+    sheet = Sheet(table.source.name, table.frame, table.value_labels)
+    if table.frame.empty:
+        raise sheet.error("the table has no rows of data.")
+    found = find_outcome(sheet, table.declared_outcome, choices)
+    outcome = found.outcome.column
+    has_outcome = ~np.isnan(found.by_row)
+    is_case = found.by_row[has_outcome] == 1
+    sheet = replace(sheet, frame=table.frame[has_outcome])
+
+    given = _given_person(sheet, choices.person, outcome)
+    answers = read_answers(sheet, [n for n in sheet.names if n not in (outcome, given)], choices)
+    sheet = _with_points(sheet, answers)
+    others = [name for name in sheet.names if name != outcome and name not in answers.points]
+    person_column = given if choices.person else find_person(sheet, others, is_case)
+    person, person_note = _people(sheet, person_column, is_case)
+    others = [name for name in others if name != person_column]
+
+    roles = find_roles(sheet, others, answers, is_case, person)
+    covariates = [name for name in others if roles.columns[name].role is Role.COVARIATE]
+    copies, group = find_copies(sheet, list(answers.points), covariates, is_case, person)
+    columns = _item_columns(sheet, answers) | {name: roles.columns[name] for name in others}
+    columns[outcome] = Column(outcome, Role.OUTCOME)
+    if person_column:
+        columns[person_column] = Column(person_column, Role.PERSON)
+    features = choose_features(sheet, columns, answers.renamed, choices)
+    instrument, sums, sum_notes = _sums_left(answers, features.columns)
+    n_left_out = len(has_outcome) - len(is_case)
+    left_out = [f"Left out for having no outcome: {counted(n_left_out, 'row')}."] * (n_left_out > 0)
+    return Cohort(
+        frame=sheet.frame,
+        columns=features.columns,
+        outcome=found.outcome,
+        is_case=is_case,
+        person=person,
+        group=group,
+        features=features.names,
+        source=table.source,
+        instrument=instrument,
+        sums=sums,
+        value_labels=sheet.value_labels,
+        invalid=(*answers.invalid, *roles.invalid),
+        totals=roles.totals,
+        copies=copies,
+        n_without_outcome=n_left_out,
+        notes=(*table.notes, found.note, *left_out, *answers.notes, *sum_notes, person_note),
+    )
+
+
+def _given_person(sheet: Sheet, given: str | None, outcome: str) -> str | None:
+    if not given or given.strip().casefold() == "none":
+        return None
+    name = sheet.find(given, "person")
+    if name == outcome:
+        raise sheet.error(f"column '{name}' is the outcome, so it cannot be --person.", "person")
+    return name
+
+
+def _with_points(sheet: Sheet, answers: Answers) -> Sheet:
+    """Put points in place of the answers, whose value labels then no longer apply."""
+    frame = sheet.frame.rename(columns=answers.renamed)
+    for name, points in answers.points.items():
+        frame[name] = points
+    labels = {
+        name: labels
+        for name, labels in sheet.value_labels.items()
+        if name in frame and name not in answers.points
+    }
+    return Sheet(sheet.source, frame, labels)
+
+
+def _people(sheet: Sheet, column: str | None, is_case: Bools) -> tuple[Ints, str]:
+    if column is None:
+        return np.arange(len(is_case)), "Each row is taken as a different person."
+    person = number_people(sheet.levels(column))
+    check_one_outcome_each(sheet, column, person, is_case)
+    n_people = counted(int(person.max()) + 1, "person", "people")
+    return person, f"Column '{column}' gives the {len(person):,} rows to {n_people}."
+
+
+def _item_columns(sheet: Sheet, answers: Answers) -> dict[str, Column]:
+    """Give the items their roles, and rescore those of a short form that was asked for."""
+    short_form = answers.short_form
+    items = short_form.items if short_form else tuple(answers.points)
+    columns = {}
+    if short_form:
+        for name, points in points_in(answers.points, short_form).items():
+            sheet.replace(name, points.to_numpy())
+    for name in items:
+        reason = why_constant(sheet, name)
+        columns[name] = Column(
+            name, Role.ITEM, Exclusion.CONSTANT if reason else None, reason or ""
+        )
+    for name in answers.points:
+        if short_form and name not in items:
+            reason = f"it is not one of the {short_form.name}'s items"
+            columns[name] = excluded(name, Exclusion.DROPPED, reason)
+    return columns
+
+
+def _sums_left(
+    answers: Answers, columns: Sequence[Column]
+) -> tuple[Instrument | None, tuple[ItemSum, ...], tuple[str, ...]]:
+    """Give the instrument, the sums and any note, once dropped items are gone."""
+    sums = answers.sums
+    if answers.short_form:
+        sums = (replace(answers.short_form, short_form=None, point_from=None),)
+    items = {column.name for column in columns if column.role is Role.ITEM}
+    whole = tuple(item_sum for item_sum in sums if items >= set(item_sum.items))
+    if whole == sums:
+        return answers.instrument, sums, ()
+    left = tuple(name for name in sums[0].items if name in items)
+    note = "With items dropped, the sum is no published instrument's and has no cut-off."
+    return None, (ItemSum("Item", left), *whole) if left else (), (note,)

@@ -1,0 +1,68 @@
+"""The columns that learners see, after the user's --features, --drop and --keep."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from asdscreen.cohorts._choices import Choices
+from asdscreen.cohorts._sheet import Sheet
+from asdscreen.core import Column, Exclusion, Role, quoted
+
+
+@dataclass(frozen=True)
+class Features:
+    columns: tuple[Column, ...]
+    names: tuple[str, ...]
+
+
+def choose_features(
+    sheet: Sheet, columns: Mapping[str, Column], renamed: Mapping[str, str], choices: Choices
+) -> Features:
+    drop = {sheet.find(name, "drop", renamed) for name in choices.drop}
+    keep = {sheet.find(name, "keep", renamed) for name in choices.keep}
+    if both := sorted(drop & keep):
+        raise sheet.error(f"{quoted(both)} is in both --drop and --keep. Choose one.", "keep")
+    for option, names, roles in (
+        ("drop", drop, (Role.OUTCOME,)),
+        ("keep", keep, (Role.OUTCOME, Role.PERSON)),
+    ):
+        for column in (columns[name] for name in sorted(names) if columns[name].role in roles):
+            raise sheet.error(
+                f"column '{column.name}' is the {column.role}, so leave it out of --{option} or "
+                f"change --{column.role}.",
+                option,
+            )
+    has_items = any(column.role is Role.ITEM for column in columns.values())
+    if choices.features == "items" and not has_items:
+        raise sheet.error(
+            "--features items needs items, and none were found. Name them with --items.", "items"
+        )
+    wanted = {Role.ITEM} if has_items and choices.features != "all" else {Role.ITEM, Role.COVARIATE}
+    final = tuple(_overrule(columns[name], drop, keep) for name in sheet.names)
+    by_name = {column.name: column for column in final}
+    features = tuple(
+        name
+        for name in columns
+        if name in keep or (by_name[name].role in wanted and not by_name[name].exclusion)
+    )
+    if not features:
+        raise sheet.error(_why_none(final), "keep")
+    return Features(final, features)
+
+
+def _overrule(column: Column, drop: set[str], keep: set[str]) -> Column:
+    if column.name in keep:
+        return replace(column, kept=column.exclusion is not None)
+    if column.name in drop and column.role in (Role.ITEM, Role.COVARIATE):
+        return Column(column.name, Role.EXCLUDED, Exclusion.DROPPED, "--drop names it")
+    return column
+
+
+def _why_none(columns: tuple[Column, ...]) -> str:
+    reasons = [f"'{column.name}': {column.reason}" for column in columns if column.exclusion]
+    if not reasons:
+        return "no feature is left, as the file has no column to predict the outcome from."
+    more = f"; and {len(reasons) - 3:,} more" if len(reasons) > 3 else ""
+    return (
+        f"no feature is left to learn from ({'; '.join(reasons[:3])}{more}). "
+        "--keep COLUMN brings one back."
+    )

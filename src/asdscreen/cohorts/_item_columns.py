@@ -1,0 +1,186 @@
+"""Finding the columns that hold a questionnaire's items."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+import numpy as np
+
+from asdscreen.cohorts._item_scale import could_be_item, sharing_a_scale
+from asdscreen.cohorts._recognise import family_named, has_plain_stem
+from asdscreen.cohorts._sheet import Sheet, some_rows
+from asdscreen.core import listed
+from asdscreen.instruments import FORMS, Form, fold
+
+LEAST_ITEMS = 5
+_WORDS_OF_WORDING = 4
+_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?![0-9])")
+_REDCAP_CHECKBOX = "___"
+
+
+@dataclass(frozen=True)
+class _Header:
+    name: str
+    prefix: str
+    number: str
+    suffix: str
+
+    @property
+    def stem(self) -> str:
+        return fold(self.prefix).replace(" ", "")
+
+
+@dataclass(frozen=True)
+class ItemColumns:
+    """Item columns in order, what their names share, and names that hold no item's wording."""
+
+    names: tuple[str, ...]
+    stem: str
+    short_names: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.short_names[0]}..{self.short_names[-1]}"
+
+
+def find_item_columns(
+    sheet: Sheet, candidates: Sequence[str], given: Sequence[str], form: Form | None
+) -> ItemColumns | None:
+    """Take the items that the user named, or else those that the file makes plain."""
+    if given:
+        return _as_given(sheet, candidates, given)
+    sets = [
+        _numbered(headers)
+        for family in _families(candidates)
+        for headers in _on_one_scale(sheet, family)
+    ]
+    if not sets:
+        return _summed_run(sheet, candidates)
+    return _choose(sheet, sets, form)
+
+
+def _families(names: Sequence[str]) -> list[list[_Header]]:
+    """Group headers by what comes before a number. 'AQ10_3' is tried as 'AQ' and as 'AQ10_'."""
+    families = defaultdict(list)
+    for name in names:
+        for match in islice(_NUMBER.finditer(name), 3):
+            header = _Header(name, name[: match.start()], match.group(), name[match.end() :])
+            if not header.prefix.endswith(_REDCAP_CHECKBOX):
+                families[header.stem].append(header)
+    return list(families.values())
+
+
+def _on_one_scale(sheet: Sheet, family: list[_Header]) -> Iterator[list[_Header]]:
+    if len({header.number for header in family}) < LEAST_ITEMS:
+        return
+    alike = set(sharing_a_scale(sheet, [header.name for header in family]))
+    headers = [header for header in family if header.name in alike]
+    if headers and _has_own_numbers(headers):
+        parts = [headers]
+    else:  # Such as q1_before beside q1_after.
+        by_suffix = defaultdict(list)
+        for header in family:
+            by_suffix[fold(header.suffix)].append(header)
+        parts = list(by_suffix.values())
+    for part in parts:
+        alike = set(sharing_a_scale(sheet, [header.name for header in part]))
+        part = [header for header in part if header.name in alike]
+        if len(part) >= LEAST_ITEMS and _has_own_numbers(part):
+            yield sorted(part, key=lambda header: int(header.number))
+
+
+def _has_own_numbers(headers: Sequence[_Header]) -> bool:
+    return len({int(header.number) for header in headers}) == len(headers)
+
+
+def _is_wording(text: str) -> bool:
+    return len(fold(text).split()) >= _WORDS_OF_WORDING or "?" in text
+
+
+def _numbered(headers: Sequence[_Header]) -> ItemColumns:
+    names = short_names = tuple(header.name for header in headers)
+    prefix = headers[0].prefix
+    is_titled = " " in prefix and _is_wording(prefix)
+    if is_titled or any(_is_wording(header.suffix) for header in headers):
+        prefix = "item" if is_titled or not fold(prefix) or "[" in prefix else prefix
+        short_names = tuple(prefix + header.number for header in headers)
+    return ItemColumns(names, headers[0].stem, short_names)
+
+
+def _unnumbered(names: Sequence[str]) -> ItemColumns:
+    if any(" " in name and _is_wording(name) for name in names):
+        return ItemColumns(tuple(names), "", tuple(f"item{n + 1}" for n in range(len(names))))
+    return ItemColumns(tuple(names), "", tuple(names))
+
+
+def _choose(sheet: Sheet, sets: list[ItemColumns], form: Form | None) -> ItemColumns:
+    if form is not None:
+        sizes = {len(form.keys), len(FORMS[form.long_form or form.instrument.id].keys)}
+        sets = [found for found in sets if len(found.names) in sizes] or sets
+    sets = (
+        [found for found in sets if family_named(found.stem)]
+        or [found for found in sets if has_plain_stem(found.stem)]
+        or sets
+    )
+    if len(sets) > 1:
+        raise sheet.error(
+            f"there are {len(sets)} sets of numbered answers: {listed(sets)}. Say which are "
+            f"the items, as in --items '{sets[0]}'.",
+            "items",
+        )
+    return sets[0]
+
+
+def _summed_run(sheet: Sheet, candidates: Sequence[str]) -> ItemColumns | None:
+    """Find unnumbered items: neighbours on one scale that another column adds up."""
+    numeric = [name for name in candidates if sheet.is_numeric(name)]
+    cells = sheet.frame.iloc[some_rows(len(sheet.frame), 200)][numeric]
+    for is_run, names in groupby(candidates, lambda n: n in cells and could_be_item(sheet, n)):
+        run = sharing_a_scale(sheet, list(names)) if is_run else []
+        if len(run) < LEAST_ITEMS:
+            continue
+        total = cells[run].sum(axis=1, skipna=False).dropna()
+        if total.nunique() > 2 and np.any(cells.loc[total.index].eq(total, axis=0).mean() >= 0.9):
+            return _unnumbered(run)
+    return None
+
+
+def _as_given(sheet: Sheet, candidates: Sequence[str], given: Sequence[str]) -> ItemColumns:
+    families = [family for family in _families(sheet.names) if _has_own_numbers(family)]
+    aliases = {
+        short: name
+        for found in map(_numbered, families)
+        for short, name in zip(found.short_names, found.names, strict=True)
+        if short not in sheet.frame
+    }
+    names = list(dict.fromkeys(n for entry in given for n in _expand(sheet, entry, aliases)))
+    if taken := [name for name in names if name not in candidates]:
+        raise sheet.error(
+            f"column '{taken[0]}' is the outcome or the person, so leave it out of --items.",
+            "items",
+        )
+    if len(names) < 2:
+        raise sheet.error("--items needs two or more columns, as in A1..A10.", "items")
+    for family in _families(names):
+        if len(family) == len(names) and _has_own_numbers(family):
+            return _numbered(family)
+    return _unnumbered(names)
+
+
+def _expand(sheet: Sheet, entry: str, aliases: dict[str, str]) -> list[str]:
+    """Read FIRST..LAST by number where the two are numbered alike, and otherwise by place."""
+    if ".." not in entry or entry.strip().casefold() in map(str.casefold, sheet.names):
+        return [sheet.find(entry, "items", aliases)]
+    ends = [sheet.find(end, "items", aliases) for end in entry.split("..", 1)]
+    for family in _families(sheet.names):
+        pair = [header for header in family if header.name in ends]
+        if len(pair) == 2 and _has_own_numbers(pair):
+            low, high = sorted(int(header.number) for header in pair)
+            run = [header for header in family if low <= int(header.number) <= high]
+            if not _has_own_numbers(run):
+                run = [header for header in run if header.suffix == pair[0].suffix]
+            if set(pair) <= set(run):
+                return [header.name for header in sorted(run, key=lambda h: int(h.number))]
+    first, last = sorted(map(sheet.names.index, ends))
+    return sheet.names[first : last + 1]

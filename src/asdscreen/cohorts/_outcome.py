@@ -1,0 +1,163 @@
+"""The outcome column, and which of its values mark a case."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from asdscreen.cohorts._choices import Choices
+from asdscreen.cohorts._sheet import Sheet, is_missing_code, shown, vocabulary, words_of
+from asdscreen.core import Floats, Outcome, listed, quoted, suggestion
+from asdscreen.instruments import fold
+
+_OUTCOME_NAME = re.compile(
+    r"(asd|autism|autistic|final|clinical|clinician|confirmed|potential|true|is|has|of|with)*"
+    r"(class|diagnos(is|ed|tico)|dx|label|outcome|(asd|autism|autistic)traits?)"
+    r"(asd|autism|autismo|traits?|final|clinical|status|group|label|code|of|with)*"
+)
+_KIN = vocabulary(
+    "family fam familial relative relatives sibling siblings sib mother father parent parents "
+    "maternal paternal brother sister history"
+)
+_AUTISM = r"(asd|asc|autism|autistic)(spectrum)?(disorder|condition)?(traits|group|diagnosis)?"
+_CASE = re.compile(rf"(has|with)?{_AUTISM}(positive|yes)?")
+_CONTROL = re.compile(
+    rf"(no|non|not|without){_AUTISM}|{_AUTISM}(negative|no)|nonspectrum|td|nt|hc|ctrl|"
+    r"(healthy|typical)?controls?|comparison|(neuro)?typical(lydeveloping|development)?|"
+    r"healthy|normal"
+)
+_SPELLINGS = {
+    **dict.fromkeys(vocabulary("yes y true t 1 positive pos testedpositive si tak ja oui"), "yes"),
+    **dict.fromkeys(vocabulary("no n false f 0 negative neg testednegative nie nein non"), "no"),
+}
+_NOT_KNOWN = vocabulary("unknown unk notknown missing pending na nan null dontknow notassessed")
+_MOST_VALUES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class FoundOutcome:
+    """The outcome, with 1 for each case's row, 0 for each other and NaN where it is missing."""
+
+    outcome: Outcome
+    by_row: Floats
+    note: str
+
+
+def find_outcome(sheet: Sheet, declared: str | None, choices: Choices) -> FoundOutcome:
+    name, why = _find_column(sheet, declared, choices.outcome)
+    levels = sheet.levels(name)
+    if len(levels) > _MOST_VALUES:
+        raise sheet.error(
+            f"the outcome '{name}' has {len(levels):,} different values. Name a column that "
+            "sorts people into groups with --outcome.",
+            "outcome",
+        )
+    labels = [shown(label) for label in sheet.labelled(name)]
+    keys = [_key(label) for label in labels]
+    asked = _asked_for(sheet, name, choices.positive)
+    is_known = [key in asked or not _means_unknown(key, label) for key, label in zip(keys, labels, strict=True)]  # fmt: skip
+    spelt: dict[str, str] = {}
+    for place in np.argsort(-levels.counts, kind="stable"):
+        if is_known[place]:
+            spelt.setdefault(keys[place], labels[place])
+    cases = asked or {key for key in spelt if _side(key)}
+    _check_sides(sheet, name, spelt, cases, is_asked=bool(asked))
+    positive, negative = (
+        listed((spelt[key] for key in spelt if (key in cases) == side), last="or")
+        for side in (True, False)
+    )
+    return FoundOutcome(
+        Outcome(name, positive, negative, choices.outcome_source),
+        levels.by_row(np.where(is_known, [key in cases for key in keys], np.nan)),
+        f"The outcome is '{name}', {why}; {positive} marks a case and {negative} does not.",
+    )
+
+
+def _key(value: str) -> str:
+    """Reduce a value to what its variants in case, punctuation and spelling share."""
+    if re.fullmatch(r"-?\d+(\.\d+)?", value.strip()):
+        key = shown(float(value))
+    else:
+        signed = re.sub(r"[-−]$", " negative", re.sub(r"\+$", " positive", value.strip()))
+        key = fold(signed).replace(" ", "")
+    return _SPELLINGS.get(key, key)
+
+
+def _means_unknown(key: str, label: str) -> bool:
+    return not key or key in _NOT_KNOWN or (len(label) > 1 and is_missing_code(label))
+
+
+def _side(key: str) -> bool | None:
+    if key == "no" or _CONTROL.fullmatch(key):
+        return False
+    return True if key in ("yes", "case") or _CASE.fullmatch(key) else None
+
+
+def _find_column(sheet: Sheet, declared: str | None, given: str | None) -> tuple[str, str]:
+    if given:
+        return sheet.find(given, "outcome"), "as --outcome says"
+    if declared:
+        return declared, "the file's last attribute"
+    own = [name for name in sheet.names if not words_of(name) & _KIN]
+    found = {name: "by its values" for name in own if _has_autism_and_control(sheet, name)}
+    found |= {n: "by its name" for n in own if _OUTCOME_NAME.fullmatch(fold(n).replace(" ", ""))}
+    if len(found) == 1:
+        return next(iter(found.items()))
+    if found:
+        problem = f"the outcome could be {quoted(found, last='or')}."
+    else:
+        problem = "no column is plainly the outcome."
+        binary = [name for name in own if sheet.frame[name].iloc[:1000].nunique() == 2]
+        if binary := [name for name in binary if not re.search(r"\d|( .*){4}", name)]:
+            problem += f" Columns with two values: {quoted(binary, most=8)}."
+    raise sheet.error(f"{problem} Name it with --outcome COLUMN.", "outcome")
+
+
+def _has_autism_and_control(sheet: Sheet, name: str) -> bool:
+    if sheet.is_numeric(name) and name not in sheet.value_labels:
+        return False
+    if len(sheet.levels(name)) > _MOST_VALUES:
+        return False
+    keys = [_key(shown(label)) for label in sheet.labelled(name)]
+    return any(map(_CASE.fullmatch, keys)) and any(map(_CONTROL.fullmatch, keys))
+
+
+def _asked_for(sheet: Sheet, name: str, positive: Sequence[str]) -> set[str]:
+    labels = [shown(label) for label in sheet.labelled(name)]
+    pairs = zip(sheet.levels(name).values, labels, strict=True)
+    by_label = {_key(label): _key(label) for label in labels}
+    by_code = {_key(shown(value)): _key(label) for value, label in pairs}
+    asked = set()
+    for given in positive:
+        # "1" and "yes" share a key, yet code 1 may be labelled "no".
+        known = by_label | by_code if given.strip()[-1:].isdigit() else by_code | by_label
+        if _key(given) not in known:
+            raise sheet.error(
+                f"the outcome '{name}' has no value '{given}' for --positive. "
+                f"{suggestion(given, labels, most=10)}",
+                "positive",
+            )
+        asked.add(known[_key(given)])
+    return asked
+
+
+def _check_sides(
+    sheet: Sheet, name: str, spelt: dict[str, str], cases: set[str], *, is_asked: bool
+) -> None:
+    values = quoted(spelt.values(), most=10)
+    if not is_asked and len(spelt) > 1 and any(_side(key) is None for key in spelt):
+        raise sheet.error(
+            f"the outcome '{name}' has the values {values}. Say which mark a case with "
+            "--positive VALUE.",
+            "positive",
+        )
+    if not spelt:
+        raise sheet.error(f"the outcome '{name}' is empty. Name another with --outcome.", "outcome")
+    if len(spelt) == 1 or not cases or cases >= set(spelt):
+        option = "positive" if len(spelt) > 1 else "outcome"
+        raise sheet.error(
+            f"the outcome '{name}' has only one class ({values}), and a study needs both cases "
+            f"and others. Add the other group's rows, or check --{option}.",
+            option,
+        )

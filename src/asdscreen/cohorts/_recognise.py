@@ -1,0 +1,131 @@
+"""Which questionnaire a set of items is, where the file settles it."""
+
+import re
+from collections.abc import Sequence
+
+from asdscreen.cohorts._demographics import find_age
+from asdscreen.cohorts._item_scale import LEAST_SHARE, numeric_scale, share_in_words
+from asdscreen.cohorts._sheet import Sheet, words_of
+from asdscreen.instruments import FORMS, Form, fold
+
+_FAMILY_NAMES = {
+    "qchat": re.compile(r"\bq ?chat"),
+    "aq": re.compile(r"\baq(?![a-z])|\baq(item|q|score|total|sum|adult|adol|child)|autism ?spectrum ?quotient"),
+}  # fmt: skip
+_PLAIN_STEM = re.compile(r"(a|q|i|p|item|question|answer|puntuacionp|column|q\d+)?")
+_ASDTESTS_STEM = "a"
+_AGE_DESCRIPTIONS = {
+    "aq10-child": re.compile(r"4 (to )?11 years"),
+    "aq10-adolescent": re.compile(r"12 (to )?1[56] years"),
+    "aq10-adult": re.compile(r"1[678] (years )?(and|or) (more|over|older)"),
+}
+
+
+def family_named(text: str) -> set[str]:
+    """Give the families of instruments, 'aq' and 'qchat', that a header names."""
+    return {family for family, name in _FAMILY_NAMES.items() if name.search(fold(text))}
+
+
+def has_plain_stem(stem: str) -> bool:
+    """Tell whether items are called 'Q1' or the like, and not after some questionnaire."""
+    return bool(_PLAIN_STEM.fullmatch(stem))
+
+
+def recognise(sheet: Sheet, items: Sequence[str], stem: str) -> tuple[Form, str] | None:
+    """Give the form and the evidence for it. Evidence that conflicts settles nothing."""
+    families, evidence = _find_families(sheet, items, stem)
+    is_binary = numeric_scale(sheet, items) == [0, 1]
+    forms = [
+        form
+        for form_id, form in FORMS.items()
+        if len(form.keys) == len(items) and not (is_binary and form.instrument.max_points > 1)
+    ]
+    if len(families) == 1:
+        forms = [form for form in forms if form.instrument.id.startswith(tuple(families))]
+    elif families or not (is_binary and has_plain_stem(stem) and len(items) == 10):
+        return None
+    if families == {"qchat"}:
+        return (forms[0], evidence) if forms else None
+    return _by_age(sheet, forms, stem, evidence)
+
+
+def _find_families(sheet: Sheet, items: Sequence[str], stem: str) -> tuple[set[str], str]:
+    if families := family_named(stem):
+        return families, "the items' names"
+    if not has_plain_stem(stem):
+        return set(), ""
+    for form in FORMS.values():
+        if len(form.keys) == len(items) and _has_answers_of(form, sheet, items):
+            return family_named(form.instrument.id), "the answers' words"
+    naming = [name for name in sheet.names if sheet.is_numeric(name) and family_named(name)]
+    naming = [name for name in naming if name in items or _could_add_up(sheet, name, items)]
+    return set().union(*map(family_named, naming)), "the total's name" if naming else ""
+
+
+def _has_answers_of(form: Form, sheet: Sheet, items: Sequence[str]) -> bool:
+    if share_in_words(sheet, items, form.keys) < LEAST_SHARE:
+        return False
+    # Many questionnaires ask for agreement, but few in the AQ's words.
+    answers = " ".join(fold(str(answer)) for name in items for answer in sheet.labelled(name))
+    return "agree" not in answers or "definitely" in answers
+
+
+def _could_add_up(sheet: Sheet, name: str, items: Sequence[str]) -> bool:
+    """Rule out the score of some other questionnaire, where the items are plainly points."""
+    if numeric_scale(sheet, items) != [0, 1]:
+        return True
+    total = sum(levels.by_row(levels.numbers) for levels in map(sheet.levels, items))
+    return bool((sheet.frame[name] == total).mean() >= 0.25)
+
+
+def _by_age(
+    sheet: Sheet, forms: Sequence[Form], stem: str, evidence: str
+) -> tuple[Form, str] | None:
+    """Tell apart the forms of one length. Without other evidence, ages alone prove nothing."""
+    named = {f"aq10-{who}" for who in ("adult", "adolescent", "child") if who in stem}
+    found, clue = named or _described_ages(sheet), "" if named else "the age description"
+    if not found and (evidence or stem == _ASDTESTS_STEM):
+        found, clue = _fitting_ages(sheet, forms), "the ages"
+    if len(forms) == 1 and evidence and find_age(sheet) is None:
+        return forms[0], evidence
+    fitting = [form for form in forms if form.instrument.id in found]
+    if len(fitting) != 1 or len(found) != 1:
+        return None
+    return fitting[0], " and ".join(filter(None, (evidence, clue)))
+
+
+def _described_ages(sheet: Sheet) -> set[str]:
+    """Read a column that gives each row's form by its ages, such as '4-11 years'."""
+    for name in sheet.names:
+        if sheet.is_numeric(name) or not 0 < len(sheet.levels(name)) <= 5 or _is_kin(name):
+            continue
+        found = [
+            next((form for form, ages in _AGE_DESCRIPTIONS.items() if ages.fullmatch(text)), "")
+            for text in map(fold, sheet.levels(name).distinct)
+        ]
+        if all(found):
+            return set(found)
+    return set()
+
+
+def _is_kin(name: str) -> bool:
+    return bool(words_of(name) & {"mother", "father", "parent", "respondent", "sibling"})
+
+
+def _fitting_ages(sheet: Sheet, forms: Sequence[Form]) -> set[str]:
+    age = find_age(sheet)
+    if age is None:
+        return set()
+    if age.named_unit == "age-months" and age.could_be_toddler_months:
+        return {"qchat10"}
+    # A bare 18 to 36 could be toddlers' months, unless the toddlers' form is ruled out.
+    if not age.named_unit and age.could_be_toddler_months and age.usual[1] > 17:
+        if FORMS["qchat10"] in forms:
+            return set()
+    youngest, oldest = (n * (1 if age.named_unit == "age-months" else 12) for n in age.usual)
+    return {
+        form.instrument.id
+        for form in forms
+        if form.instrument.age_months[0] <= youngest
+        and oldest <= (form.instrument.age_months[1] or oldest) + 1
+    }

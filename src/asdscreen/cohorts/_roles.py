@@ -1,0 +1,88 @@
+"""The role of each column that is not an item, the outcome or the person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+
+from asdscreen.cohorts import _identifiers as identifiers
+from asdscreen.cohorts._answers import Answers
+from asdscreen.cohorts._copies import cell_hashes
+from asdscreen.cohorts._demographics import find_age, find_sex
+from asdscreen.cohorts._impossible import blank_impossible
+from asdscreen.cohorts._sheet import Sheet
+from asdscreen.cohorts._stand_ins import StandInTest
+from asdscreen.cohorts._totals import find_totals
+from asdscreen.core import Bools, Column, Exclusion, Ints, InvalidCells, Role, TotalCheck
+
+_MOST_LEVELS_TO_RECODE = 20
+
+
+@dataclass(frozen=True)
+class Roles:
+    columns: dict[str, Column]
+    invalid: tuple[InvalidCells, ...]
+    totals: tuple[TotalCheck, ...]
+
+
+def find_roles(
+    sheet: Sheet, names: Sequence[str], answers: Answers, is_case: Bools, person: Ints
+) -> Roles:
+    """Give each named column a role, and blank its impossible values in the sheet."""
+    first_rows = np.unique(person, return_index=True)[1]
+    stand_ins = StandInTest(sheet, first_rows, is_case[first_rows], max(len(names), 1))
+    age, sex = find_age(sheet), find_sex(sheet)
+    columns, invalid = {}, []
+    for name in names:
+        if reason := identifiers.by_name(sheet, name):
+            columns[name] = _identifier(name, Exclusion.IDENTIFIER, reason, stand_ins)
+            continue
+        oldest = age.oldest_possible(answers.instrument) if age and name == age.column else None
+        invalid += blank_impossible(sheet, name, oldest)
+        if found := identifiers.by_content(sheet, name):
+            columns[name] = _identifier(name, *found, stand_ins)
+    totals = find_totals(sheet, [name for name in names if name not in columns], answers)
+    for name, total in totals.items():
+        columns[name] = Column(name, Role.TOTAL, Exclusion.TOTAL, total.reason)
+    seen = {_fingerprint(sheet, item): item for item in answers.points}
+    for name in names:
+        if name in columns:
+            continue
+        if reason := stand_ins.reason(name):
+            columns[name] = excluded(name, Exclusion.OUTCOME_PROXY, reason)
+        elif reason := why_constant(sheet, name):
+            columns[name] = excluded(name, Exclusion.CONSTANT, reason)
+        elif (original := seen.setdefault(_fingerprint(sheet, name), name)) != name:
+            columns[name] = excluded(name, Exclusion.DUPLICATE, f"it repeats '{original}'")
+        elif age and name == age.column:
+            columns[name] = Column(name, Role.COVARIATE, meaning=age.unit(answers.instrument))
+        else:
+            columns[name] = Column(name, Role.COVARIATE, meaning="sex" if name == sex else None)
+    return Roles(columns, tuple(invalid), tuple(total.check for total in totals.values()))
+
+
+def excluded(name: str, exclusion: Exclusion, reason: str) -> Column:
+    return Column(name, Role.EXCLUDED, exclusion, reason)
+
+
+def why_constant(sheet: Sheet, name: str) -> str | None:
+    if sheet.frame[name].iloc[:50].nunique() > 1:
+        return None
+    return {0: "it is empty", 1: "it has only one value"}.get(len(sheet.levels(name)))
+
+
+def _identifier(name: str, exclusion: Exclusion, reason: str, stand_ins: StandInTest) -> Column:
+    if exclusion is Exclusion.IDENTIFIER and stand_ins.prefix_tells(stand_ins.sheet.levels(name)):
+        reason += ", and its prefix gives the outcome away"
+    return excluded(name, exclusion, reason)
+
+
+def _fingerprint(sheet: Sheet, name: str) -> bytes:
+    """Digest a column. Few values are taken by their pattern, so that m/f matches 1/2."""
+    cells = cell_hashes(sheet, name)
+    if len(cells) >= 30 and len(np.unique(cells[:100])) <= _MOST_LEVELS_TO_RECODE:
+        levels = sheet.levels(name)
+        if len(levels) <= _MOST_LEVELS_TO_RECODE:
+            return blake2b(levels.codes.astype(np.int8).tobytes()).digest()
+    return blake2b(cells.tobytes()).digest()

@@ -1,0 +1,145 @@
+"""A table as the finders see it: each column by its distinct values and the words of its name."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.core import Bools, Floats, InputError, Ints, InvalidCells, suggestion
+from asdscreen.instruments import fold
+
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)|(?<=\d)(?=\D)")  # fmt: skip
+_MISSING_CODE = re.compile(r"-?(9+|9+[78]|77+|88+)")
+
+
+def words_of(name: str) -> frozenset[str]:
+    """Give the words of a header, so that 'childID2' has 'child' and 'id'."""
+    return frozenset(word for word in fold(_WORD_BREAK.sub(" ", name)).split() if word.isalpha())
+
+
+def vocabulary(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def shown(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:.15g}"
+
+
+def is_missing_code(value: float | str) -> bool:
+    """Tell whether a value looks like -99 or 999. Only its distance from the rest can prove it."""
+    return bool(_MISSING_CODE.fullmatch(shown(value)))
+
+
+def some_rows(n_rows: int, most: int) -> Ints:
+    """Give every position, or a fixed sample of them that is enough to recognise a column."""
+    if n_rows <= most:
+        return np.arange(n_rows)
+    return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False))
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """A column as its distinct values and, for each row, which of them it holds (-1 if blank)."""
+
+    codes: Ints
+    distinct: pd.Index
+
+    @classmethod
+    def of(cls, column: pd.Series) -> "Levels":
+        codes, distinct = pd.factorize(column)
+        if isinstance(distinct, pd.CategoricalIndex):
+            distinct = distinct.categories[distinct.codes]
+        return cls(codes, distinct)
+
+    def __len__(self) -> int:
+        return len(self.distinct)
+
+    @property
+    def is_text(self) -> bool:
+        return self.distinct.dtype.kind != "f"
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes + 1, minlength=len(self) + 1)[1:]
+
+    @property
+    def n_filled(self) -> int:
+        return int(self.counts.sum())
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Each distinct value as a number, or NaN if it is none."""
+        numbers = np.asarray(pd.to_numeric(self.distinct, errors="coerce"), dtype=float)
+        return np.where(np.isfinite(numbers), numbers, np.nan)
+
+    @cached_property
+    def values(self) -> list[float | str]:
+        """Each distinct value, as a number if it reads as one."""
+        pairs = zip(self.distinct.tolist(), self.numbers.tolist(), strict=True)
+        return [str(value) if np.isnan(number) else number for value, number in pairs]
+
+    def share(self, chosen: Bools | list[bool]) -> float:
+        """Give the share of filled cells that hold one of the chosen values."""
+        return float(self.counts[np.asarray(chosen, dtype=bool)].sum()) / max(self.n_filled, 1)
+
+    def by_row(self, of_value: Floats) -> Floats:
+        """Spread one number for each distinct value over the rows."""
+        return np.append(of_value, np.nan)[self.codes]
+
+
+@dataclass(eq=False)
+class Sheet:
+    """The rows being read. Each column's distinct values are found once, when first needed."""
+
+    source: str
+    frame: pd.DataFrame
+    value_labels: Mapping[str, Mapping[float | str, str]]
+    _levels: dict[str, Levels] = field(default_factory=dict, init=False)
+
+    @property
+    def names(self) -> list[str]:
+        return self.frame.columns.tolist()
+
+    def levels(self, name: str) -> Levels:
+        if name not in self._levels:
+            self._levels[name] = Levels.of(self.frame[name])
+        return self._levels[name]
+
+    def is_numeric(self, name: str) -> bool:
+        return self.frame[name].dtype.kind == "f"
+
+    def labelled(self, name: str) -> list[float | str]:
+        """Give a column's distinct values, each replaced by its value label if it has one."""
+        labels = self.value_labels.get(name, {})
+        return [labels.get(value, value) for value in self.levels(name).values]
+
+    def replace(self, name: str, values: Floats) -> None:
+        self.frame[name] = values
+        self._levels.pop(name, None)
+
+    def invalid(self, name: str, is_wrong: Bools, expected: str) -> list[InvalidCells]:
+        """Record the cells that hold the wrong ones among a column's distinct values."""
+        if not is_wrong.any():
+            return []
+        levels = self.levels(name)
+        rows = self.frame.index[np.append(is_wrong, False)[levels.codes]]
+        values = tuple(shown(value) for value in levels.distinct[is_wrong])
+        return [InvalidCells(name, tuple(rows.tolist()), values, expected)]
+
+    def find(self, given: str, option: str, aliases: Mapping[str, str] | None = None) -> str:
+        """Give the column that the user means, whatever their case and spacing."""
+        known = {name: name for name in self.names} | dict(aliases or {})
+        if given.strip() in known:
+            return known[given.strip()]
+        wanted = given.casefold().split()
+        for spelling, name in known.items():
+            if spelling.casefold().split() == wanted:
+                return name
+        hint = suggestion(given, self.names)
+        raise self.error(f"there is no column '{given}' for --{option}. {hint}", option)
+
+    def error(self, message: str, option: str | None = None) -> InputError:
+        return InputError(f"{self.source}: {message}", option)

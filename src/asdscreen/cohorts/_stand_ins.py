@@ -1,0 +1,144 @@
+"""Columns that give the outcome away.
+
+A strong honest predictor can look perfect in a small sample. So each test asks for evidence
+that the column beats any honest one, allowing for the number of columns tried.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.cohorts._sheet import Levels, Sheet, some_rows
+from asdscreen.core import Bools, Floats, Ints
+
+_MOST_ERROR = 0.035
+_HONEST_ERROR_OF_LEVELS = 0.12
+_HONEST_ERROR_OF_CUT = 0.05
+_LEAST_FOR_A_COPY = 30
+_LEAST_OTHERS = 59
+"""None of this many puts a value's share among them below 5%, with 95% confidence."""
+_LEAST_SHARE = 0.1
+_LEAST_RATIO = 8
+
+
+def _surprise(n: float, share: float, expected: float) -> float:
+    """Bound minus the log chance of so extreme a binomial share (Chernoff 1952)."""
+    sides = ((share, expected), (1 - share, 1 - expected))
+    return n * sum(seen * log(seen / chance) for seen, chance in sides if seen > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class StandInTest:
+    """Tests columns against the outcome, on one row a person."""
+
+    sheet: Sheet
+    rows: Ints
+    is_case: Bools
+    n_columns: int
+
+    @cached_property
+    def _sizes(self) -> Ints:
+        return np.bincount(self.is_case, minlength=2)
+
+    def reason(self, name: str) -> str | None:
+        """Say how a column gives the outcome away, if it does."""
+        column = self.sheet.frame[name]
+        if found := self._by_blanks(column.isna().to_numpy()[self.rows]):
+            return found
+        if self.sheet.is_numeric(name) and column.iloc[:50].nunique() > 40:
+            return self._by_cut(column.to_numpy()[self.rows])
+        levels = self.sheet.levels(name)
+        codes = levels.codes[self.rows]
+        if levels.is_text or len(levels) <= 3:
+            return self._by_levels(codes) or self._by_lone_level(codes, "one of its values")
+        is_unusual = (codes >= 0) & (codes != levels.counts.argmax())
+        return (
+            self._by_cut(column.to_numpy()[self.rows])
+            or (self._by_levels(codes) if len(levels) <= 10 else None)
+            or self._by_lone_level(is_unusual - 1, "any but its usual value")
+        )
+
+    def prefix_tells(self, levels: Levels) -> bool:
+        """Tell whether the letters that open an identifier go closely with the outcome."""
+        if not levels.is_text:
+            return False
+        chosen = some_rows(len(self.rows), 5000)
+        codes = levels.codes[self.rows[chosen]]
+        prefixes = levels.distinct[codes].str.extract(r"^(\D*)", expand=False)
+        table = self._count(pd.factorize(prefixes)[0], self.is_case[chosen])
+        return any(self._is_one_sided(counts, table.sum(axis=0)) for counts in table[:50])
+
+    @staticmethod
+    def _count(codes: Ints, is_case: Bools) -> Ints:
+        """Count others and cases for the blanks and then for each value."""
+        cells = np.bincount(2 * (codes + 1) + is_case, minlength=2 * (codes.max() + 2))
+        return cells.reshape(-1, 2)
+
+    def _is_beyond(self, surprise: float, alpha: float, n_tests: int = 1) -> bool:
+        return surprise > log(self.n_columns * n_tests / alpha)
+
+    def _is_one_sided(self, counts: Ints, sizes: Ints) -> bool:
+        shares = counts / np.maximum(sizes, 1)
+        if shares.max() < max(_LEAST_SHARE, _LEAST_RATIO * shares.min()) or not sizes.all():
+            return False
+        surprise = _surprise(counts.sum(), counts[1] / counts.sum(), sizes[1] / sizes.sum())
+        return self._is_beyond(surprise, 0.001)
+
+    def _beats_honest(self, error: float, sizes: Ints, honest: float) -> bool:
+        n_if_balanced = 4 / np.sum(1 / sizes)
+        return error <= _MOST_ERROR and self._is_beyond(
+            _surprise(n_if_balanced, error, honest), 0.05
+        )
+
+    def _by_blanks(self, is_blank: Bools) -> str | None:
+        if not is_blank.any():
+            return None
+        blank = np.bincount(self.is_case[is_blank], minlength=2)
+        if any(self._is_one_sided(side, self._sizes) for side in (blank, self._sizes - blank)):
+            return (
+                f"its blanks give the outcome away ({blank[1]:,} of {self._sizes[1]:,} cases "
+                f"and {blank[0]:,} of {self._sizes[0]:,} others are blank)"
+            )
+        return None
+
+    def _by_levels(self, codes: Ints) -> str | None:
+        table = self._count(codes, self.is_case)[1:]
+        table = table[table.any(axis=1)]
+        sizes = table.sum(axis=0)
+        if not sizes.all():
+            return None
+        # Each further value could be fitted to one person for nothing.
+        error = (table / sizes).min(axis=1).sum() / 2 + max(len(table) - 2, 0) / sizes.sum() / 2
+        is_copy = error == 0 and sizes.sum() >= _LEAST_FOR_A_COPY and sizes.min() >= 5
+        if is_copy or self._beats_honest(error, sizes, _HONEST_ERROR_OF_LEVELS):
+            right = table.max(axis=1).sum()
+            return f"its value gives the outcome of {right:,} of {sizes.sum():,} people"
+        return None
+
+    def _by_lone_level(self, codes: Ints, which: str) -> str | None:
+        table = self._count(codes, self.is_case)[1:]
+        n_others, n_cases = self._sizes
+        n_lone = table[table[:, 0] == 0, 1].max(initial=0)
+        if n_others < _LEAST_OTHERS or n_lone < _LEAST_SHARE * n_cases:
+            return None
+        if self._is_beyond(_surprise(n_lone, 1, n_cases / len(codes)), 0.001, len(table)):
+            return f"all {n_lone:,} people with {which} are cases"
+        return None
+
+    def _by_cut(self, values: Floats) -> str | None:
+        rows = np.flatnonzero(~np.isnan(values))
+        rows = rows[some_rows(len(rows), 20_000)]
+        rows = rows[np.argsort(values[rows])]
+        is_case = self.is_case[rows]
+        sizes = np.bincount(is_case, minlength=2)
+        if not sizes.all():
+            return None
+        youden = np.cumsum(np.where(is_case, 1 / sizes[1], -1 / sizes[0]))
+        best = np.abs(youden[:-1][np.diff(values[rows]) > 0]).max(initial=0)
+        error = max((1 - best) / 2, 0)
+        if self._beats_honest(error, sizes, _HONEST_ERROR_OF_CUT):
+            return f"one cut on it gives the outcome with a balanced accuracy of {1 - error:.1%}"
+        return None

@@ -1,0 +1,171 @@
+"""Columns that are worked out from the items."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.cohorts._answers import Answers, points_in
+from asdscreen.cohorts._recognise import family_named, has_plain_stem
+from asdscreen.cohorts._sheet import Sheet, some_rows, vocabulary, words_of
+from asdscreen.core import Bools, Floats, TotalCheck
+
+_TOTAL = vocabulary("total tot sum score scores result resultado totalscore sumscore puntuacion")
+_QUALIFIERS = vocabulary("raw test screening screen final overall item items of the questionnaire")
+_FAMILY_WORDS = vocabulary("aq q chat qchat adult adolescent child")
+_LEAST_ROWS = 8
+
+Relation = Callable[[Floats, Floats], Bools | None]
+"""Given a column and what it may come from, the rows that obey; None if too few do."""
+
+
+@dataclass(frozen=True)
+class Total:
+    reason: str
+    check: TotalCheck
+
+
+def find_totals(sheet: Sheet, candidates: Sequence[str], answers: Answers) -> dict[str, Total]:
+    """Find totals by content, on a sample of rows, and then check every row of each."""
+    if not answers.sums:
+        return {}
+    sums = {
+        f"the {s.name} items" if s.short_form else "the items": points_in(answers.points, s)
+        .to_numpy()
+        .sum(axis=1)
+        for s in answers.sums
+    }
+    points = answers.points.to_numpy()
+    complete = np.flatnonzero(~np.isnan(sums["the items"]))
+    sample = complete[some_rows(len(complete), 2000)]
+    totals = {}
+    for name in candidates:
+        is_text = not sheet.is_numeric(name)
+        values = _as_numbers(sheet, name)
+        rows, tried = (some[~np.isnan(values[some])] for some in (complete, sample))
+        if len(tried) < _LEAST_ROWS:
+            tried = rows
+        found = None
+        for reason, relation, source in _relations(sums, points, is_text=is_text):
+            if len(tried) >= _LEAST_ROWS and relation(values[tried], source[tried]) is not None:
+                if (obeys := relation(values[rows], source[rows])) is not None:
+                    found = reason, obeys
+                    break
+        if found is None and not is_text and _is_named_as_total(name, answers):
+            obeys = max((values[rows] == total[rows] for total in sums.values()), key=np.sum)
+            found = "it is named as the items' total" + ("" if obeys.all() else ", though it is not their sum"), obeys  # fmt: skip
+        if found:
+            mismatched = sheet.frame.index[rows[~found[1]]].tolist()
+            totals[name] = Total(found[0], TotalCheck(name, len(rows), tuple(mismatched)))
+    return totals
+
+
+def _as_numbers(sheet: Sheet, name: str) -> Floats:
+    if sheet.is_numeric(name):
+        return sheet.frame[name].to_numpy()
+    levels = sheet.levels(name)
+    return levels.by_row(pd.factorize(levels.distinct.str.lower())[0].astype(float))
+
+
+def _relations(
+    sums: dict[str, Floats], points: Floats, *, is_text: bool
+) -> Iterator[tuple[str, Relation, Floats]]:
+    if not is_text:
+        for items, total in sums.items():
+            yield f"it is the sum of {items}", _equal, total
+        for items, total in sums.items():
+            yield f"it is the sum of {items} on another scale", _rescaled, total
+    for items, total in sums.items():
+        banded = partial(_banded, is_ordered=not is_text)
+        yield f"it follows from the sum of {items}", banded, total
+    if not is_text:
+        yield "it is a subscale or another score made from the items", _weighted, points
+
+
+def _is_named_as_total(name: str, answers: Answers) -> bool:
+    """Accept 'result' or 'AQ_total', but not a score that names something else."""
+    words, family = words_of(name), family_named(name)
+    own = family_named(answers.instrument.id if answers.instrument else answers.stem)
+    is_own = bool(family & own) or (not own and has_plain_stem(answers.stem))
+    allowed = _TOTAL | _QUALIFIERS | words_of(answers.stem) | (_FAMILY_WORDS if is_own else set())
+    return words <= allowed and bool(words & _TOTAL or (family and is_own))
+
+
+def _mostly(obeys: Bools, values: Floats, share: float) -> Bools | None:
+    """Judge away from the commonest value, which two columns of zeros would share for nothing."""
+    codes = pd.factorize(values)[0]
+    telling = obeys[codes != np.bincount(codes).argmax()]
+    if len(telling) < _LEAST_ROWS / 2 or min(telling.mean(), obeys.mean()) < share:
+        return None
+    return obeys
+
+
+def _equal(values: Floats, total: Floats) -> Bools | None:
+    return _mostly(values == total, values, 0.6)
+
+
+def _rounding(values: Floats) -> float:
+    """Give the most that writing these numbers may have moved one."""
+    head = values[:200]
+    digits = next((n for n in range(6) if np.allclose(head, head.round(n), 0, 1e-9)), 6)
+    return 10.0**-digits / 2
+
+
+def _rescaled(values: Floats, total: Floats) -> Bools | None:
+    """Fit a line that wrong rows cannot bend (Theil 1950), through the median at each sum."""
+    if not _goes_with(values, total):
+        return None
+    medians = pd.Series(values).groupby(total).median()
+    x, y = medians.index.to_numpy(), medians.to_numpy()
+    first, second = np.triu_indices(len(x), 1)
+    slope = np.median((y[second] - y[first]) / (x[second] - x[first]))
+    gaps = values - slope * total
+    tolerance = min(2 * _rounding(values), abs(slope) / 2 * 0.99)
+    obeys = np.abs(gaps - np.median(gaps)) <= tolerance
+    return _mostly(obeys, values, 0.85) if len(np.unique(values[obeys])) >= 4 else None
+
+
+def _goes_with(values: Floats, total: Floats) -> bool:
+    if np.ptp(values) == 0 or np.ptp(total) == 0:
+        return False
+    ranks = pd.Series(values[:2000]).rank().to_numpy()
+    return np.ptp(ranks) == 0 or np.ptp(total[:2000]) == 0 or abs(np.corrcoef(ranks, total[:2000])[0, 1]) > 0.5  # fmt: skip
+
+
+def _banded(values: Floats, total: Floats, *, is_ordered: bool) -> Bools | None:
+    """Test for bands or a monotone transform: each value covers one stretch of sums."""
+    codes, distinct = pd.factorize(values)
+    places, sums = pd.factorize(total, sort=True)
+    if not 2 <= len(distinct) <= 2 * len(sums):
+        return None
+    cells = np.bincount(places * len(distinct) + codes, minlength=len(sums) * len(distinct))
+    usual = cells.reshape(len(sums), -1).argmax(axis=1)
+    steps = np.sign(np.diff(distinct[usual]))
+    if np.count_nonzero(steps) >= len(set(usual)) or (is_ordered and {-1, 1} <= set(steps)):
+        return None
+    counts = np.bincount(codes)
+    # The log of the number of ways to order the column: a rare value can line up by chance.
+    if -np.sum(counts * np.log(counts / len(codes))) < 18:
+        return None
+    return _mostly(codes == usual[places], values, 0.98)
+
+
+def _weighted(values: Floats, points: Floats) -> Bools | None:
+    """Test for an exact linear function of the items, refitting without the worst rows."""
+    design = np.column_stack([points, np.ones(len(points))])
+    rows = some_rows(len(values), 2000)
+    if len(rows) < 1.2 * design.shape[1] + _LEAST_ROWS or np.ptp(values[rows]) == 0:
+        return None
+    fitted = rows
+    for _ in range(3):
+        weights = np.linalg.lstsq(design[fitted], values[fitted])[0]
+        gaps = np.abs(values[rows] - design[rows] @ weights)
+        if np.median(gaps) > 0.3 * values[rows].std():
+            return None
+        fitted = rows[gaps <= np.quantile(gaps, 0.9)]
+    if np.count_nonzero(np.abs(weights[:-1]) > 0.1 * np.abs(weights[:-1]).max()) < 2:
+        return None
+    tolerance = min(2 * _rounding(values), 0.05 * values[rows].std())
+    return _mostly(np.abs(values - design @ weights) <= tolerance, values, 0.9)

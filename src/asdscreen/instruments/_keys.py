@@ -1,0 +1,60 @@
+"""One item's key, and how an answer in any spelling becomes points."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from asdscreen.core import Floats
+
+CODINGS = ("points", "positions", "positions0")
+"""What a number may be: an item's points, or an answer's printed place from 1 or from 0."""
+
+_LETTERS = "abcdefg"
+_LIST_MARK = re.compile(r"^[a-g0-9] ")
+
+
+def fold(text: str) -> str:
+    """Reduce text to lower-case words, without accents or punctuation."""
+    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", plain))
+
+
+@dataclass(frozen=True, eq=False)
+class ItemKey:
+    """The points for each answer in printed order, and for each folded spelling of an answer."""
+
+    points: tuple[int, ...]
+    words: Mapping[str, int]
+
+    @classmethod
+    def of(cls, answers: Sequence[str], points: Iterable[int]) -> "ItemKey":
+        """Pair answers with their points. Bars separate the spellings of one answer."""
+        points = tuple(points)
+        pairs = zip(answers, points, strict=True)
+        return cls(points, {fold(word): n for answer, n in pairs for word in answer.split("|")})
+
+    def of_word(self, answer: str) -> int | None:
+        """Score a spelt-out answer, with or without a mark such as 'B.' in front."""
+        word = fold(answer)
+        return self.words.get(word, self.words.get(_LIST_MARK.sub("", word)))
+
+    def score(self, answer: float | str, coding: str | None) -> int | None:
+        """Give an answer's points, or None if the item has no such answer."""
+        if isinstance(answer, str):
+            by_letter = dict(zip(_LETTERS, self.points, strict=False))
+            return by_letter.get(fold(answer), self.of_word(answer))
+        if coding == "points":
+            return int(answer) if answer in self.points else None
+        if coding is None:
+            return None
+        first = 1 if coding == "positions" else 0
+        by_position: dict[float, int] = dict(enumerate(self.points, first))
+        return by_position.get(answer)
+
+
+def to_points(answers: Iterable[float | str], key: ItemKey, coding: str | None) -> Floats:
+    """Score a column's distinct answers, giving NaN for any that the item does not have."""
+    return np.array([key.score(answer, coding) for answer in answers], dtype=float)

@@ -1,0 +1,90 @@
+"""Answer scales in printed order. Bars separate the spellings of one answer."""
+
+from asdscreen.instruments._keys import ItemKey
+
+_NOT_SPEAKING = (
+    "not speaking|does not speak|doesn't speak|my child does not speak|my child doesn't speak"
+)
+
+# The AQ scores both strengths of an answer alike, so a bare "agree" can be scored too.
+AGREEMENT = (
+    "definitely agree|strongly agree",
+    "slightly agree|agree",
+    "slightly disagree|disagree",
+    "definitely disagree|strongly disagree",
+)
+HOW_USUALLY = ("always", "usually", "sometimes", "rarely", "never")
+HOW_USUALLY_IF_SPEAKING = (*HOW_USUALLY, _NOT_SPEAKING)
+HOW_EASY = ("very easy", "quite easy", "quite difficult", "very difficult", "impossible")
+HOW_OFTEN = (
+    "many times a day",
+    "a few times a day|few times a day",
+    "a few times a week|few times a week",
+    "less than once a week",
+    "never",
+)
+HOW_TYPICAL = ("very typical", "quite typical", "slightly unusual", "very unusual", _NOT_SPEAKING)
+_DURATIONS = (
+    "most of the day",
+    "several hours",
+    "half an hour",
+    "ten minutes|10 minutes",
+    "a couple of minutes|a few minutes",
+    "less than a minute",
+)
+UP_TO_A_DAY = _DURATIONS[:-1]
+UP_TO_HOURS = _DURATIONS[1:]
+WORD_COUNT = (
+    "none|none - s/he has not started speaking yet|not speaking",
+    "less than 10 words|fewer than 10 words",
+    "10-50 words",
+    "51-100 words",
+    "over 100 words|more than 100 words",
+)
+
+_NEUTRAL = "neutral|neither agree nor disagree|neither|undecided"
+_RISING = (
+    ("no|n|false|absent", "yes|y|true|present"),
+    ("no", "sometimes|somewhat", "yes"),
+    ("disagree", "agree"),
+    ("disagree", _NEUTRAL, "agree"),
+    AGREEMENT[::-1],
+    (
+        "strongly disagree|definitely disagree",
+        "disagree|somewhat disagree|slightly disagree",
+        _NEUTRAL,
+        "agree|somewhat agree|slightly agree",
+        "strongly agree|definitely agree",
+    ),
+    (
+        "strongly disagree",
+        "disagree",
+        "somewhat disagree|slightly disagree",
+        _NEUTRAL,
+        "somewhat agree|slightly agree",
+        "agree",
+        "strongly agree",
+    ),
+    (
+        "never",
+        "rarely|seldom|almost never",
+        "sometimes|occasionally",
+        "often|frequently",
+        "usually|very often|almost always",
+        "always",
+    ),
+    HOW_OFTEN[::-1],
+    HOW_EASY,
+    (
+        "not true",
+        "somewhat true|sometimes true",
+        "often true",
+        "certainly true|very true|almost always true",
+    ),
+    ("not at all", "a little|slightly", "somewhat|moderately", "quite a bit", "a lot|very much"),
+    ("none", "mild", "moderate", "severe"),
+    tuple("abcdefg"),
+)
+
+ORDERED_SCALES = tuple(ItemKey.of(scale, range(len(scale))) for scale in _RISING)
+"""Common answers in rising order, for questionnaires whose key we do not hold."""
