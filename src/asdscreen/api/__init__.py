@@ -1,1 +1,33 @@
-"""The public functions."""
+"""The public functions. They alone take paths, and every analysis audits."""
+
+from asdscreen.api._analyses import (
+    audit_cohort,
+    audit_cohorts,
+    compare_models,
+    rank_features,
+    run_demo,
+    run_study,
+)
+from asdscreen.api._reading import read_cohort, read_table, simulate_cohort
+from asdscreen.api._results import AuditResult, CompareResult, RankResult, StudyResult
+from asdscreen.core import AsdscreenError, Cohort, InputError, OutputError
+
+__all__ = [
+    "AsdscreenError",
+    "AuditResult",
+    "Cohort",
+    "CompareResult",
+    "InputError",
+    "OutputError",
+    "RankResult",
+    "StudyResult",
+    "audit_cohort",
+    "audit_cohorts",
+    "compare_models",
+    "rank_features",
+    "read_cohort",
+    "read_table",
+    "run_demo",
+    "run_study",
+    "simulate_cohort",
+]

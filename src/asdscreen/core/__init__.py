@@ -13,15 +13,19 @@ from asdscreen.core._cohort import (
 )
 from asdscreen.core._errors import AsdscreenError, InputError, OutputError
 from asdscreen.core._instrument import Instrument, ItemSum
+from asdscreen.core._limits import BYTE_LIMIT, CELL_LIMIT, COLUMN_LIMIT, ROW_LIMIT, SHEET_LIMIT
 from asdscreen.core._output import check_folder, new_folder_name, staged_folder
 from asdscreen.core._people import People
 from asdscreen.core._progress import Progress, no_progress
 from asdscreen.core._table import Source, Table
-from asdscreen.core._version import VERSION
-from asdscreen.core._words import counted, listed, quoted, suggestion
+from asdscreen.core._words import counted, listed, printable, quoted, suggestion
 
 __all__ = [
-    "VERSION",
+    "BYTE_LIMIT",
+    "CELL_LIMIT",
+    "COLUMN_LIMIT",
+    "ROW_LIMIT",
+    "SHEET_LIMIT",
     "AsdscreenError",
     "Bools",
     "Cohort",
@@ -47,6 +51,7 @@ __all__ = [
     "listed",
     "new_folder_name",
     "no_progress",
+    "printable",
     "quoted",
     "staged_folder",
     "suggestion",

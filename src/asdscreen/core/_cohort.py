@@ -120,6 +120,8 @@ class Cohort:
         Rows of the file that were left out for a missing outcome.
     notes
         Sentences that say what was taken and why.
+    options
+        The reading options that the user gave, for running the study again.
     """
 
     frame: pd.DataFrame
@@ -138,6 +140,7 @@ class Cohort:
     copies: Copies | None = None
     n_without_outcome: int = 0
     notes: tuple[str, ...] = ()
+    options: Mapping[str, object] = field(default_factory=dict)
 
     def named(self, role: Role) -> tuple[str, ...]:
         """Give the names of the columns with this role."""

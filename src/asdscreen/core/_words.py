@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -31,3 +32,8 @@ def suggestion(wrong: str, choices: Iterable[str], *, most: int = 30) -> str:
     if nearest:
         return f"Did you mean '{by_folded[nearest[0]]}'?"
     return f"Choose from {quoted(by_folded.values(), most=most, last='or')}."
+
+
+def printable(text: str) -> str:
+    """Replace control characters, which a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

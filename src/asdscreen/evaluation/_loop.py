@@ -16,7 +16,7 @@ from threadpoolctl import ThreadpoolController
 from asdscreen.core import Bools, Cohort, Floats, Progress, no_progress
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._splitters import Fold
-from asdscreen.learners import FoldViews, Learner, LearningData
+from asdscreen.learners import FoldViews, Learner, LearningData, make_ready
 
 _STAGE = "Comparing models"
 
@@ -42,6 +42,7 @@ def predict_out_of_fold(
     Folds run on threads, and native libraries are held to one thread each so that the work is
     parallel at one level only. A fold's seed depends on its position, not on which thread takes it.
     """
+    make_ready(learners)
     seeds = np.random.SeedSequence(seed).generate_state(len(folds)).tolist()
     run = partial(_run_fold, LearningData.of(cohort), learners)
     native = ThreadpoolController()

@@ -1,5 +1,9 @@
 """The classifiers that can be asked for by id."""
 
+import logging
+from collections.abc import Callable, Iterable
+from functools import partial
+
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
@@ -7,64 +11,50 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from asdscreen.learners import trees
-from asdscreen.learners._learner import Complexity, Learner
+from asdscreen.learners._learner import Complexity, Estimator, Learner
 
-_EVEN_ODDS = 0.5
+_probabilistic = partial(Learner, flags_above=0.5)
+_linear = partial(_probabilistic, complexity=Complexity.LINEAR)
+
+
+def _grown(
+    learner_id: str,
+    name: str,
+    kind: Callable[..., Estimator],
+    complexity: Complexity = Complexity.OTHER,
+) -> Learner:
+    return _probabilistic(
+        learner_id,
+        name,
+        lambda seed: kind(random_state=seed),
+        complexity=complexity,
+        is_compiled=True,
+    )
+
 
 CATALOGUE = {
     learner.id: learner
     for learner in (
-        Learner(
-            "lr",
-            "Logistic regression",
-            lambda _: LogisticRegression(max_iter=1000),
-            complexity=Complexity.LINEAR,
-            flags_above=_EVEN_ODDS,
-        ),
-        Learner(
-            "lda",
-            "Linear discriminant analysis",
-            lambda _: LinearDiscriminantAnalysis(),
-            complexity=Complexity.LINEAR,
-            flags_above=_EVEN_ODDS,
-        ),
-        Learner(
-            "cart",
-            "Decision tree",
-            lambda seed: trees.DecisionTree(random_state=seed),
-            complexity=Complexity.TREE,
-            flags_above=_EVEN_ODDS,
-        ),
-        Learner("nb", "Gaussian naive Bayes", lambda _: GaussianNB(), flags_above=_EVEN_ODDS),
-        Learner(
-            "knn", "Nearest neighbours", lambda _: KNeighborsClassifier(), flags_above=_EVEN_ODDS
-        ),
+        _linear("lr", "Logistic regression", lambda _: LogisticRegression(max_iter=1000)),
+        _linear("lda", "Linear discriminant analysis", lambda _: LinearDiscriminantAnalysis()),
+        _grown("cart", "Decision tree", trees.DecisionTree, Complexity.TREE),
+        _probabilistic("nb", "Gaussian naive Bayes", lambda _: GaussianNB()),
+        _probabilistic("knn", "Nearest neighbours", lambda _: KNeighborsClassifier()),
         Learner("svm", "Support vector machine", lambda _: SVC(), flags_above=0.0),
-        Learner(
-            "adaboost",
-            "AdaBoost",
-            lambda seed: trees.AdaBoost(random_state=seed),
-            flags_above=_EVEN_ODDS,
-        ),
-        Learner(
-            "gbm",
-            "Gradient boosting",
-            lambda seed: trees.GradientBoosting(random_state=seed),
-            flags_above=_EVEN_ODDS,
-        ),
-        Learner(
-            "rf",
-            "Random forest",
-            lambda seed: trees.RandomForest(random_state=seed),
-            flags_above=_EVEN_ODDS,
-        ),
-        Learner(
-            "et",
-            "Extra trees",
-            lambda seed: trees.ExtraTrees(random_state=seed),
-            flags_above=_EVEN_ODDS,
-        ),
+        _grown("adaboost", "AdaBoost", trees.AdaBoost),
+        _grown("gbm", "Gradient boosting", trees.GradientBoosting),
+        _grown("rf", "Random forest", trees.RandomForest),
+        _grown("et", "Extra trees", trees.ExtraTrees),
     )
 }
 
 DEFAULT_IDS = ("lr", "lda", "cart", "nb", "knn", "svm", "adaboost", "gbm", "rf", "et")
+
+
+def make_ready(learners: Iterable[Learner]) -> None:
+    """Load or compile the code that these learners run, so that no fit is charged for it."""
+    if any(learner.is_compiled for learner in learners) and trees.needs_compiling():
+        logging.getLogger("asdscreen").warning(
+            "Compiling the tree learners, on the first run only."
+        )
+        trees.compile_now()

@@ -47,6 +47,8 @@ class Learner:
         The sum that the learner scores by, if it is one.
     is_reference
         It is shown on the leaderboard but is never selected or recommended.
+    is_compiled
+        It runs our compiled code.
     """
 
     id: str
@@ -57,6 +59,7 @@ class Learner:
     flags_above: float | None = None
     item_sum: ItemSum | None = None
     is_reference: bool = False
+    is_compiled: bool = False
 
     @property
     def simplicity_order(self) -> tuple[int, int]:

@@ -1,1 +1,19 @@
-"""Views of results."""
+"""Three views of a study: the terminal, JSON and HTML."""
+
+from asdscreen.report._folder import REPORT, check_results_folder, html_report, write_results
+from asdscreen.report._json import as_data, to_json
+from asdscreen.report._tables import contrasts_table, findings_table, leaderboard_table
+from asdscreen.report._terminal import print_study
+
+__all__ = [
+    "REPORT",
+    "as_data",
+    "check_results_folder",
+    "contrasts_table",
+    "findings_table",
+    "html_report",
+    "leaderboard_table",
+    "print_study",
+    "to_json",
+    "write_results",
+]

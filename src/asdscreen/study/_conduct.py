@@ -9,7 +9,7 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from asdscreen.audit import run_audit
-from asdscreen.core import VERSION, Cohort, InputError, Progress, no_progress
+from asdscreen.core import Cohort, InputError, Progress, no_progress
 from asdscreen.study._description import describe
 from asdscreen.study._study import Run, Study
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from asdscreen.features import Ranking
     from asdscreen.learners import Models
 
-_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "numba")
+_LIBRARIES = ("asdscreen", "numpy", "scipy", "pandas", "scikit-learn", "numba")
 _LARGEST_SEED = 2**32 - 1
 
 
@@ -57,15 +57,11 @@ def conduct(
 ) -> Study:
     # The comparison is first, since it alone can still refuse the cohort.
     comparison = _compare(cohort, plan, progress) if Part.COMPARISON in parts else None
-    versions = {"asdscreen": VERSION, "python": platform.python_version()}
+    versions = {name: version(name) for name in _LIBRARIES} | {"python": platform.python_version()}
     is_random = bool(parts & (Part.RANKING | Part.COMPARISON))
     return Study(
         audit=run_audit(cohort),
-        run=Run(
-            command,
-            plan.seed if is_random else None,
-            versions | {name: version(name) for name in _LIBRARIES},
-        ),
+        run=Run(command, plan.seed if is_random else None, versions),
         description=describe(cohort) if Part.DESCRIPTION in parts else None,
         ranking=_rank(cohort, plan) if Part.RANKING in parts else None,
         comparison=comparison,

@@ -1,0 +1,3 @@
+from asdscreen.cli import main
+
+raise SystemExit(main())

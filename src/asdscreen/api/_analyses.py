@@ -1,0 +1,118 @@
+"""The analyses. Each takes a path, a DataFrame or a cohort, and each audits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Unpack
+
+from asdscreen.api._reading import Data, Reading, read_cohort, simulate_cohort, split_names
+from asdscreen.api._rerun import rerun_command
+from asdscreen.api._results import AuditResult, CompareResult, RankResult, StudyResult
+from asdscreen.audit import Audit, Severity, find_overlap
+from asdscreen.core import Progress, no_progress
+from asdscreen.study import Part, Plan, Study, conduct
+
+if TYPE_CHECKING:
+    from asdscreen.learners import Models
+
+_PARTS = {
+    "audit": Part.DESCRIPTION,
+    "rank": Part.RANKING,
+    "compare": Part.COMPARISON,
+    "study": Part.DESCRIPTION | Part.RANKING | Part.COMPARISON,
+}
+
+
+class Comparing(Reading, total=False):
+    """The reading options, and those that plan a comparison."""
+
+    models: Models | None
+    folds: int | None
+    repeats: int | None
+    holdout: float | None
+    seed: int
+    jobs: int | None
+
+
+def audit_cohort(data: Data, **reading: Unpack[Reading]) -> AuditResult:
+    """Find what would make figures from these data misleading."""
+    return AuditResult.of(_run("audit", data, reading))
+
+
+def audit_cohorts(several: Iterable[Data], **reading: Unpack[Reading]) -> list[AuditResult]:
+    """Audit each cohort, and look for people who also occur in an earlier one."""
+    results = [audit_cohort(data, **reading) for data in several]
+    return [_with_overlaps(result, results[:position]) for position, result in enumerate(results)]
+
+
+def rank_features(data: Data, *, seed: int = 0, **reading: Unpack[Reading]) -> RankResult:
+    """Rank items and covariates by chi-squared, ANOVA F and correlation with the outcome."""
+    return RankResult.of(_run("rank", data, {**reading, "seed": seed}))
+
+
+def compare_models(
+    data: Data, *, progress: Progress = no_progress, **options: Unpack[Comparing]
+) -> CompareResult:
+    """Compare the plain sum and classifiers on people whom they have not seen.
+
+    Parameters
+    ----------
+    models
+        Learner ids and scikit-learn classifiers, or a dict that names the classifiers.
+    folds, repeats
+        Of stratified cross-validation: 10 and 10 unless given.
+    holdout
+        Test once on this share of people instead.
+    seed
+        The same seed gives the same figures, whatever `jobs` is.
+    jobs
+        The number of threads: one a core unless given.
+    progress
+        Called with a stage's name, the steps done and the steps in all.
+    """
+    return CompareResult.of(_run("compare", data, options, progress))
+
+
+def run_study(
+    data: Data, *, progress: Progress = no_progress, **options: Unpack[Comparing]
+) -> StudyResult:
+    """Audit, describe, rank and compare. It takes the options of `compare_models`."""
+    return StudyResult.of(_run("study", data, options, progress))
+
+
+def run_demo(*, progress: Progress = no_progress, **options: Unpack[Comparing]) -> StudyResult:
+    """Run a study of the built-in simulated cohort."""
+    result = run_study(simulate_cohort(), progress=progress, **options)
+    plan, _ = _planned(options)
+    return replace(result, run=replace(result.run, command=rerun_command("demo", None, plan)))
+
+
+def _with_overlaps(result: AuditResult, earlier: Iterable[AuditResult]) -> AuditResult:
+    overlaps = (find_overlap(other.cohort, result.cohort).finding for other in earlier)
+    findings = (*result.findings, *filter(None, overlaps))
+    by_severity = sorted(findings, key=lambda finding: list(Severity).index(finding.severity))
+    return replace(result, audit=Audit(result.cohort, tuple(by_severity)))
+
+
+def _run(
+    command: str, data: Data, options: Mapping[str, Any], progress: Progress = no_progress
+) -> Study:
+    plan, reading = _planned(options)
+    cohort = read_cohort(data, **reading)
+    return conduct(cohort, _PARTS[command], plan, rerun_command(command, cohort, plan), progress)
+
+
+def _planned(options: Mapping[str, Any]) -> tuple[Plan, dict[str, Any]]:
+    """Take the plan out of the options, leaving those for reading."""
+    rest = {name: value for name, value in options.items() if value is not None}
+    planned = {name: rest.pop(name) for name in Plan.__dataclass_fields__ if name in rest}
+    models = planned.get("models")
+    if models is not None and not isinstance(models, Mapping):
+        alone = isinstance(models, str) or hasattr(models, "fit")
+        planned["models"] = tuple(
+            each
+            for model in ([models] if alone else models)
+            for each in (split_names(model) if isinstance(model, str) else [model])
+        )
+    return Plan(**planned), rest

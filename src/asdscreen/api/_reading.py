@@ -1,0 +1,89 @@
+"""From a path or a DataFrame to a table or a cohort."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+
+import pandas as pd
+
+from asdscreen.cohorts import Choices, build_cohort, simulate_table
+from asdscreen.core import Cohort, InputError, Table, quoted
+from asdscreen.tables import as_frame, load_table
+
+File: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+Data: TypeAlias = File | Cohort
+Names = str | Iterable[str]
+"""A list, or one string with commas between the names."""
+
+
+class Reading(TypedDict, total=False):
+    """The options that settle how a file is read. Each is the command line's of the same name."""
+
+    outcome: str | None
+    positive: Names | float | Iterable[float] | None
+    person: str | None
+    instrument: str | None
+    items: Names | None
+    coding: str | None
+    features: Literal["items", "all"] | None
+    drop: Names | None
+    keep: Names | None
+    outcome_source: str | None
+    encoding: str | None
+    sheet: str | None
+
+
+def read_table(
+    file: File, *, encoding: str | None = None, sheet: str | None = None
+) -> pd.DataFrame:
+    """Read a CSV, TSV, ARFF, Excel, SPSS or Stata file, with its cells cleaned."""
+    return as_frame(load_table(file, encoding=encoding, sheet=sheet))
+
+
+def read_cohort(data: Data, **reading: Unpack[Reading]) -> Cohort:
+    """Read a file or DataFrame and give each column its role.
+
+    Raises
+    ------
+    InputError
+        When the file does not settle something. The message names the option that does.
+    """
+    if unknown := reading.keys() - Reading.__annotations__.keys():
+        raise TypeError(f"Unknown option {quoted(sorted(unknown))}.")
+    given: dict[str, Any] = {name: value for name, value in reading.items() if value is not None}
+    if isinstance(data, Cohort):
+        if given:
+            raise InputError(f"This cohort is already read. Pass {quoted(given)} to read_cohort.")
+        return data
+    table = load_table(data, encoding=reading.get("encoding"), sheet=reading.get("sheet"))
+    for option in given.keys() & {"positive", "items", "drop", "keep"}:
+        given[option] = split_names(given[option], _texts_with_commas(table))
+    choices = {name: value for name, value in given.items() if name not in ("encoding", "sheet")}
+    return replace(build_cohort(table, Choices(**choices)), options=given)
+
+
+def simulate_cohort(people: int = 400, *, seed: int = 0) -> Cohort:
+    """Give the built-in simulated Q-CHAT-10 cohort. It describes no real child."""
+    return build_cohort(simulate_table(people, seed), Choices())
+
+
+def split_names(names: object, whole: Iterable[str] = ()) -> tuple[str, ...]:
+    """Split at commas, except in the texts of `whole`."""
+    several = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    unsplit = {text.casefold() for text in whole}
+    return tuple(
+        part.strip()
+        for name in map(str, several)
+        for part in ([name] if name.strip().casefold() in unsplit else name.split(","))
+        if part.strip()
+    )
+
+
+def _texts_with_commas(table: Table) -> list[str]:
+    texts = [
+        table.frame.columns,
+        *(column.cat.categories for _, column in table.frame.select_dtypes("category").items()),
+        *(labels.values() for labels in table.value_labels.values()),
+    ]
+    return [text for each in texts for text in each if "," in text]

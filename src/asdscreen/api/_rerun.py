@@ -1,0 +1,57 @@
+"""The command that would run an analysis again."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import fields
+
+from asdscreen.core import Cohort
+from asdscreen.study import Plan
+
+_FUNCTIONS = {
+    "audit": "audit_cohort",
+    "rank": "rank_features",
+    "compare": "compare_models",
+    "study": "run_study",
+    "demo": "run_demo",
+}
+
+
+def rerun_command(command: str, cohort: Cohort | None, plan: Plan) -> str:
+    """Give a shell command, or a Python call where the data or a model exist only in Python.
+
+    The file is named without its folder, since reports are shared.
+    """
+    planned = {
+        field.name: getattr(plan, field.name)
+        for field in fields(plan)
+        if getattr(plan, field.name) != field.default and field.name != "jobs"
+    }
+    options = {**(cohort.options if cohort else {}), **planned}
+    files = [cohort.source.path.name] if cohort and cohort.source.path else []
+    is_frame = cohort is not None and not files
+    models = plan.models or ()
+    if is_frame or isinstance(models, Mapping) or not all(isinstance(m, str) for m in models):
+        arguments = ["data"] if is_frame else [repr(name) for name in files]
+        arguments += [f"{name}={_in_python(value)}" for name, value in options.items()]
+        return f"asdscreen.{_FUNCTIONS[command]}({', '.join(arguments)})"
+    return shlex.join(["asdscreen", command, *map(_as_argument, files), *_shell_options(options)])
+
+
+def _shell_options(options: Mapping[str, object]) -> list[str]:
+    words = []
+    for name, value in options.items():
+        values = [str(each) for each in (value if isinstance(value, tuple) else (value,))]
+        if values and not any("," in each for each in values):
+            values = [",".join(values)]
+        for each in values:
+            flag = f"--{name.replace('_', '-')}"
+            words += [f"{flag}={each}"] if each.startswith("-") else [flag, each]
+    return words
+
+
+def _as_argument(name: str) -> str:
+    return f"./{name}" if name.startswith("-") else name
+
+
+def _in_python(value: object) -> str:
+    return " ".join(repr(value).split())

@@ -1,0 +1,109 @@
+"""What the public functions return: a study, with its views and its tables at hand."""
+
+from __future__ import annotations
+
+import html
+import os
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+from rich.console import Console
+
+from asdscreen import report
+from asdscreen.audit import Finding
+from asdscreen.study import Description, Study
+
+if TYPE_CHECKING:
+    from asdscreen.evaluation import Comparison, Recommendation, Selection
+    from asdscreen.features import Ranking
+
+
+class AuditResult(Study):
+    """A cohort and its findings. Printing it gives the summary; a notebook shows the report."""
+
+    @classmethod
+    def of(cls, study: Study) -> Self:
+        return cls(**{field.name: getattr(study, field.name) for field in fields(study)})
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.audit.findings
+
+    @property
+    def is_circular(self) -> bool:
+        """Whether the outcome is a rule on the answers."""
+        return self.audit.circular is not None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give what `--json` prints."""
+        return report.as_data(self)
+
+    def to_html(self) -> str:
+        """Give the report as one self-contained page."""
+        page, _ = report.html_report(self)
+        return page
+
+    def save(self, folder: str | os.PathLike[str]) -> Path:
+        """Write the folder that `--out` would, and give the path of the report in it."""
+        report.write_results(self, Path(folder))
+        return Path(folder) / report.REPORT
+
+    def show(self, console: Console | None = None) -> None:
+        """Print the summary that the command line prints."""
+        report.print_study(self, console or Console())
+
+    def __repr__(self) -> str:
+        console = Console(force_terminal=False, force_jupyter=False, width=100)
+        with console.capture() as captured:
+            self.show(console)
+        return captured.get()
+
+    def _repr_html_(self) -> str:
+        return (
+            '<iframe title="asdscreen report" sandbox style="width:100%;height:48rem;border:0" '
+            f'srcdoc="{html.escape(self.to_html())}"></iframe>'
+        )
+
+
+class RankResult(AuditResult):
+    """An audit, and the features ranked in `ranking.table`."""
+
+    ranking: Ranking
+
+
+class CompareResult(AuditResult):
+    """An audit, and the models compared."""
+
+    comparison: Comparison
+
+    @property
+    def leaderboard(self) -> pd.DataFrame:
+        """A row a model, by falling AUC. Each metric has `_low` and `_high` columns beside it."""
+        return report.leaderboard_table(self.comparison)
+
+    @property
+    def tests(self) -> pd.DataFrame:
+        """Each model against the best and against each plain sum."""
+        return report.contrasts_table(self.comparison.contrasts)
+
+    @property
+    def predictions(self) -> pd.DataFrame:
+        """Every out-of-fold prediction, as in `predictions.csv`."""
+        frames = (model.predictions.to_frame() for model in self.comparison.models)
+        return pd.concat(frames, ignore_index=True)
+
+    @property
+    def selected(self) -> Selection:
+        return self.comparison.selected
+
+    @property
+    def recommended(self) -> Recommendation:
+        return self.comparison.recommended
+
+
+class StudyResult(RankResult, CompareResult):
+    """A whole study."""
+
+    description: Description

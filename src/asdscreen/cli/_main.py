@@ -1,0 +1,53 @@
+"""The program's commands, and how it ends."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+import asdscreen
+from asdscreen.cli._audit import audit
+from asdscreen.cli._compare import compare
+from asdscreen.cli._demo import demo
+from asdscreen.cli._output import say
+from asdscreen.cli._rank import rank
+from asdscreen.cli._study import study
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+READER_LEFT = 141
+
+app = App(
+    name="asdscreen",
+    help="Autism-screening studies with figures that hold on the next child. "
+    "A screen is not a diagnosis.",
+    version=asdscreen.__version__,
+    help_format="plaintext",
+    default_parameter=Parameter(negative=(), show_default=False),
+    result_action="return_value",
+    suppress_keyboard_interrupt=False,
+)
+_COMMANDS: tuple[Callable[..., int | None], ...] = (demo, study, audit, rank, compare)
+for position, command in enumerate(_COMMANDS):
+    app.command(command, sort_key=position)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and give its exit status."""
+    try:
+        status = app(arguments, print_error=False, exit_on_error=False)
+        sys.stdout.flush()
+    except CycloptsError as error:
+        say(f"Error: {error} See asdscreen --help.")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        say("Stopped. Earlier results are as they were.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return READER_LEFT
+    except asdscreen.AsdscreenError as error:
+        say(f"Error: {error}")
+        return BAD_INPUT
+    return int(status or 0)

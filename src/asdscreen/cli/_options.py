@@ -1,0 +1,74 @@
+"""Options that commands share, spelt as the library's keywords."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Group, Parameter
+
+_READING = Group("Reading the file (needed only where it is unclear)", sort_key=2)
+_COMPARING = Group("Comparing models", sort_key=3)
+_OUTPUT = Group("Output", sort_key=1)
+
+File = Annotated[Path, Parameter(help="A CSV, TSV, ARFF, Excel, SPSS or Stata file.")]
+Files = Annotated[
+    Path, Parameter(help="CSV, TSV, ARFF, Excel, SPSS or Stata files.", required=True)
+]
+Seed = Annotated[int, Parameter(help="The same seed gives the same figures. Default: 0.")]
+
+
+@Parameter(name="*", group=_READING)
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    outcome: str | None = None
+    """The outcome column."""
+    positive: list[str] | None = None
+    """The outcome's value or label for the cases; several with commas."""
+    outcome_source: str | None = None
+    """Where the outcome came from, such as 'clinical diagnosis'. The report quotes it."""
+    person: str | None = None
+    """The column that says whose row it is, or 'none' if each row is another person."""
+    instrument: str | None = None
+    """aq10-adult, aq10-adolescent, aq10-child, aq50, qchat10 or qchat25."""
+    items: list[str] | None = None
+    """The item columns in the form's order: A,B,C or FIRST..LAST."""
+    coding: str | None = None
+    """What numeric answers are: points, positions (from 1) or positions0 (from 0)."""
+    features: Literal["items", "all"] | None = None
+    """With 'all', models also get the covariates that pass the audit."""
+    drop: list[str] | None = None
+    """Columns to leave out."""
+    keep: list[str] | None = None
+    """Excluded columns to bring back. The result then says so at the top."""
+    encoding: str | None = None
+    """Of a text file that is not UTF-8, such as cp1252 or utf-16."""
+    sheet: str | None = None
+    """The sheet of a workbook."""
+
+
+@Parameter(name="*", group=_COMPARING)
+@dataclass(frozen=True, kw_only=True)
+class Comparing:
+    models: list[str] | None = None
+    """Any of cutoff,lr,lda,cart,nb,knn,svm,adaboost,gbm,rf,et. The sum is always compared."""
+    folds: int | None = None
+    """Of stratified cross-validation. Default: 10."""
+    repeats: int | None = None
+    """Of cross-validation. Default: 10."""
+    holdout: float | None = None
+    """Test once on this share of people instead, such as 0.3."""
+    seed: Seed = 0
+    jobs: int | None = None
+    """Threads to use. Default: one a core."""
+
+
+@Parameter(name="*", group=_OUTPUT)
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    out: Path | None = None
+    """A folder for the report, tables and figures."""
+    json: bool = False
+    """Print one JSON object instead of the summary."""
+
+
+DEFAULT_READING, DEFAULT_COMPARING, DEFAULT_OUTPUT = Reading(), Comparing(), Output()

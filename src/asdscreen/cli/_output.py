@@ -1,0 +1,94 @@
+"""Results go to standard output and to `--out`; progress and messages go to standard error."""
+
+from __future__ import annotations
+
+import io
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from asdscreen.cli._options import Output
+
+if TYPE_CHECKING:
+    from asdscreen.api import AuditResult
+    from asdscreen.core import Progress
+
+
+def say(message: str) -> None:
+    from asdscreen.core import printable
+
+    print(printable(message), file=sys.stderr)
+
+
+def run_and_show(
+    analyse: Callable[[Progress], Sequence[AuditResult]],
+    files: Sequence[Path],
+    output: Output,
+    *,
+    default_folder: str | None = None,
+) -> Sequence[AuditResult]:
+    """Check where the results will go, make them, save them and print them."""
+    from asdscreen import core, report
+
+    out = output.out or (core.new_folder_name(default_folder) if default_folder else None)
+    folders = _folders(out, files) if out else []
+    for folder in folders:
+        report.check_results_folder(folder, files)
+    with progress_bar() as progress:
+        results = analyse(progress)
+        if folders:
+            progress("Writing the report", 0, 0)
+        reports = [result.save(folder) for result, folder in zip(results, folders, strict=False)]
+    _show(results, as_json=output.json)
+    for path in reports:
+        say(f"Report: {path}")
+    return results
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield lambda stage, done, total: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        tasks = {"Reading": bar.add_task("Reading", total=None)}
+
+        def update(stage: str, done: int, total: int) -> None:
+            if stage not in tasks:
+                bar.remove_task(tasks.popitem()[1])
+                tasks[stage] = bar.add_task(stage, total=total or None)
+            bar.update(tasks[stage], completed=done)
+
+        yield update
+
+
+def _folders(out: Path, files: Sequence[Path]) -> list[Path]:
+    if len(files) < 2:
+        return [out]
+    return [out / f"{number}-{file.stem}" for number, file in enumerate(files, start=1)]
+
+
+def _show(results: Sequence[AuditResult], *, as_json: bool) -> None:
+    from asdscreen import report
+
+    if as_json:
+        data = [result.to_dict() for result in results]
+        sys.stdout.write(report.to_json(data[0] if len(data) == 1 else {"files": data}))
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    for position, result in enumerate(results):
+        if position:
+            print(f"\n{'-' * 40}\n")
+        result.show()

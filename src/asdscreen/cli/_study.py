@@ -1,0 +1,32 @@
+import asdscreen
+from asdscreen.cli._options import (
+    DEFAULT_COMPARING,
+    DEFAULT_OUTPUT,
+    DEFAULT_READING,
+    Comparing,
+    File,
+    Output,
+    Reading,
+)
+from asdscreen.cli._output import run_and_show
+
+
+def study(
+    file: File,
+    /,
+    *,
+    output: Output = DEFAULT_OUTPUT,
+    reading: Reading = DEFAULT_READING,
+    comparing: Comparing = DEFAULT_COMPARING,
+) -> None:
+    """Audit a file, rank its items, compare classifiers and write a report.
+
+    The results go to a new folder named after the file, unless --out names one.
+    """
+    options = vars(reading) | vars(comparing)
+    run_and_show(
+        lambda progress: [asdscreen.run_study(file, progress=progress, **options)],
+        [file],
+        output,
+        default_folder=f"{file.stem}-study",
+    )

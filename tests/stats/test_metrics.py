@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+from sklearn import metrics
+
+from asdscreen import stats
+
+seeds = st.integers(0, 2**32 - 1)
+
+
+def sample(seed, size=60):
+    random = np.random.default_rng(seed)
+    is_case = np.r_[True, False, random.random(size - 2) < 0.4]
+    return random, is_case, (random.normal(size=size) + is_case).round(random.integers(3))
+
+
+@given(seeds)
+def test_placements_average_to_each_folds_auc(seed):
+    random, is_case, score = sample(seed)
+    fold = np.r_[0, 0, random.integers(4, size=58)]
+    placed = stats.placements(score, is_case, fold)
+    for members in (fold == number for number in np.unique(fold)):
+        if len(set(is_case[members])) == 1:
+            assert np.isnan(placed[members]).all()
+            continue
+        auc = metrics.roc_auc_score(is_case[members], score[members])
+        assert placed[members & is_case].mean() == pytest.approx(auc)
+        assert placed[members & ~is_case].mean() == pytest.approx(auc)
+
+
+@given(seeds)
+def test_roc_curve_is_scikit_learns(seed):
+    _, is_case, score = sample(seed)
+    curve = stats.roc_curve(score, is_case)
+    expected = metrics.roc_curve(is_case, score, drop_intermediate=False)
+    np.testing.assert_allclose(
+        [curve.false_positive_rate, curve.sensitivity, curve.thresholds], expected
+    )
+
+
+@given(seeds)
+def test_confusion_metrics_are_scikit_learns(seed):
+    _, is_case, score = sample(seed)
+    flagged = np.r_[True, False, score[2:] > 0.5]
+    counts = metrics.confusion_matrix(is_case, flagged, labels=[True, False]).ravel()
+    found = stats.confusion_metrics(counts.astype(float))
+    assert found["accuracy"] == pytest.approx(metrics.accuracy_score(is_case, flagged))
+    assert found["error_rate"] == pytest.approx(metrics.zero_one_loss(is_case, flagged))
+    assert found["kappa"] == pytest.approx(metrics.cohen_kappa_score(is_case, flagged))
+    for name, (positive, negative) in stats.PER_CLASS.items():
+        oracle = getattr(metrics, f"{name}_score")
+        per_class = oracle(is_case, flagged, average=None)
+        assert [found[negative], found[positive]] == pytest.approx(per_class)
+        for mean in ("macro", "weighted"):
+            assert found[f"{name}_{mean}"] == pytest.approx(oracle(is_case, flagged, average=mean))
+
+
+def test_precision_is_undefined_rather_than_zero_when_nobody_is_flagged():
+    found = stats.confusion_metrics(np.array([0.0, 5, 0, 7]))
+    assert np.isnan(found["precision"])
+    assert found["sensitivity"] == 0
+
+
+def test_mcnemar_is_the_exact_binomial_test_and_counts_a_group_once():
+    first = np.repeat([True, False, True], [12, 4, 30])
+    second = np.repeat([False, True, True], [12, 4, 30])
+    group = np.arange(46)
+    expected = binomtest(4, 16).pvalue
+    assert stats.mcnemar_test(first, second, group).p == pytest.approx(expected)
+    tripled = (np.tile(each, 3) for each in (first, second, group))
+    assert stats.mcnemar_test(*tripled).p == pytest.approx(expected)
+
+
+def test_equal_models_do_not_differ_and_a_constant_gap_does():
+    assert stats.corrected_t_test(np.zeros(10), 1 / 9).p == 1
+    assert stats.corrected_t_test(np.full(10, 0.25), 1 / 9).p == 0
+
+
+def test_holm_leaves_out_undefined_p_values():
+    np.testing.assert_allclose(stats.holm(np.array([0.02, np.nan, 0.01])), [0.02, np.nan, 0.02])
+
+
+@pytest.mark.parametrize("n_people", [400, 20_000])
+def test_bootstrap_totals_vary_as_theory_says_and_keep_the_classes(n_people):
+    is_case = np.arange(n_people) % 4 == 0
+    values = np.random.default_rng(0).normal(size=n_people)
+    bootstrap = stats.Bootstrap(is_case, np.arange(n_people), 2000, seed=0)
+    assert bootstrap.totals(values).std() == pytest.approx(np.sqrt(n_people), rel=0.1)
+    assert (bootstrap.totals(is_case) == is_case.sum()).all()
+    assert bootstrap.left_out_totals(is_case).mean() / is_case.sum() == pytest.approx(
+        0.368, abs=0.01
+    )
