@@ -126,7 +126,7 @@ def _push(stack: Ints, height: int, fields: tuple[int, ...]) -> int:
 def _choose_split(
     rows: BinnedRows, rules: Rules, work: Workspace, node: Node, n_constant: int
 ) -> tuple[int, Split, int]:
-    """Return the best feature, its split, and how many features are now known to be constant.
+    """Return the best feature, its split, and how many features its children know to be constant.
 
     Features are drawn in random order, which breaks ties at random. As in scikit-learn, a constant
     one uses up one of the `max_features` draws, but drawing goes on until one feature varies.
@@ -134,7 +134,7 @@ def _choose_split(
     features = work.features
     n_features = untried_end = len(features)
     undrawn_constants = n_constant
-    best_feature, best = LEAF, no_split(NO_SPLIT)
+    best_feature, best_place, best = LEAF, 0, no_split(NO_SPLIT)
     n_drawn = 0
     while n_constant < untried_end and (n_drawn < rules.max_features or untried_end == n_features):
         n_drawn += 1
@@ -151,7 +151,10 @@ def _choose_split(
             untried_end -= 1
             features[place], features[untried_end] = features[untried_end], feature
         if split.gain > best.gain:
-            best_feature, best = feature, split
+            best_feature, best_place, best = feature, untried_end, split
+    if best_feature != LEAF and rows.n_bins[best_feature] == 2:  # so constant in both children
+        features[best_place], features[n_constant] = features[n_constant], best_feature
+        n_constant += 1
     return best_feature, best, n_constant
 
 

@@ -55,3 +55,15 @@ def lowest_set_bit(_typing_context: Any, word: Any) -> Any:
         return builder.cttz(arguments[0], context.get_constant(numba.boolean, True))
 
     return numba.int64(word), generate
+
+
+@intrinsic
+def pick(_typing_context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """Choose without the jump that the compiler would make, and the processor mispredict."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        choice = builder.select(*arguments)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return if_true(condition, if_true, if_true), generate

@@ -19,6 +19,7 @@ _WHOLE = 2.0**60
 _EPSILON = 2.0**-52
 # A binomial draw for a cell of the counts costs about as much as drawing this many rows.
 _ROWS_PER_BINOMIAL = 32
+_NODE = np.dtype([("feature", "i4"), ("left", "i4"), ("threshold", "f8"), ("value", "f8")])
 
 
 class Plan(NamedTuple):
@@ -45,14 +46,9 @@ def grow_ensemble(rows: BinnedRows, plan: Plan, random: np.random.Generator) -> 
     """Grow all the trees, in one call of compiled code."""
     n_rows, n_distinct = len(rows.cells), len(rows.counts)
     tree_size = 2 * min(n_distinct, 2 ** min(plan.rules.max_depth, 32))
-    room = plan.n_trees * tree_size  # an upper bound: pages that go unwritten take no memory
-    nodes = Nodes(
-        roots=np.empty(plan.n_trees, np.int32),
-        feature=np.empty(room, np.int32),
-        threshold=np.empty(room),
-        left=np.empty(room, np.int32),
-        value=np.empty(room),
-    )
+    room = np.empty(plan.n_trees * tree_size, _NODE)  # pages that go unwritten take no memory
+    roots = np.empty(plan.n_trees, np.int32)
+    nodes = Nodes(roots, room["feature"], room["threshold"], room["left"], room["value"])
     n_controls, n_cases = rows.counts.sum(axis=0).tolist()
     prior = math.log(max(n_cases, _EPSILON) / max(n_controls, _EPSILON))
     running = _Running(
@@ -66,8 +62,7 @@ def grow_ensemble(rows: BinnedRows, plan: Plan, random: np.random.Generator) -> 
     work = make_workspace(rows, int(random.integers(2**63)))
     n_trees, n_nodes = _grow_trees(rows, plan, work, running, nodes)
 
-    roots = nodes.roots[:n_trees]
-    feature, threshold, left, value = (array[:n_nodes].copy() for array in nodes[1:])
+    feature, value = nodes.feature[:n_nodes].copy(), nodes.value[:n_nodes].copy()
     if plan.method == ADAPTIVE and running.says.any():
         value *= 2 / running.says.sum()  # scikit-learn's scale for turning votes to probabilities
     if plan.method == GRADIENT:
@@ -76,10 +71,10 @@ def grow_ensemble(rows: BinnedRows, plan: Plan, random: np.random.Generator) -> 
     return TreeEnsemble(
         n_features=len(rows.bins),
         link="logistic" if plan.method in (ADAPTIVE, GRADIENT) else "mean",
-        roots=roots,
+        roots=roots[:n_trees],
         feature=feature,
-        threshold=threshold,
-        left=left,
+        threshold=nodes.threshold[:n_nodes].copy(),
+        left=nodes.left[:n_nodes].copy(),
         value=value,
     )
 

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.learners.trees._jit import entry, inner, read_only
+from asdscreen.learners.trees._jit import entry, inner, pick, read_only
 from asdscreen.learners.trees._random import scramble
 
 # The split search marks occupied bins in 64 words of 64 bits.
-MAX_BINS = 64 * 64
+BIN_BITS = 12
+MAX_BINS = 1 << BIN_BITS
 
 
 class BinnedRows(NamedTuple):
@@ -97,14 +98,15 @@ def _fill_bins(table: Floats, ordered: Floats, rows: BinnedRows) -> None:
             lowest[bin_] = values[bin_ * n_values // n_bins]
             rows.highest[feature, bin_] = values[(bin_ + 1) * n_values // n_bins - 1]
         for row in range(len(table)):
-            rows.bins[feature, row] = bin_of(table[row, feature], lowest, 0, n_bins)
+            rows.bins[feature, row] = bin_of(table[row, feature], lowest, 0, n_bins - 1)
 
 
 @inner
-def bin_of(value: float, lowest: Floats, first: int, n_bins: int) -> int:
-    """Among `n_bins` bins from `first`, find the last that starts at or below the value."""
+def bin_of(value: float, lowest: Floats, first: int, last: int) -> int:
+    """Of bins `first` to `last`, find the highest that starts at or below the value."""
+    n_bins = last - first + 1
     while n_bins > 1:
         half = n_bins >> 1
-        first += half * (lowest[np.uint64(first + half)] <= value)
+        first = pick(lowest[np.uint64(first + half)] <= value, first + half, first)
         n_bins -= half
     return first

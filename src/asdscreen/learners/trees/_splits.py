@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asdscreen.core import Floats, Ints
-from asdscreen.learners.trees._jit import inner, lowest_set_bit
-from asdscreen.learners.trees._rows import bin_of
+from asdscreen.learners.trees._jit import inner, lowest_set_bit, pick
+from asdscreen.learners.trees._rows import BIN_BITS, MAX_BINS, bin_of
 
 # Stand-ins for a gain, which is never negative.
 NO_SPLIT = -1.0
@@ -69,11 +69,12 @@ def _between(low: float, high: float, share: float) -> float:
 
 @inner
 def _split_after(node: Node, bins: Bins, last_bin: int, threshold: float) -> Split:
-    weight = target = 0
+    weight, target = node.weight, node.target
     for row in node.members:
-        goes_left = -np.int64(bins[row] <= last_bin)  # all ones or all zeros, to avoid a branch
-        weight += node.weights[row] & goes_left
-        target += node.targets[row] & goes_left
+        # 1 past `last_bin`, else 0. A comparison would be compiled to a jump, at thrice the cost.
+        goes_right = (bins[row] + (MAX_BINS - 1 - last_bin)) >> BIN_BITS
+        weight -= node.weights[row] * goes_right
+        target -= node.targets[row] * goes_right
     gain = _gain(node, weight, target) if 0 < weight < node.weight else CONSTANT
     return Split(gain, last_bin, threshold, weight, target)
 
@@ -81,7 +82,12 @@ def _split_after(node: Node, bins: Bins, last_bin: int, threshold: float) -> Spl
 @inner
 def two_valued_split(node: Node, bins: Bins, values: Floats, share: float) -> Split:
     """The only split of a feature with two values, `share` of the way from one to the other."""
-    return _split_after(node, bins, 0, _between(values[0], values[1], share))
+    weight, target = node.weight, node.target
+    for row in node.members:
+        weight -= node.weights[row] * bins[row]
+        target -= node.targets[row] * bins[row]
+    gain = _gain(node, weight, target) if 0 < weight < node.weight else CONSTANT
+    return Split(gain, 0, _between(values[0], values[1], share), weight, target)
 
 
 @inner
@@ -89,12 +95,12 @@ def random_split(node: Node, bins: Bins, lowest: Floats, highest: Floats, share:
     """The split `share` of the way across the node's range (Geurts, Ernst and Wehenkel 2006)."""
     first = last = bins[node.members[0]]
     for row in node.members:
-        first = bins[row] if bins[row] < first else first
-        last = bins[row] if bins[row] > last else last
+        first = pick(bins[row] < first, bins[row], first)
+        last = pick(bins[row] > last, bins[row], last)
     if first == last:
         return no_split(CONSTANT)
     threshold = _between(lowest[first], lowest[last], share)
-    last_bin = bin_of(threshold, lowest, np.int64(first), np.int64(last - first))
+    last_bin = bin_of(threshold, lowest, np.int64(first).item(), last - 1)
     # A threshold inside a shared bin moves to its top, so that the bin's rows stay together.
     top = highest[last_bin]
     return _split_after(node, bins, last_bin, top if threshold < top else threshold)
