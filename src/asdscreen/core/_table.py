@@ -25,12 +25,14 @@ class Table:
     ----------
     frame
         The cleaned cells. A column is float64 when all its cells are numbers, and otherwise a
-        category of trimmed text. Missing cells are NaN.
+        category of trimmed text, in sorted order. Missing cells are NaN. Digits that a number
+        would not keep, as in the identifier 007, are text.
     written
-        The same rows and columns with cells as the file has them: text untrimmed, and ARFF
-        nominals as categories in their declared order.
+        The same rows and columns with text as the file has it: untrimmed, as categories in order
+        of appearance. ARFF nominals, even numeric ones, are categories in their declared order.
+        Other numbers, and missing cells, are as in `frame`.
     value_labels
-        What the codes of an SPSS or Stata column stand for.
+        What the codes of an SPSS, Stata or true/false column stand for.
     declared_outcome
         The column that the format itself makes the outcome: ARFF's last attribute.
     notes

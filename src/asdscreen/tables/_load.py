@@ -1,13 +1,36 @@
-"""The one way in for tables."""
+"""The one way in for tables: tell the format by content, read it and clean it."""
 
 import hashlib
 import io
 import os
-from pathlib import Path
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
 
-from asdscreen.core import Source, Table
+from asdscreen.core import BYTE_LIMIT, InputError, Source, Table, printable, quoted
+from asdscreen.tables._arff import is_arff, read_arff
+from asdscreen.tables._clean import clean_table
+from asdscreen.tables._delimited import read_delimited
+from asdscreen.tables._excel import OLD_WORKBOOK, check_extent, is_workbook, read_workbook
+from asdscreen.tables._frames import frame_source, read_frame
+from asdscreen.tables._labelled import is_labelled, read_labelled
+from asdscreen.tables._raw import RawTable
+from asdscreen.tables._text import decoded
+
+_TABLE_SUFFIXES = {".arff", ".csv", ".dta", ".ods", ".sav", ".tsv", ".xls", ".xlsx", ".zsav"}
+_FORMATS = "CSV, TSV, ARFF, Excel, SPSS or Stata"
+# PDF, gzip, Parquet, PNG, JPEG, WAV, HTML or XML, and JSON.
+_OTHER_FORMAT = re.compile(
+    rb"%PDF-|\x1f\x8b|PAR1\x15|\x89PNG|\xff\xd8\xff|RIFF....WAVE"
+    rb"|(?:\xef\xbb\xbf)?\s*+(?:<(?i:!doctype|html|table|\?xml)|\[\s*[\[{]|\{\s*\")",
+    re.DOTALL,
+)
 
 
 def load_table(
@@ -16,40 +39,114 @@ def load_table(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Table:
-    """Read a file or a DataFrame."""
-    labels, outcome = {}, None
+    """Read a file or a DataFrame into clean columns of numbers and categories.
+
+    Parameters
+    ----------
+    source
+        A CSV, TSV, ARFF, Excel, SPSS or Stata file, a zip that holds one, or a DataFrame, which
+        is left as it is.
+    encoding
+        The text's encoding, when it is not UTF-8.
+    sheet
+        The workbook's sheet, when several could hold the data.
+
+    Raises
+    ------
+    InputError
+        With the file, the place and the remedy, when the table cannot be read for certain.
+    """
     if isinstance(source, pd.DataFrame):
-        written, origin = source, Source("the DataFrame")
-    else:
-        path = Path(source)
-        data = path.read_bytes()
+        origin = frame_source(source)
+        with _naming(origin.name):
+            return clean_table(read_frame(source, encoding), origin)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"Give a file's path or a DataFrame, not a {type(source).__name__}.")
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises for '~$book.xlsx')
+    with _naming(path.name or str(path)):
+        data = _contents(path)
         origin = Source(path.name, path, hashlib.sha256(data).hexdigest())
-        if path.suffix == ".sav":
-            import pyreadstat
-
-            written, meta = pyreadstat.read_sav(path)
-            labels = meta.variable_value_labels
-        elif path.suffix == ".xlsx":
-            written = pd.read_excel(path, sheet or 0, engine="calamine")
-        else:
-            text = data.decode(encoding or "utf-8-sig")
-            if "@data" in text:
-                head, text = text.split("@data")
-                names = [line.split()[1] for line in head.splitlines() if line[:2] == "@a"]
-                text, outcome = ",".join(names) + text, names[-1]
-            written = pd.read_csv(io.StringIO(text), na_values=["?"])
-    written = written.rename(columns=lambda name: str(name).strip())
-    written.index = pd.RangeIndex(1, len(written) + 1)
-    frame = written.apply(
-        lambda column: (
-            column.astype(float)
-            if pd.api.types.is_numeric_dtype(column)
-            else column.astype("str").str.strip("' ").astype("category")
-        )
-    )
-    return Table(frame, written, origin, labels, outcome)
+        return clean_table(_read(data, encoding, sheet), origin)
 
 
-def as_frame(table: Table) -> pd.DataFrame:
-    """Give the cleaned cells."""
-    return table.frame.copy()
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(printable(f"{name}: {error}"), error.option) from None
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise InputError(f"this is a folder. Give a {_FORMATS} file.")
+        BYTE_LIMIT.check(path.stat().st_size)
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise InputError("there is no such file. Check its name and its folder.") from None
+    except OSError as error:
+        raise InputError(
+            f"the file cannot be opened ({error.strerror}). Check that you may read it and that "
+            "no other program has it open."
+        ) from None
+
+
+def _read(data: bytes, encoding: str | None, sheet: str | None, in_zip: bool = False) -> RawTable:
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        member = _unzipped(data)
+        if member is None:
+            return read_workbook(data, sheet)
+        if in_zip:
+            raise InputError("this is a zip inside a zip. Unpack it and give the table itself.")
+        name, contents = member
+        with _naming(name):
+            raw = _read(contents, encoding, sheet, in_zip=True)
+        return replace(raw, notes=[f"Read '{name}' from the zip.", *raw.notes])
+    if data.startswith(OLD_WORKBOOK):
+        return read_workbook(data, sheet)
+    if sheet is not None:
+        raise InputError("this is not a workbook. Leave out --sheet.", option="sheet")
+    if is_labelled(data):
+        return read_labelled(data, encoding)
+    if _OTHER_FORMAT.match(data):
+        raise InputError(f"this kind of file is not read. Save the table as {_FORMATS}.")
+    data = decoded(data, encoding).encode(errors="replace").removesuffix(b"\x1a")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if not data.strip():
+        raise InputError("the file is empty. Check that the whole table was saved.")
+    return read_arff(data) if is_arff(data) else read_delimited(data)
+
+
+def _unzipped(data: bytes) -> tuple[str, bytes] | None:
+    """Give the name and contents of a zip's one table, or None if the zip is itself a workbook."""
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            if is_workbook(archive):
+                BYTE_LIMIT.check(sum(member.file_size for member in archive.infolist()))
+                check_extent(archive)
+                return None
+            member = archive.getinfo(_only_table(archive.namelist()))
+            BYTE_LIMIT.check(member.file_size)
+            with archive.open(member) as contents:
+                return PurePosixPath(member.filename).name, contents.read(member.file_size)
+    except InputError:
+        raise
+    except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error):
+        raise InputError(
+            "the file is damaged, cut short or locked by a password. Fetch or save it again."
+        ) from None
+
+
+def _only_table(names: list[str]) -> str:
+    # Archivers and Excel leave hidden companions; a .txt beside a table describes it.
+    paths = {name: PurePosixPath(name.lower()) for name in names}
+    suffixes = {name: p.suffix for name, p in paths.items() if not p.name.startswith((".", "~$"))}
+    tables = [name for name, suffix in suffixes.items() if suffix in _TABLE_SUFFIXES]
+    tables = tables or [name for name, suffix in suffixes.items() if suffix == ".txt"]
+    if not tables:
+        raise InputError(f"there is no table inside. Give a {_FORMATS} file.")
+    if len(tables) > 1:
+        raise InputError(f"the zip holds {quoted(tables)}. Unpack it and give one of them.")
+    return tables[0]

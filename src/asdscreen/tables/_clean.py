@@ -1,0 +1,138 @@
+"""From the cells that a reader found to a table of numbers and categories."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.core import Floats, InputError, Source, Table, quoted
+from asdscreen.tables._numbers import (
+    Notation,
+    are_identifiers,
+    decimal_marks,
+    is_number,
+    plain_numbers,
+    read_numbers,
+)
+from asdscreen.tables._raw import Cells, RawTable, Texts
+from asdscreen.tables._text import tidied, trimmed, without_missing
+
+
+def clean_table(raw: RawTable, source: Source) -> Table:
+    """Name the columns and give each its type."""
+    if not raw.names:
+        raise InputError("there are no columns. Give a table with one column for each question.")
+    names, renamed = _unique_names(raw.names)
+    tidy = [_tidy(cells, raw.separator) for cells in raw.columns]
+    numeric = {
+        name: cells
+        for name, cells in zip(names, tidy, strict=True)
+        if isinstance(cells, Texts) and _all_numbers(cells.values)
+    }
+    marks = {name: decimal_marks(cells.values) for name, cells in numeric.items()}
+    notation = Notation(raw.separator, frozenset().union(*marks.values()))
+
+    frame, written = {}, {}
+    for name, before, cells in zip(names, raw.columns, tidy, strict=True):
+        if name in numeric:
+            numbers = read_numbers(name, numeric[name].values, notation)
+            cells = _spread(numbers, numeric[name]) if np.isfinite(numbers).all() else cells
+        frame[name] = _sorted_categories(cells) if isinstance(cells, Texts) else cells
+        written[name] = _as_written(before, cells)
+
+    notes = [*raw.notes, *renamed]
+    if with_commas := [name for name in marks if "," in marks[name]]:
+        notes.append(f"Read commas as decimal marks in {quoted(with_commas)}.")
+    rows = pd.RangeIndex(1, len(frame[names[0]]) + 1)
+    return Table(
+        frame=pd.DataFrame(frame, index=rows),
+        written=pd.DataFrame(written, index=rows, copy=False),
+        source=source,
+        value_labels={
+            names[place]: _tidy_labels(labels, isinstance(frame[names[place]], pd.Categorical))
+            for place, labels in raw.value_labels.items()
+        },
+        declared_outcome=None if raw.outcome is None else names[raw.outcome],
+        notes=tuple(notes),
+    )
+
+
+def _unique_names(written: list[str]) -> tuple[list[str], list[str]]:
+    """Give a distinct name for each column, and notes on those that had to be made up."""
+    given = [" ".join(tidied(name).split()) for name in written]
+    taken, seen = set(given), Counter[str]()
+    names, made_up = [], []
+    for place, name in enumerate(given):
+        seen[name] += 1
+        if not name or seen[name] > 1:
+            stem = name or ("unnamed" if place else "index")
+            name, copy = stem, max(seen[name] - 1, 1)
+            while name in taken:
+                copy += 1
+                name = f"{stem} ({copy})"
+            taken.add(name)
+            made_up.append(name)
+        names.append(name)
+    note = f"Columns with a blank or repeated name are called {quoted(made_up)}."
+    return names, [note] if made_up else []
+
+
+def _tidy(cells: Cells, separator: str | None) -> Cells:
+    """Tidy a column's texts, or go straight to numbers when nothing about them is in doubt."""
+    if not isinstance(cells, Texts):
+        return cells
+    if cells.declared:
+        return cells.recoded(trimmed(value) or None for value in cells.values)
+    # Elsewhere a point may part thousands, or prove the decimal mark for other columns.
+    if separator in (",", None) or "." not in "".join(cells.values):
+        numbers = plain_numbers(cells.values)
+        if numbers is not None and not are_identifiers(cells.values):
+            return _spread(numbers, cells)
+    return cells.recoded(without_missing([tidied(value) for value in cells.values]))
+
+
+def _all_numbers(texts: list[str]) -> bool:
+    return all(map(is_number, texts)) and not are_identifiers(texts)
+
+
+def _spread(numbers: Floats, cells: Texts) -> Floats:
+    return np.append(numbers, np.nan)[cells.codes]
+
+
+def _categories(cells: Texts) -> pd.Categorical:
+    return pd.Categorical.from_codes(cells.codes, pd.Index(cells.values, dtype="str"))
+
+
+def _sorted_categories(cells: Texts) -> pd.Categorical:
+    """Sort the categories, so that neither the format nor the order of rows shows in them."""
+    is_used = np.bincount(cells.codes.astype(int) + 1, minlength=len(cells.values) + 1)[1:] > 0
+    order = sorted(np.flatnonzero(is_used).tolist(), key=cells.values.__getitem__)
+    places = np.full(len(cells.values) + 1, -1)
+    places[order] = np.arange(len(order))
+    return _categories(Texts(places[cells.codes], [cells.values[i] for i in order]))
+
+
+def _as_written(before: Cells, after: Cells) -> pd.Categorical | Cells:
+    if isinstance(before, Texts) and before.declared:
+        return _categories(before)
+    if not (isinstance(before, Texts) and isinstance(after, Texts)):
+        return after
+    is_given = after.codes >= 0
+    given = before.rows(is_given)
+    codes = np.full(len(is_given), -1)
+    codes[is_given] = given.codes
+    return _categories(Texts(codes, given.values))
+
+
+def _tidy_labels(labels: Mapping[float | str, str], is_text: bool) -> dict[float | str, str]:
+    """Spell each code as the cleaned column does."""
+    tidy: dict[float | str, str] = {}
+    for code, label in labels.items():
+        if not isinstance(code, str):
+            tidy[float(code)] = trimmed(label)
+        elif is_text:
+            tidy[tidied(code)] = trimmed(label)
+        elif (number := plain_numbers([tidied(code)])) is not None:
+            tidy[float(number[0])] = trimmed(label)
+    return tidy

@@ -1,0 +1,68 @@
+"""SPSS and Stata files, whose codes carry labels."""
+
+import io
+import re
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from asdscreen.core import InputError, quoted
+from asdscreen.tables._frames import read_frame
+from asdscreen.tables._raw import RawTable, check_size
+
+_SPSS = re.compile(rb"\$FL[23]")
+# Before Stata 13: a release number, the byte order and the file type.
+_STATA = re.compile(rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01")
+
+
+def is_labelled(data: bytes) -> bool:
+    """Say whether a file starts as SPSS's or Stata's do."""
+    return bool(_SPSS.match(data) or _STATA.match(data))
+
+
+def read_labelled(data: bytes, encoding: str | None) -> RawTable:
+    """Read the codes, keeping their labels apart and blanking those that mean missing."""
+    frame, meta = _parse(data, encoding)
+    value_labels, undeclared = {}, []
+    for place, name in enumerate(frame.columns):
+        labels = meta.variable_value_labels.get(name, {})
+        ranges = meta.missing_ranges.get(name, [])
+        said = [code for code, label in labels.items() if label.strip().lower() == "missing"]
+        if ranges or said:
+            is_declared, is_said = _within(frame[name], ranges), frame[name].isin(said)
+            undeclared += [name] * bool((is_said & ~is_declared).any())
+            frame[name] = frame[name].mask(is_declared | is_said)
+            codes = pd.Series(list(labels))
+            labels = {c: labels[c] for c in codes[~_within(codes, ranges) & ~codes.isin(said)]}
+        if labels:
+            value_labels[place] = labels
+    notes = [f"Codes labelled as missing are blank in {quoted(undeclared)}."] if undeclared else []
+    return replace(read_frame(frame), value_labels=value_labels, notes=notes)
+
+
+def _within(codes: pd.Series, ranges: list[dict[str, Any]]) -> pd.Series:
+    is_within = codes.isin([each["lo"] for each in ranges])
+    if pd.api.types.is_numeric_dtype(codes):
+        for each in ranges:
+            if isinstance(each["lo"], float | int):
+                is_within |= codes.between(each["lo"], each["hi"])
+    return is_within
+
+
+def _parse(data: bytes, encoding: str | None) -> tuple[pd.DataFrame, Any]:
+    import pyreadstat
+
+    is_spss = bool(_SPSS.match(data))
+    read = pyreadstat.read_sav if is_spss else pyreadstat.read_dta
+    try:
+        _, meta = read(io.BytesIO(data), encoding=encoding, metadataonly=True)
+        check_size(meta.number_rows or 0, meta.number_columns)
+        # Stata's own missing codes need no list to be known, so pyreadstat blanks them.
+        return read(io.BytesIO(data), encoding=encoding, user_missing=is_spss)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as e:
+        program = "SPSS" if is_spss else "Stata"
+        raise InputError(
+            f"this {program} file cannot be read ({e}). Save it again from {program} or, if its "
+            "text is at fault, name the encoding, as in --encoding cp1252."
+        ) from None

@@ -1,0 +1,161 @@
+"""Where the table lies in a text file or a sheet: its header, its rows and its columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+
+import numpy as np
+
+from asdscreen.core import Bools, InputError, counted
+from asdscreen.tables._numbers import is_number
+from asdscreen.tables._raw import Cells, Texts, filled_rows
+from asdscreen.tables._text import MISSING, tidied, trimmed
+
+SAMPLE_ROWS = 60
+"""How many rows that hold something are looked at to find the header."""
+
+_SAMPLE_COLUMNS = 100
+_SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
+
+
+@dataclass(frozen=True)
+class Header:
+    """The row of names, and the last row before the data, as places in the sample."""
+
+    row: int
+    last_row: int
+    notes: list[str]
+
+
+def is_blank(row: Sequence[str]) -> bool:
+    """Say whether a row holds nothing."""
+    return not trimmed("".join(row))
+
+
+def find_header(sample: Sequence[Sequence[str]]) -> Header:
+    """Find the names among a table's first rows, none of which is blank."""
+    rows = [[tidied(cell) for cell in row[:_SAMPLE_COLUMNS]] for row in sample]
+    filled = [sum(map(bool, row)) for row in rows]
+    top = next((place for place, count in enumerate(filled) if 2 * count > max(filled)), 0)
+    # A title with commas in it, or a row that groups the columns, has gaps that the names fill.
+    while (
+        top + 2 < len(rows)
+        and filled[top + 1] > filled[top] + (not rows[top][0])
+        and _heads_numbers(rows[top + 1], rows[top + 2 :])
+    ):
+        top += 1
+    if _is_data(rows[top], rows[top + 1 :]):
+        raise InputError(
+            "there is no header: the table's first row holds values and not column names. "
+            "Add a first row that names every column."
+        )
+    n_extra = _count_descriptions(rows[top + 1 :])
+    notes = [f"Skipped {counted(top, 'row')} above the header."] if top else []
+    if n_extra:
+        notes.append(f"Skipped {counted(n_extra, 'row')} of descriptions under the header.")
+    return Header(top, top + n_extra, notes)
+
+
+def _columns(row: list[str], below: list[list[str]]) -> list[tuple[str, set[str]]]:
+    """Pair each filled cell of a row with the values under it."""
+    others = (other for other in below if other != row)
+    return [
+        (cell, {value for value in under if value.lower() not in MISSING})
+        for cell, *under in zip_longest(row, *others, fillvalue="")
+        if cell.lower() not in MISSING
+    ]
+
+
+def _words_over_numbers(columns: list[tuple[str, set[str]]]) -> list[str]:
+    return [
+        cell
+        for cell, under in columns
+        if under and not is_number(cell) and all(map(is_number, under))
+    ]
+
+
+def _heads_numbers(row: list[str], below: list[list[str]]) -> bool:
+    return not any(map(is_number, row)) and bool(_words_over_numbers(_columns(row, below)))
+
+
+def _is_data(row: list[str], below: list[list[str]]) -> bool:
+    """Say whether a row is more like the rows under it than like their names."""
+    columns = _columns(row, below)
+    n_names = len(_words_over_numbers(columns))
+    numbers = [cell for cell, _ in columns if is_number(cell)]
+    counts_up = len(numbers) > 2 and all(
+        a.isdecimal() and b.isdecimal() and int(b[:9]) == int(a[:9]) + 1
+        for a, b in pairwise(numbers)
+    )
+    # Questions may be named by their numbers alone.
+    if counts_up or (n_names and len(set(numbers)) == len(numbers)):
+        return False
+    n_values = sum(is_number(cell) or cell in under for cell, under in columns)
+    return n_values > n_names and 2 * n_values >= len(columns)
+
+
+def _count_descriptions(rows: list[list[str]]) -> int:
+    """Count the rows of question wording that survey tools put under the names."""
+    for place, row in enumerate(rows[:2]):
+        if row[0].replace("'", '"').startswith('{"ImportId"'):
+            return place + 1
+    if len(rows) < 3 or any(map(is_number, rows[0])):
+        return 0
+    return int(len(set(_words_over_numbers(_columns(rows[0], rows[1:])))) > 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """The cells under the header, without the rows and columns that are not data."""
+
+    names: list[str]
+    columns: list[Cells]
+    kept: Bools
+    notes: list[str]
+
+
+def find_body(names: Sequence[str], columns: Sequence[Cells]) -> Body:
+    """Drop empty rows, repeats of the header, a footer, and empty columns with no name."""
+    names = [*names, *[""] * (len(columns) - len(names))]
+    filled = np.array([filled_rows(column) for column in columns])
+    is_header = _repeats_header(names, columns, filled.shape[1])
+    kept = filled.any(axis=0) & ~is_header
+    end = _footer_start(columns, filled)
+    skipped = {"repeating the header": is_header.sum(), "under the table": kept[end:].sum()}
+    kept[end:] = False
+    if not kept.any():
+        raise InputError("there is a header but no data. Check that the whole table was saved.")
+    used = [i for i, name in enumerate(names) if trimmed(name) or (filled[i] & kept).any()]
+    if not kept.all():
+        columns = [each.rows(kept) if isinstance(each, Texts) else each[kept] for each in columns]
+    notes = [f"Skipped {counted(int(n), 'row')} {what}." for what, n in skipped.items() if n]
+    return Body([names[i] for i in used], [columns[i] for i in used], kept, notes)
+
+
+def _repeats_header(names: list[str], columns: Sequence[Cells], n_rows: int) -> Bools:
+    """Find the headers of files that were pasted one under another."""
+    named = [(trimmed(name), each) for name, each in zip(names, columns, strict=True) if name]
+    is_header = np.full(n_rows, not all(is_number(name) for name, _ in named))
+    for name, column in named:
+        if not (isinstance(column, Texts) and is_header.any()):
+            return np.zeros(n_rows, bool)
+        is_header &= column.where(name in text and trimmed(text) == name for text in column.values)
+    return is_header
+
+
+def _footer_start(columns: Sequence[Cells], filled: Bools) -> int:
+    """Find where the totals, and the remarks that a blank row sets apart, begin."""
+    width, end = filled.shape
+    for row in np.flatnonzero(filled.any(axis=0))[:0:-1][:SAMPLE_ROWS].tolist():
+        first = columns[int(filled[:, row].argmax())]
+        if not isinstance(first, Texts):
+            break
+        text = tidied(first.values[first.codes[row]])
+        is_words = " " in text or text.endswith(":") or text.startswith("#")
+        if text.lower().rstrip(":") in _SUMMARIES and (first.codes == first.codes[row]).sum() == 1:
+            end = row
+        elif not is_words or filled[:, row].sum() > (width + 1) // 4:
+            break
+        elif not filled[:, row - 1].any() or text.startswith("#"):
+            end = row
+    return end

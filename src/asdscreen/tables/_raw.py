@@ -1,0 +1,80 @@
+"""What every format's reader hands over to be cleaned."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from asdscreen.core import CELL_LIMIT, COLUMN_LIMIT, ROW_LIMIT, Bools, Floats
+from asdscreen.tables._text import trimmed
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """A column as its distinct texts, so that each is cleaned once however often it occurs."""
+
+    codes: NDArray[np.signedinteger]
+    """Each row's place in `values`, or -1 where the format itself says that it is missing."""
+    values: list[str]
+    declared: bool = False
+    """The values are a format's own list of categories, so none is a spelling of missing."""
+
+    @classmethod
+    def of(cls, cells: Iterable[object]) -> "Texts":
+        """Number an array of texts in order of appearance."""
+        codes, values = pd.factorize(cells)
+        return cls(codes.astype(np.int32), values.tolist())
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def where(self, holds: Iterable[bool]) -> Bools:
+        """Spread one truth for each distinct value over the rows."""
+        return np.append(np.fromiter(holds, bool), False)[self.codes]
+
+    def recoded(self, values: Iterable[str | None]) -> "Texts":
+        """Replace each distinct value, merging equal ones. None is missing."""
+        merged = Texts.of(np.array([*values, None], dtype=object))
+        return Texts(merged.codes[self.codes], merged.values)
+
+    def rows(self, kept: Bools) -> "Texts":
+        """Keep some rows, and only the values that they hold."""
+        codes = self.codes[kept]
+        used = pd.unique(codes[codes >= 0])
+        places = np.full(len(self.values) + 1, -1, dtype=np.int32)
+        places[used] = np.arange(len(used))
+        return replace(self, codes=places[codes], values=[self.values[i] for i in used.tolist()])
+
+
+Cells = Texts | Floats
+
+
+@dataclass(frozen=True, eq=False)
+class RawTable:
+    """Columns under the names that the file gives them, which may be blank or repeated."""
+
+    names: list[str]
+    columns: list[Cells]
+    notes: list[str] = field(default_factory=list)
+    value_labels: Mapping[int, Mapping[float | str, str]] = field(default_factory=dict)
+    """By the column's position, as is `outcome`."""
+    outcome: int | None = None
+    separator: str | None = None
+    """What parts the cells of a text file, which hints at its decimal mark."""
+
+
+def filled_rows(cells: Cells) -> Bools:
+    """Say which of a column's rows hold more than spaces."""
+    if not isinstance(cells, Texts):
+        return ~np.isnan(cells)
+    trim = str.strip if "".join(cells.values).isascii() else trimmed
+    return cells.where(map(bool, map(trim, cells.values)))
+
+
+def check_size(n_rows: int, n_columns: int) -> None:
+    """Refuse a table that is past the stated limits."""
+    ROW_LIMIT.check(n_rows)
+    COLUMN_LIMIT.check(n_columns)
+    CELL_LIMIT.check(n_rows * n_columns)

@@ -1,0 +1,73 @@
+"""Lines into columns, by pandas' parser in the way that is quickest for each column."""
+
+import io
+from collections.abc import Container
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.tables._numbers import are_measurements
+from asdscreen.tables._raw import Cells, Texts, check_size
+
+LONG_TABLE = 1000
+"""From this many lines on, a look at the first few pays for itself."""
+
+_FIRST_LINES = 100
+# pandas merges each column's categories chunk by chunk, and a wide table has many chunks.
+_MOST_CATEGORY_COLUMNS = 500
+_GAPS = ["", "?", "NA", "NaN", "nan"]
+
+
+def split_columns(
+    data: bytes, width: int, *, text_only: Container[int] = (), **options: Any
+) -> list[Cells]:
+    """Split every line, even a blank one, into `width` cells. Only measurements become floats."""
+    n_lines = data.count(b"\n") + 1
+    check_size(n_lines, width)
+    dtypes = ["object"] * width
+    if n_lines >= LONG_TABLE:
+        first = _parse(data, dtypes, nrows=_FIRST_LINES, **options)
+        quick = [_dtype(cells, width, i in text_only) for i, cells in enumerate(first)]
+        # A word further down a column of measurements sends it back to being text.
+        with suppress(ValueError):
+            columns = _parse(data, quick, **options)
+            if not any(np.isinf(each).any() for each in columns if not isinstance(each, Texts)):
+                return columns
+        dtypes = [dtype.replace("float", "object") for dtype in quick]
+    return _parse(data, dtypes, **options)
+
+
+def _dtype(first: Cells, width: int, is_text: bool) -> str:
+    texts = first.values if isinstance(first, Texts) else []
+    if 2 * len(texts) < _FIRST_LINES:
+        return "category" if width <= _MOST_CATEGORY_COLUMNS else "object"
+    given = [text for text in texts if text not in _GAPS]
+    return "float" if not is_text and are_measurements(given) else "object"
+
+
+def _parse(data: bytes, dtypes: list[str], **options: Any) -> list[Cells]:
+    # A row of ours comes first. It stops pandas from taking a long first row's extra cells for an
+    # index, and from turning categories into numbers.
+    ours = options["delimiter"].join("0" if dtype == "float" else "x" for dtype in dtypes)
+    frame = pd.read_csv(
+        io.BytesIO(b"\n".join([ours.encode(), data, b""])),
+        header=None,
+        dtype=dict(enumerate(dtypes)),
+        na_filter="float" in dtypes,
+        na_values={place: _GAPS for place, dtype in enumerate(dtypes) if dtype == "float"},
+        keep_default_na=False,
+        skip_blank_lines=False,
+        **options,
+    )
+    return [_cells(column) for _, column in frame.items()]
+
+
+def _cells(column: pd.Series) -> Cells:
+    """Give a column without its first row."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        texts = Texts(column.array.codes, column.dtype.categories.tolist())
+        return texts.rows(np.arange(len(texts)) > 0)
+    cells = column.to_numpy()[1:]
+    return cells if cells.dtype.kind == "f" else Texts.of(cells)

@@ -1,0 +1,53 @@
+"""Cells that arrive as Python values, from a sheet or a DataFrame."""
+
+import datetime as dt
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.core import InputError
+from asdscreen.tables._numbers import is_number
+from asdscreen.tables._raw import Texts
+from asdscreen.tables._text import MISSING, decoded, tidied
+
+_TRUTHS = (bool, np.bool_)
+
+
+def as_text(value: object, encoding: str | None = None) -> str:
+    """Write a value as a text file would hold it, losing nothing."""
+    if isinstance(value, bytes):
+        return decoded(value, encoding)
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return str(int(value))
+    if isinstance(value, dt.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    return str(value)
+
+
+def as_texts(name: str, cells: Any, encoding: str | None = None) -> tuple[Texts, list[str]]:
+    """Turn an array of any values into texts, with a note if it mixes truths with the rest."""
+    kinds, notes = set(map(type, cells)), []
+    if kinds.intersection(_TRUTHS):
+        # Python takes True for 1, so the two are told apart before they are counted.
+        is_truth = np.array([isinstance(cell, _TRUTHS) for cell in cells])
+        others = [cell for cell in cells[~is_truth & ~pd.isna(cells)] if as_text(cell).strip()]
+        has_words = any(isinstance(cell, str) and not _is_code(cell) for cell in others)
+        no, yes = ("FALSE", "TRUE") if has_words else ("0", "1")
+        cells = cells.copy()
+        cells[is_truth] = [yes if cell else no for cell in cells[is_truth]]
+        if others:
+            notes.append(
+                f"'{name}' mixes true/false cells with other values; they are read as {yes}/{no}."
+            )
+    try:
+        codes, values = pd.factorize(cells)
+    except TypeError:
+        raise InputError(
+            f"column '{name}' holds lists or other collections. Give each cell one value."
+        ) from None
+    return Texts(codes, [""] * len(values)).recoded(as_text(v, encoding) for v in values), notes
+
+
+def _is_code(text: str) -> bool:
+    return is_number(tidied(text)) or tidied(text).lower() in MISSING

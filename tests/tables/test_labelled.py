@@ -1,0 +1,43 @@
+import pandas as pd
+import pyreadstat
+import pytest
+
+from asdscreen.core import InputError
+from asdscreen.tables import load_table
+
+
+def test_spss_codes_stay_and_missing_codes_go(tmp_path, cells):
+    frame = pd.DataFrame(
+        {"q": [1, 98, 2], "age": [3, 4, 9999], "s": ["Z", "a", ""], "c": list("121")}
+    )
+    pyreadstat.write_sav(
+        frame,
+        path := tmp_path / "study.dat",
+        variable_value_labels={
+            "q": {1: "yes", 2: "no", 98: "refused"},
+            "age": {9999: "Missing"},
+            "c": {"1": "ASD", "2": "control"},
+        },
+        missing_ranges={"q": [{"lo": 97, "hi": 99}], "s": ["Z"]},
+    )
+    table = load_table(path)
+    assert cells(table.frame) == {
+        "q": [1, None, 2],
+        "age": [3, 4, None],
+        "s": [None, "a", None],
+        "c": [1, 2, 1],
+    }
+    assert table.value_labels == {"q": {1: "yes", 2: "no"}, "c": {1: "ASD", 2: "control"}}
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(InputError, match="SPSS file cannot be read"):
+        load_table(path)
+
+
+@pytest.mark.parametrize("version", [114, 118])
+def test_stata(tmp_path, cells, version):
+    frame = pd.DataFrame({"group": [0, 1], "age": [2.5, None], "who": ["", "x"]})
+    labels = {"group": {0: "control", 1: "ASD"}}
+    frame.to_stata(tmp_path / "a.dta", write_index=False, version=version, value_labels=labels)
+    table = load_table(tmp_path / "a.dta")
+    assert cells(table.frame) == {"group": [0, 1], "age": [2.5, None], "who": [None, "x"]}
+    assert table.value_labels == labels
