@@ -30,8 +30,8 @@ def check_ages(cohort: Cohort) -> Iterator[Finding]:
         meant_for = f"{least} {unit} and over" if most is None else f"{least} to {most} {unit}"
         sides = []
         if too_young.any():
-            who = "younger, that is children among the adults" if most is None else "younger"
-            sides.append(f"{too_young.sum():,} {who} (down to {ages.min():.3g})")
+            who = ", so there are children among the adults" if most is None else ""
+            sides.append(f"{too_young.sum():,} younger (down to {ages.min():.3g}){who}")
         if too_old.any():
             sides.append(f"{too_old.sum():,} older (up to {ages.max():.3g})")
         yield Finding(

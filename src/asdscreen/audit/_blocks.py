@@ -71,11 +71,13 @@ class _Scan:
             return
         gains = self.gains @ self._counts(codes[self.judged] + 1, len(categories) + 1)[:, 1:]
         for code in np.flatnonzero(gains.max(axis=0) > _STANDS_OUT + np.log(len(categories))):
-            value = categories[code]
-            where = f"where '{name}' is " + (
-                f"'{value}'" if isinstance(value, str) else f"{value:g}"
-            )
-            if block := self._judge(codes == code, where, gains[:, code].max()):
+            rows, value = codes == code, categories[code]
+            shown = f"'{value}'" if isinstance(value, str) else f"{value:g}"
+            where = f"where '{name}' is {shown}"
+            first, last = np.flatnonzero(rows)[[0, -1]]
+            if rows[first:last].all():
+                where = f"in {row_span(self.cohort, first, last + 1)}, {where}"
+            if block := self._judge(rows, where, gains[:, code].max()):
                 yield block
 
     def by_position(self) -> Iterator[Block]:

@@ -10,7 +10,7 @@ from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._fitted import fitted_steps
 from asdscreen.audit._rows import first_rows, sampled, share
 from asdscreen.audit._scores import Score, recoded_sums, single_columns, sums_and_totals
-from asdscreen.audit._step import CONVINCING, SUSPICIOUS, Step, weigh_step
+from asdscreen.audit._step import CONVINCING, MOST_CHANGED, SUSPICIOUS, Step, weigh_step
 from asdscreen.core import Bools, Cohort, Ints, counted
 
 _MOST_PEOPLE = 20_000
@@ -81,7 +81,7 @@ def _in_blocks(cohort: Cohort, scores: list[Score], judged: Ints) -> Finding | N
     ]
     if not found:
         return None
-    score, blocks = max(found, key=lambda pair: sum(block.step.evidence for block in pair[1]))
+    score, blocks = max(found, key=lambda pair: _explained(pair[1]))
     sentences = [
         f"{block.where[0].upper()}{block.where[1:]}, "
         + _describe(cohort, score, block.step, block.rows)
@@ -93,6 +93,10 @@ def _in_blocks(cohort: Cohort, scores: list[Score], judged: Ints) -> Finding | N
         f"{share(n_rows, cohort.n_rows)}."
     )
     return _circular(cohort, score, " ".join([opening, *sentences, _CONSEQUENCE]))
+
+
+def _explained(blocks: list[Block]) -> float:
+    return sum(block.step.n_people - block.step.n_errors / MOST_CHANGED for block in blocks)
 
 
 def _circular(cohort: Cohort, score: Score, message: str) -> Finding:

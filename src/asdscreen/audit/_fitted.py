@@ -37,7 +37,7 @@ def fitted_steps(cohort: Cohort, judged: Ints) -> Iterator[tuple[Score, Step]]:
         if step and weights.any():
             used = tuple(name for name, weight in zip(columns, weights, strict=True) if weight)
             words = _words(used, weights[weights != 0]) + coding
-            yield Score(answers @ weights, used, words, doubt=1.0), replace(step, cut=cut)
+            yield Score(answers @ weights, used, words, doubt=0.5), replace(step, cut=cut)
 
 
 def _codings(answers: Floats, *, has_scale: bool) -> Iterator[tuple[Floats, str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from asdscreen.audit._finding import Finding, Severity
-from asdscreen.audit._rows import first_rows, numbers, row_span, runs, share
+from asdscreen.audit._rows import first_rows, is_sorted, numbers, row_span, runs, share
 from asdscreen.audit._step import best_cuts
 from asdscreen.core import Bools, Cohort, Floats
 
@@ -46,7 +46,7 @@ def _contrary(sums: Floats, is_case: Bools, block: slice) -> tuple[int, float] |
     label = is_case[block.start]
     other_sums, other_cases = np.delete(sums, block), np.delete(is_case, block)
     alike = other_cases == label
-    if min(alike.sum(), (~alike).sum()) < _LEAST_ELSEWHERE:
+    if min(alike.sum(), (~alike).sum()) < _LEAST_ELSEWHERE or is_sorted(sums[block]):
         return None
     cut = best_cuts(other_sums[None], other_cases)[0][0]
     contrary = (sums[block] > cut) != label

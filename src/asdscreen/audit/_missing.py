@@ -27,7 +27,7 @@ def check_missing(cohort: Cohort) -> Iterator[Finding]:
     where = listed(f"'{name}' ({count:,})" for name, count in counts.items())
     in_features = blank[list(cohort.features)].any(axis=1).mean()
     done = (
-        "No row was dropped for this; a model that needs a value fills it in from its training rows."
+        "No row was dropped; a model that needs a value fills it in from its training rows."
         if in_features
         else "No feature is affected."
     )

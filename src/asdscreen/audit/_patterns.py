@@ -6,7 +6,16 @@ import numpy as np
 
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._keying import item_directions
-from asdscreen.audit._rows import first_rows, numbers, row_keys, row_list, row_span, runs, share
+from asdscreen.audit._rows import (
+    first_rows,
+    is_sorted,
+    numbers,
+    row_keys,
+    row_list,
+    row_span,
+    runs,
+    share,
+)
 from asdscreen.core import Bools, Cohort, Floats, Ints, counted
 
 _MOST_IN_A_BLOCK = 5
@@ -65,9 +74,7 @@ def _monotonous_block(pattern: Ints, commonest: Ints, sums: Floats, is_case: Boo
         starts, stops = runs(is_common)
         longest = int(is_common[starts].argmax())
         block = slice(int(starts[longest]), int(stops[longest]))
-        steps = np.diff(sums[block])
-        is_sorted = min(np.sum(steps > 0), np.sum(steps < 0)) < 5
-        if block.stop - block.start < _SHORTEST_BLOCK or is_sorted:
+        if block.stop - block.start < _SHORTEST_BLOCK or is_sorted(sums[block]):
             continue
         usual = np.bincount(is_case, is_common, 2) / np.maximum(np.bincount(is_case, None, 2), 1)
         surprise = -np.log(usual[is_case[block].astype(int)]).sum()

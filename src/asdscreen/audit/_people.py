@@ -18,13 +18,13 @@ _FEW_A_FEATURE = 5
 def check_repeated_people(cohort: Cohort) -> Iterator[Finding]:
     n_rows = np.bincount(cohort.person)
     if n_repeated := int(np.sum(n_rows > 1)):
+        who = share(n_repeated, cohort.n_people, "person", "people")
         yield Finding(
             "repeated-people",
             Severity.WARNING,
             cohort.named(Role.PERSON),
-            f"There is more than one row for {share(n_repeated, cohort.n_people, 'person', 'people')}"
-            f", with up to {n_rows.max():,} rows each. A person's rows stay on one side of every "
-            "split, and figures count people, not rows.",
+            f"There is more than one row for {who}, with up to {n_rows.max():,} rows each. "
+            "A person's rows stay on one side of every split, and figures count people, not rows.",
         )
 
 
@@ -35,7 +35,7 @@ def check_copies(cohort: Cohort) -> Iterator[Finding]:
     verdict = (
         "That is far too many, so copies stay on one side of every split."
         if copies.grouped
-        else "That is too few to suggest copying, so they were treated as different people."
+        else "The excess is small for a file of this size, so they count as different people."
     )
     yield Finding(
         "duplicate-rows",

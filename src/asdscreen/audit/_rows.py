@@ -39,7 +39,7 @@ def runs(values: Bools) -> tuple[Ints, Ints]:
     return edges[:-1][order], edges[1:][order]
 
 
-def row_keys(cells: pd.DataFrame | Floats) -> Ints:
+def row_keys(cells: Floats | Ints) -> Ints:
     """Give equal rows equal numbers, counted from 0."""
     return pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(cells), index=False))[0]
 
@@ -65,3 +65,9 @@ def share(count: int, total: int, noun: str = "row", plural: str | None = None) 
 def column_means(answers: Floats) -> Floats:
     """Give the mean of what is not blank, or 0 for a column that is all blank."""
     return np.nansum(answers, axis=0) / np.maximum(np.isfinite(answers).sum(axis=0), 1)
+
+
+def is_sorted(values: Floats) -> bool:
+    """Say whether the values run one way, with at most a few turns."""
+    steps = np.diff(values)
+    return bool(min(np.sum(steps > 0), np.sum(steps < 0)) < 5)

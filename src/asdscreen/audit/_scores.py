@@ -75,7 +75,7 @@ def recoded_sums(cohort: Cohort) -> Iterator[Score]:
     if backward.any():
         turned = np.where(backward, scale[0] + scale[-1] - answers, answers)
         keys.append((turned, f", with {quoted(np.array(cohort.items)[backward])} reversed,"))
-    recoded = Score(np.empty(0), cohort.items, "", doubt=1.0)
+    recoded = Score(np.empty(0), cohort.items, "", doubt=0.5)
     for keyed, key_words in keys:
         if key_words:
             words = f"the sum of the {len(cohort.items)} items{key_words}"

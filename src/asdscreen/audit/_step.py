@@ -11,16 +11,16 @@ import numpy as np
 
 from asdscreen.core import Bools, Floats, Ints
 
-CONVINCING = 4.0
-SUSPICIOUS = 1.5
+CONVINCING = 4.2
+SUSPICIOUS = 2.5
 MOST_CHANGED = 0.09
 """The share of labels that may break a rule: 5%, with room for chance in a small cohort."""
 
-# Above the best published figure, .99 for the child AQ-10 (Allison et al. 2012).
-_BEST_REAL_AUC = 0.995
-_BEST_REAL_AUC_WITH_SLIPS = 0.99
-_BEST_REAL_TWO_VALUED_ACCURACY = 0.92
-_SHARE_OF_DISCRIMINANT_SLOPE = 0.7
+_EXCELLENT_AUC = 0.97
+_EXCEPTIONAL_AUC = 0.995
+_CHARGE_FOR_EXCEPTIONAL = 5.0
+_BEST_TWO_VALUED_ACCURACY = 0.92
+_SHARE_OF_DISCRIMINANT_SLOPE = 0.8
 _LEAST_AGREEMENT_A_SIDE = 0.7
 
 
@@ -71,14 +71,16 @@ def weigh_step(
     levels = _Levels.around(score - cut, is_case)
     slips = float(wrong.mean())
     as_step = levels.log_likelihood((levels.margin > 0).astype(float), slips)
-    steepest, steepest_with_slips = _steepest_real_slopes(levels, score, above)
+    excellent, exceptional = _steepest_real_slopes(levels, score, above)
     if blurred:
-        sharp = steepest * np.array([2.0, 4.0, 8.0])
+        sharp = exceptional * np.array([2.0, 4.0, 8.0])
         as_step = max(as_step, *(levels.best_curve(sharp, slips * part) for part in (0, 0.5, 0.8)))
-    gentler = np.geomspace(0.02, 1, 20)
+    gentler = excellent * np.geomspace(0.02, 1, 20)
+    steeper = np.geomspace(excellent, exceptional, 6)
     as_curve = max(
-        levels.best_curve(steepest * gentler, 0),
-        *(levels.best_curve(steepest_with_slips * gentler, slips * part) for part in (0.5, 1)),
+        levels.best_curve(slopes, slips * part) - charge
+        for slopes, charge in ((gentler, 0.0), (steeper, _CHARGE_FOR_EXCEPTIONAL))
+        for part in (0, 0.5, 1)
     )
     return Step(cut, len(score), int(wrong.sum()), as_step - as_curve)
 
@@ -126,16 +128,15 @@ class _Levels:
 
 
 def _steepest_real_slopes(levels: _Levels, score: Floats, above: Bools) -> tuple[float, float]:
-    """Give the steepest believable slope without, and then with, mistaken labels."""
+    """Give the steepest slope of an excellent instrument, then of an exceptional one."""
     if len(levels.margin) == 2:
-        odds = _BEST_REAL_TWO_VALUED_ACCURACY / (1 - _BEST_REAL_TWO_VALUED_ACCURACY)
+        odds = _BEST_TWO_VALUED_ACCURACY / (1 - _BEST_TWO_VALUED_ACCURACY)
         slope = float(2 * np.log(odds) / np.ptp(levels.margin))
         return slope, slope
     # Two groups that lie far apart are separable without any rule (Fisher 1936).
     high, low = score[above], score[~above]
     within = (high.var() * len(high) + low.var() * len(low)) / len(score)
     apart = _SHARE_OF_DISCRIMINANT_SLOPE * float((high.mean() - low.mean()) / max(within, 1e-12))
-    return (
-        max(levels.slope_at(_BEST_REAL_AUC), apart),
-        max(levels.slope_at(_BEST_REAL_AUC_WITH_SLIPS), apart),
+    return max(levels.slope_at(_EXCELLENT_AUC), apart), max(
+        levels.slope_at(_EXCEPTIONAL_AUC), apart
     )
