@@ -30,6 +30,7 @@ FORMS = {
     "comments": "# exported today\n" + CLEAN + "# end\n",
     "groups of columns": "Person,,Outcome,\n" + CLEAN,
     "descriptions": f'{HEADER}\nWho,How old,Sex,Group\n"{{""ImportId"":1}}",a,b,c\n{ROWS}',
+    "units": f"{HEADER}\n-,years,-,-\n{ROWS}",
     "empty rows": CLEAN.replace("\n2", "\n\n,,,\n , \n2") + ",,,\n\n",
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "separator after the rows": HEADER + "\n" + ROWS.replace("\n", ",\n"),
@@ -90,6 +91,11 @@ def test_unclear_files_are_refused(read, text, message):
 )
 def test_every_column_gets_one_name(read, text, names):
     assert list(read(text).frame) == names
+
+
+@pytest.mark.parametrize("last", ["Sum,4,yes", "average,4,", "Ann Lee,,"])
+def test_a_last_person_is_not_a_footer(read, last):
+    assert len(read(f"a,b,c\naverage,1,no\n{last}\n").frame) == 2
 
 
 def test_single_quotes_may_hold_the_separator(read, cells):

@@ -95,13 +95,16 @@ def _is_data(row: list[str], below: list[list[str]]) -> bool:
 
 
 def _count_descriptions(rows: list[list[str]]) -> int:
-    """Count the rows of question wording that survey tools put under the names."""
+    """Count the rows of units or of question wording that stand under the names."""
     for place, row in enumerate(rows[:2]):
         if row[0].replace("'", '"').startswith('{"ImportId"'):
             return place + 1
     if len(rows) < 3 or any(map(is_number, rows[0])):
         return 0
-    return int(len(set(_words_over_numbers(_columns(rows[0], rows[1:])))) > 2)
+    columns = _columns(rows[0], rows[1:])
+    words = _words_over_numbers(columns)
+    are_units = len(words) == len(columns) and (len(set(words)) > 1 or "-" in rows[0])
+    return int(are_units or len(set(words)) > 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,10 +139,11 @@ def _repeats_header(names: list[str], columns: Sequence[Cells], n_rows: int) -> 
     """Find the headers of files that were pasted one under another."""
     named = [(trimmed(name), each) for name, each in zip(names, columns, strict=True) if name]
     is_header = np.full(n_rows, not all(is_number(name) for name, _ in named))
-    for name, column in named:
-        if not (isinstance(column, Texts) and is_header.any()):
-            return np.zeros(n_rows, bool)
-        is_header &= column.where(name in text and trimmed(text) == name for text in column.values)
+    texts = [(name, column) for name, column in named if isinstance(column, Texts)]
+    is_header &= len(texts) == len(named)
+    for name, column in sorted(texts, key=lambda pair: len(pair[1].values)):
+        if is_header.any():
+            is_header &= column.where(trimmed(text) == name for text in column.values)
     return is_header
 
 
@@ -147,15 +151,31 @@ def _footer_start(columns: Sequence[Cells], filled: Bools) -> int:
     """Find where the totals, and the remarks that a blank row sets apart, begin."""
     width, end = filled.shape
     for row in np.flatnonzero(filled.any(axis=0))[:0:-1][:SAMPLE_ROWS].tolist():
-        first = columns[int(filled[:, row].argmax())]
-        if not isinstance(first, Texts):
-            break
-        text = tidied(first.values[first.codes[row]])
-        is_words = " " in text or text.endswith(":") or text.startswith("#")
-        if text.lower().rstrip(":") in _SUMMARIES and (first.codes == first.codes[row]).sum() == 1:
+        label, *rest = (
+            _cell(columns[place], row) for place in np.flatnonzero(filled[:, row]).tolist()
+        )
+        is_words = " " in label or label.endswith(":") or label.startswith("#")
+        are_figures = all(is_number(cell) or cell.lower() in MISSING for cell in rest)
+        if (
+            label.lower().rstrip(":") in _SUMMARIES
+            and are_figures
+            and _is_unique(columns, filled, row)
+        ):
             end = row
-        elif not is_words or filled[:, row].sum() > (width + 1) // 4:
+        elif not is_words or len(rest) >= (width + 1) // 4:
             break
-        elif not filled[:, row - 1].any() or text.startswith("#"):
+        elif not filled[:, row - 1].any() or label.startswith("#"):
             end = row
     return end
+
+
+def _cell(column: Cells, row: int) -> str:
+    return (
+        tidied(column.values[column.codes[row]]) if isinstance(column, Texts) else str(column[row])
+    )
+
+
+def _is_unique(columns: Sequence[Cells], filled: Bools, row: int) -> bool:
+    """Tell the label of a row of totals from an answer such as 'average', which others give."""
+    first = columns[int(filled[:, row].argmax())]
+    return isinstance(first, Texts) and (first.codes == first.codes[row]).sum() == 1

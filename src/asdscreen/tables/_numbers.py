@@ -16,7 +16,7 @@ _TO_PLAIN = {
     ".": str.maketrans("−", "-", ", '’"),
     ",": str.maketrans("−,", "-.", ". '’"),
 }
-_PLAIN_LINES = re.compile(r"[0-9.\n-]*")
+_PLAIN_LINES = re.compile(r"[0-9.\neE+-]*")
 _EITHER_MARK = re.compile(r"[+\-−]?[1-9]\d{0,2}([.,])\d{3}")
 # Padded to three digits or more, or longer than a float holds exactly.
 _IDENTIFIER_LINE = re.compile(r"\n(?:0\d{2,}|[+-]?\d{16,})\n")
@@ -37,13 +37,16 @@ def is_number(text: str) -> bool:
 
 
 def plain_numbers(texts: list[str]) -> Floats | None:
-    """Convert a column of nothing but digits, points and minus signs in one step."""
+    """Convert a column of numbers as programs write them in one step."""
     if not _PLAIN_LINES.fullmatch("\n".join(texts)):
         return None
+    if "" in texts:
+        texts = [text or "nan" for text in texts]
     try:
-        return np.fromiter((float(text or "nan") for text in texts), float, len(texts))
+        numbers = np.fromiter(map(float, texts), float, len(texts))
     except ValueError:
         return None
+    return None if np.isinf(numbers).any() else numbers
 
 
 def are_measurements(texts: list[str]) -> bool:

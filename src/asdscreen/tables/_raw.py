@@ -23,7 +23,7 @@ class Texts:
 
     @classmethod
     def of(cls, cells: Iterable[object]) -> "Texts":
-        """Number an array of texts in order of appearance."""
+        """Number an array's distinct cells in order of appearance."""
         codes, values = pd.factorize(cells)
         return cls(codes.astype(np.int32), values.tolist())
 

@@ -41,12 +41,12 @@ def as_texts(name: str, cells: Any, encoding: str | None = None) -> tuple[Texts,
                 f"'{name}' mixes true/false cells with other values; they are read as {yes}/{no}."
             )
     try:
-        codes, values = pd.factorize(cells)
+        distinct = Texts.of(cells)
     except TypeError:
         raise InputError(
             f"column '{name}' holds lists or other collections. Give each cell one value."
         ) from None
-    return Texts(codes, [""] * len(values)).recoded(as_text(v, encoding) for v in values), notes
+    return distinct.recoded(as_text(value, encoding) for value in distinct.values), notes
 
 
 def _is_code(text: str) -> bool:
