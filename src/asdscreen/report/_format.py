@@ -1,0 +1,58 @@
+"""Number formats that every view shares. An undefined figure is a dash, never a zero."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from asdscreen.stats import Estimate
+
+DASH = "–"
+
+
+def number(x: float, places: int = 1) -> str:
+    if math.isinf(x):
+        return "infinite"
+    return DASH if math.isnan(x) else f"{x:z,.{places}f}"
+
+
+def fraction(x: float) -> str:
+    return number(x, 3)
+
+
+def measurement(x: float) -> str:
+    """Give a value on the user's own scale, which may be very small."""
+    return f"{x:.2g}" if 0 < abs(x) < 1 else number(x)
+
+
+def percent(share: float) -> str:
+    """Give a whole percentage, which reads 0% or 100% only when it is exactly that."""
+    if 0 < share < 0.01:
+        return "<1%"
+    if 0.99 < share < 1:
+        return ">99%"
+    return DASH if math.isnan(share) else f"{share:.0%}"
+
+
+def interval(e: Estimate) -> str:
+    return f"{fraction(e.low)}{' to ' if e.low < 0 else DASH}{fraction(e.high)}"
+
+
+def estimate(e: Estimate) -> str:
+    """Give '0.937 (0.908–0.966)'."""
+    return DASH if math.isnan(e.value) else f"{fraction(e.value)} ({interval(e)})"
+
+
+def difference(e: Estimate) -> str:
+    """Give '-0.004 (-0.020 to +0.012)'."""
+    return DASH if math.isnan(e.value) else f"{e.value:+z.3f} ({e.low:+z.3f} to {e.high:+z.3f})"
+
+
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else fraction(p)
+
+
+def typeset(formatted: str) -> str:
+    """Give a formatted number true minus signs, which not every terminal can show."""
+    return formatted.replace("-", "−")

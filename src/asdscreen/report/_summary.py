@@ -1,0 +1,128 @@
+"""The first screen's answers, for the terminal, JSON and HTML alike."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from asdscreen.audit import Audit, Finding, Severity
+from asdscreen.core import Cohort, Exclusion, counted, listed, quoted
+from asdscreen.report._format import percent
+from asdscreen.report._statement import Statement
+from asdscreen.report._verdicts import failures, models, precision, strongest_features
+from asdscreen.study import Study
+
+__all__ = ["Statement", "summarise", "tally"]
+
+_MOST_CRITICAL = 3
+_EXCLUDED_AS = {
+    Exclusion.TOTAL: ("a total", "totals"),
+    Exclusion.IDENTIFIER: ("an identifier", "identifiers"),
+    Exclusion.CONSTANT: ("a constant", "constants"),
+    Exclusion.OUTCOME_PROXY: ("a stand-in for the outcome", "stand-ins for the outcome"),
+    Exclusion.FREE_TEXT: ("free text", "free text"),
+    Exclusion.DUPLICATE: ("a copy of another column", "copies of other columns"),
+    Exclusion.DROPPED: ("asked", "asked"),
+}
+
+
+def summarise(study: Study) -> tuple[Statement, ...]:
+    """Answer for whichever parts the study has, starting with what undermines the rest."""
+    return (
+        *_alarms(study.audit),
+        _data(study.cohort),
+        _outcome(study.audit),
+        _excluded(study.cohort),
+        *_other_findings(study),
+        *models(study),
+        *strongest_features(study),
+        *failures(study),
+        *precision(study),
+    )
+
+
+def tally(audit: Audit) -> str:
+    """Give 'no critical finding, 1 warning and 3 notes'."""
+    found = Counter(finding.severity for finding in audit.findings)
+    nouns = zip(Severity, ("critical finding", "warning", "note"), strict=True)
+    return listed(
+        counted(found[kind], noun) if found[kind] else f"no {noun}" for kind, noun in nouns
+    )
+
+
+def _alarms(audit: Audit) -> Iterator[Statement]:
+    if audit.circular:
+        yield Statement("Circular outcome", audit.circular.message, "critical")
+    if kept := audit.cohort.kept:
+        harms = [found.message for found in _critical(audit) if _is_about_kept(found, audit.cohort)]
+        text = f"--keep brought back {quoted(column.name for column in kept)}."
+        yield Statement(
+            "Columns kept", " ".join([text, *harms[:1]]), "critical" if harms else "warning"
+        )
+
+
+def _data(cohort: Cohort) -> Statement:
+    people = counted(cohort.n_people, "person", "people")
+    if cohort.n_rows != cohort.n_people:
+        people += f" in {cohort.n_rows:,} rows"
+    n_others = len(set(cohort.features) - set(cohort.items))
+    if cohort.items:
+        form = cohort.instrument.name if cohort.instrument else "questionnaire"
+        features = f"the {len(cohort.items):,} {form} items"
+        features += f" and {counted(n_others, 'other column')}" if n_others else ""
+    else:
+        features = f"{counted(n_others, 'column')}; no questionnaire items were found"
+    opening = "These data are simulated" if cohort.source.simulated else cohort.source.name
+    text = f"{opening}: {people}. The features are {features}."
+    if cohort.n_without_outcome:
+        text += f" Left out for having no outcome: {counted(cohort.n_without_outcome, 'row')}."
+    return Statement("The data", text)
+
+
+def _outcome(audit: Audit) -> Statement:
+    cohort, outcome = audit.cohort, audit.cohort.outcome
+    text = (
+        f"'{outcome.column}' is '{outcome.positive}' for {counted(cohort.n_cases, 'case')} "
+        f"({percent(cohort.n_cases / cohort.n_people)}). Its source is "
+    )
+    text += f"given as '{outcome.source}'." if outcome.source else "not stated (--outcome-source)."
+    if audit.circular:
+        return Statement("The outcome", text)
+    if near := next((found for found in audit.findings if found.code == "near-rule"), None):
+        return Statement("The outcome", f"{text} {near.message}", "warning")
+    return Statement(
+        "The outcome",
+        f"{text} The audit did not find it circular (a rule on the "
+        f"{'answers' if cohort.items else 'features'}), but that does not show that it was "
+        "decided independently of them.",
+    )
+
+
+def _excluded(cohort: Cohort) -> Statement:
+    clauses = []
+    for exclusion, (one, several) in _EXCLUDED_AS.items():
+        if names := [column.name for column in cohort.excluded if column.exclusion is exclusion]:
+            clauses.append(f"{quoted(names, most=3)} as {one if len(names) == 1 else several}")
+    return Statement("Excluded columns", f"{'; '.join(clauses) or 'None'}.")
+
+
+def _other_findings(study: Study) -> Iterator[Statement]:
+    audit = study.audit
+    others = [
+        found
+        for found in _critical(audit)
+        if found is not audit.circular and not _is_about_kept(found, audit.cohort)
+    ]
+    for finding in others[:_MOST_CRITICAL]:
+        yield Statement("Critical finding", finding.message, "critical")
+    if len(others) > _MOST_CRITICAL or not (study.comparison or study.ranking):
+        yield Statement("The audit", f"It made {tally(audit)}.")
+
+
+def _critical(audit: Audit) -> list[Finding]:
+    return [found for found in audit.findings if found.severity is Severity.CRITICAL]
+
+
+def _is_about_kept(finding: Finding, cohort: Cohort) -> bool:
+    return any(
+        finding.code == column.exclusion and finding.columns == (column.name,)
+        for column in cohort.kept
+    )

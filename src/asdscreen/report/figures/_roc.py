@@ -1,0 +1,122 @@
+"""ROC curves: all on one plot, and a panel a model."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+
+from asdscreen.core import Floats
+from asdscreen.evaluation import Comparison, Performance, Predictions
+from asdscreen.report._format import estimate
+from asdscreen.report.figures._sheet import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    MUTED,
+    RULE,
+    VERMILION,
+    WIDTH,
+    Grid,
+    Scale,
+    Sheet,
+    fitted,
+)
+from asdscreen.stats import roc_curve
+
+Curves = Mapping[Performance, Floats]
+"""Each model's false positive rates and sensitivities, as two rows."""
+
+_RATES = np.linspace(0, 1, 201)
+_LINES: tuple[dict[str, Any], ...] = (
+    {"color": BLUE, "linewidth": 2},
+    {"color": VERMILION, "linewidth": 1.5, "dashes": (4, 1.5)},
+    {"color": GREEN, "linewidth": 1.5, "dashes": (1, 1)},
+    {"color": INK, "linewidth": 1.2, "dashes": (5, 1.5, 1, 1.5)},
+)
+_OTHERS: dict[str, Any] = {"color": GREY, "linewidth": 0.6}
+_X_TITLE, _Y_TITLE = "1 − specificity", "Sensitivity"
+
+
+def mean_curve(predictions: Predictions) -> Floats:
+    """Average the folds' sensitivities at fixed false positive rates (Fawcett 2006).
+
+    The area under this curve is the mean of the folds' AUCs. Pooling the scores of models fitted
+    on different folds would give another.
+    """
+    trials = predictions.trials
+    ends = np.cumsum([len(fold.test) for fold in trials.folds])[:-1]
+    folds = zip(np.split(predictions.score, ends), np.split(trials.is_case, ends), strict=True)
+    curves = (roc_curve(score, is_case) for score, is_case in folds if 0 < is_case.mean() < 1)
+    heights = [np.interp(_RATES, each.false_positive_rate, each.sensitivity) for each in curves]
+    return np.array([np.r_[0, _RATES], np.r_[0, np.mean(heights, axis=0)]])
+
+
+def mean_curves(comparison: Comparison) -> Curves:
+    models = (model for model in comparison.models if not model.learner.is_reference)
+    return {model: mean_curve(model.predictions) for model in models}
+
+
+def draw_together(comparison: Comparison, curves: Curves, marks: Mapping[str, str]) -> Sheet:
+    sheet = Sheet(296, "ROC curves of all the models, with the leading ones and the sums named.")
+    x, y = Scale(0, 1, 38, 293), Scale(0, 1, 263, 8)
+    _frame(sheet, x, y, np.linspace(0, 1, 6), label_y=True)
+    sheet.text(x(0.5), 287, _X_TITLE, "center")
+    sheet.text(8, y(0.5), _Y_TITLE, "center", rotation=90)
+    leading = (comparison.recommended.performance, comparison.selected.best, *comparison.sums)
+    styles = dict(zip(dict.fromkeys(leading), _LINES, strict=False))
+    others = [model for model in curves if model not in styles]
+    for model in (*others, *styles):
+        sheet.line(x(curves[model][0]), y(curves[model][1]), **styles.get(model, _OTHERS))
+    key_y = 14
+    for model, style in styles.items():
+        mark = f", {marks[model.learner.id]}" if model.learner.id in marks else ""
+        sheet.line([310, 334], [key_y] * 2, **style)
+        key_y = _key(sheet, key_y, model, f"AUC {estimate(model.metrics['auc'])}{mark}")
+    cutoffs = [model for model in comparison.models if model.learner.is_reference]
+    for model, marker in zip(cutoffs, cycle("D^v")):
+        found, cleared = (model.metrics[name].value for name in ("sensitivity", "specificity"))
+        point = {"marker": marker, "markersize": 6, "markerfacecolor": "white"}
+        sheet.marks([x(1 - cleared), 322], [y(found), key_y], **point)
+        key_y = _key(sheet, key_y, model, f"Sensitivity {found:.3f}, specificity {cleared:.3f}")
+    if others:
+        sheet.line([310, 334], [key_y] * 2, **_OTHERS)
+        sheet.text(341, key_y, "Other models")
+    return sheet
+
+
+def draw_apart(curves: Curves) -> Sheet:
+    grid = Grid(len(curves), cell_height=140, left=32)
+    sheet = Sheet(grid.height + 10, "Each model's ROC curve in a panel of its own.")
+    for (model, curve), (left, top) in zip(curves.items(), grid.corners(), strict=True):
+        x, y = Scale(0, 1, left, left + 100), Scale(0, 1, top + 124, top + 24)
+        _frame(sheet, x, y, (0, 1), label_y=left == grid.left)
+        sheet.line(x(curve[0]), y(curve[1]), BLUE, linewidth=1.3)
+        sheet.text(left, top + 6, fitted(model.learner.name, grid.cell_width - 4))
+        sheet.text(left, top + 16, f"AUC {estimate(model.metrics['auc'])}", size=7, color=MUTED)
+    used_width = min(len(curves), grid.N_COLUMNS) * grid.cell_width
+    sheet.text(grid.left + used_width / 2 - 10, grid.height + 4, _X_TITLE, "center")
+    sheet.text(8, grid.height / 2, _Y_TITLE, "center", rotation=90)
+    return sheet
+
+
+def _frame(
+    sheet: Sheet, x: Scale, y: Scale, ticks: Sequence[float] | Floats, *, label_y: bool
+) -> None:
+    across, up = x(ticks), y(ticks)
+    sheet.segments(across, y.start, across, y.end, RULE, linewidth=0.6)
+    sheet.segments(x.start, up, x.end, up, RULE, linewidth=0.6)
+    sheet.line(x([0, 1]), y([0, 1]), GREY, linewidth=0.6, dashes=(4, 4))
+    sheet.line(x([0, 0, 1]), y([1, 0, 0]), MUTED, linewidth=0.6)
+    for tick in ticks:
+        sheet.text(x(tick), y.start + 8, f"{tick:g}", "center", color=MUTED)
+        if label_y:
+            sheet.text(x.start - 6, y(tick), f"{tick:g}", "right", color=MUTED)
+
+
+def _key(sheet: Sheet, y: int, model: Performance, detail: str) -> int:
+    """Name a model in the key, and give the place of the next entry."""
+    sheet.text(341, y, fitted(model.learner.name, WIDTH - 341))
+    sheet.text(341, y + 11, detail, color=MUTED)
+    return y + 30
