@@ -8,7 +8,7 @@ import pandas as pd
 
 from asdscreen.audit._rows import row_span
 from asdscreen.audit._scores import Score
-from asdscreen.audit._step import CONVINCING, Step, weigh_step
+from asdscreen.audit._step import Step, weigh_step
 from asdscreen.core import Bools, Cohort, Floats, Ints
 
 _MOST_LEVELS = 100
@@ -17,6 +17,7 @@ _MOST_BLOCKS = 6
 _MOST_CATEGORIES = 30
 _SLIPS = (0.002, 0.04)
 _STANDS_OUT = 4.0
+_DOUBT = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,8 @@ class _Scan:
         if not 2 <= len(categories) <= _MOST_CATEGORIES:
             return
         gains = self.gains @ self._counts(codes[self.judged] + 1, len(categories) + 1)[:, 1:]
-        for code in np.flatnonzero(gains.max(axis=0) > _STANDS_OUT + np.log(len(categories))):
+        search = 2 * np.log(len(categories)) + np.log(len(self.cohort.covariates))
+        for code in np.flatnonzero(gains.max(axis=0) > _STANDS_OUT + search):
             rows, value = codes == code, categories[code]
             shown = f"'{value}'" if isinstance(value, str) else f"{value:g}"
             where = f"where '{name}' is {shown}"
@@ -113,10 +115,8 @@ class _Scan:
 
     def _judge(self, rows: Bools, where: str, gain: float) -> Block | None:
         people = self.judged[rows[self.judged]]
-        step = weigh_step(self.score.values[people], self.cohort.is_case[people])
-        if step is None or step.evidence < CONVINCING + 1 + self.score.doubt:
-            return None
-        return Block(rows, where, step, gain)
+        step = weigh_step(self.score.values[people], self.cohort.is_case[people], doubt=_DOUBT)
+        return Block(rows, where, step, gain) if step and step.is_convincing else None
 
 
 def _best_stretch(gains: Floats) -> tuple[int, int, int, float]:

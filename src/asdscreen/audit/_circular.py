@@ -10,7 +10,7 @@ from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._fitted import fitted_steps
 from asdscreen.audit._rows import first_rows, sampled, share
 from asdscreen.audit._scores import Score, recoded_sums, single_columns, sums_and_totals
-from asdscreen.audit._step import CONVINCING, MOST_CHANGED, SUSPICIOUS, Step, weigh_step
+from asdscreen.audit._step import MOST_CHANGED, SUSPICIOUS, Step, weigh_step
 from asdscreen.core import Bools, Cohort, Ints, counted
 
 _MOST_PEOPLE = 20_000
@@ -34,7 +34,7 @@ def check_circular(cohort: Cohort) -> Iterator[Finding]:
         rules += fitted_steps(cohort, judged)
     if not _is_settled(rules) and (in_blocks := _in_blocks(cohort, plain, judged)):
         yield in_blocks
-    elif convincing := [rule for rule in rules if _strength(rule) >= CONVINCING]:
+    elif convincing := [rule for rule in rules if rule[1].is_convincing]:
         score, step = min(convincing, key=_misfit)
         message = f"The outcome is circular: {_describe(cohort, score, step)} {_CONSEQUENCE}"
         yield _circular(cohort, score, message)
@@ -52,12 +52,8 @@ def check_circular(cohort: Cohort) -> Iterator[Finding]:
 
 def _steps(cohort: Cohort, scores: Iterable[Score], people: Ints) -> Iterator[_Rule]:
     for score in scores:
-        if step := weigh_step(score.values[people], cohort.is_case[people]):
+        if step := weigh_step(score.values[people], cohort.is_case[people], doubt=score.doubt):
             yield score, step
-
-
-def _strength(rule: _Rule) -> float:
-    return rule[1].evidence - rule[0].doubt
 
 
 def _misfit(rule: _Rule) -> float:
@@ -67,12 +63,12 @@ def _misfit(rule: _Rule) -> float:
 
 
 def _is_settled(rules: list[_Rule]) -> bool:
-    return any(_strength(rule) >= CONVINCING and not rule[1].n_errors for rule in rules)
+    return any(step.is_convincing and not step.n_errors for _, step in rules)
 
 
 def _is_close(rule: _Rule) -> bool:
     score, step = rule
-    return _strength(rule) >= SUSPICIOUS or (not step.n_errors and not score.doubt)
+    return step.evidence >= SUSPICIOUS or (not step.n_errors and not score.doubt)
 
 
 def _in_blocks(cohort: Cohort, scores: list[Score], judged: Ints) -> Finding | None:

@@ -4,6 +4,7 @@ Anchors are pairs of rows whose answers are unique in both files. If they are th
 the columns that the files share agree on them, whatever those columns are called.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,8 +18,6 @@ _LEAST_ANCHORS = 5
 _MOST_ANCHORS = 1_000
 _MOST_COLUMNS = 50
 _MOST_TRANSLATED = 6
-_RELIABLE = 0.95
-_SHARE_OF_BEST = 0.6
 
 _Anchors = tuple[Ints, Ints]
 
@@ -45,16 +44,19 @@ def matching_keys(first: Cohort, second: Cohort, pattern: Ints) -> tuple[Ints, t
     if pairs:
         # With the surest column in the key, more rows are unique and more anchors are true.
         anchors = _anchors(_keys(pattern, pairs[:1]), first.n_rows)
-        pairs = pairs[:1] + [
-            pair for pair in _agreeing(ours, theirs, anchors) or pairs if pair.name != pairs[0].name
-        ]
-    paired = {pair.name for pair in pairs}
-    pairs = _reliable(pairs + [pair for pair in namesakes if pair.name not in paired], anchors)
-    names = {pair.name for pair in pairs}
-    return _keys(pattern, pairs), tuple(name for name in theirs if name in names)
+        pairs = pairs[:1] + _agreeing(ours, theirs, anchors) + pairs[1:]
+    used: dict[str, _Pair] = {}
+    for pair in pairs + namesakes:
+        if pair.name not in used and not _was_edited(pair, _keys(pattern, used.values())):
+            used[pair.name] = pair
+    # A partly edited column shows itself only once the others tell people apart.
+    for name, pair in reversed(list(used.items())):
+        if _was_edited(pair, _keys(pattern, (kept for kept in used.values() if kept is not pair))):
+            del used[name]
+    return _keys(pattern, used.values()), tuple(name for name in theirs if name in used)
 
 
-def _keys(pattern: Ints, pairs: list[_Pair]) -> Ints:
+def _keys(pattern: Ints, pairs: Iterable[_Pair]) -> Ints:
     return row_keys(np.column_stack([pattern, *(np.r_[p.first, p.second] for p in pairs)]))
 
 
@@ -87,17 +89,14 @@ def _agreeing(ours: dict[str, Ints], theirs: dict[str, Ints], anchors: _Anchors)
     if len(anchors[0]) < _LEAST_ANCHORS:
         return []
     found = [
-        (kappa, chance, name, other)
+        (excess, name, other)
         for name, right in theirs.items()
         for other, left in ours.items()
-        for kappa, chance in [_agreement(left[anchors[0]], right[anchors[1]])]
-        if kappa
+        if (excess := _excess_agreement(left[anchors[0]], right[anchors[1]]))
     ]
-    best = max((kappa for kappa, *_ in found), default=0)
     pairs: dict[str, _Pair] = {}
-    for kappa, _, name, other in sorted(found, key=lambda each: each[0] * (each[1] - 1)):
-        is_free = other not in pairs and all(pair.name != name for pair in pairs.values())
-        if is_free and kappa >= _SHARE_OF_BEST * best:
+    for _, name, other in sorted(found, key=lambda each: -each[0]):
+        if other not in pairs and all(pair.name != name for pair in pairs.values()):
             words = _translation(ours[other][anchors[0]], theirs[name][anchors[1]])
             pairs[other] = _Pair(name, ours[other], _translated(theirs[name], words))
     return list(pairs.values())
@@ -122,25 +121,28 @@ def _translated(cells: Ints, words: dict[int, int]) -> Ints:
     return result
 
 
-def _agreement(left: Ints, right: Ints) -> tuple[float, float]:
-    """Give Cohen's (1960) kappa, 0 where chance could explain it, and the agreement by chance."""
+def _excess_agreement(left: Ints, right: Ints) -> float:
+    """Give the share that agrees beyond chance (Cohen 1960), or 0 where it is not significant."""
     right = _translated(right, _translation(left, right))
     values, codes = np.unique(np.r_[left, right], return_inverse=True)
     shares = [np.bincount(side, None, len(values)) / len(side) for side in np.split(codes, 2)]
     seen, chance = float(np.mean(left == right)), float(shares[0] @ shares[1])
     error = np.sqrt((chance * (1 - chance) + 1 / len(left)) / len(left))
-    return (seen - chance) / (1 - chance) if seen - chance > _LEAST_Z * error else 0.0, chance
+    return seen - chance if seen - chance > _LEAST_Z * error else 0.0
 
 
-def _reliable(pairs: list[_Pair], anchors: _Anchors) -> list[_Pair]:
-    """Drop a column that was edited: one that differs where all the others agree."""
-    if len(pairs) < 2 or len(anchors[0]) < _LEAST_ANCHORS:
-        return pairs
-    agrees = np.array([pair.first[anchors[0]] == pair.second[anchors[1]] for pair in pairs])
-    kept = list(range(len(pairs)))
-    for index in np.argsort(agrees.mean(axis=1), kind="stable"):
-        rest_agree = agrees[[other for other in kept if other != index]].all(axis=0)
-        is_overlap = len(kept) > 1 and rest_agree.mean() > 0.5
-        if is_overlap and agrees[index, rest_agree].mean() < _RELIABLE:
-            kept.remove(index)
-    return [pairs[index] for index in kept]
+def _was_edited(pair: _Pair, keys: Ints) -> bool:
+    """Say whether a column parts far more rows across the files than it does within them."""
+    n_first, n_second = len(pair.first), len(pair.second)
+    ours, theirs = np.split(keys, [n_first])
+    our_finer, their_finer = np.split(_keys(keys, [pair]), [n_first])
+    parted = _n_distinct(our_finer) + _n_distinct(their_finer)
+    parted -= _n_distinct(ours) + _n_distinct(theirs)
+    by_chance = parted * 2 * n_first * n_second / (n_first**2 + n_second**2)
+    lost = _n_distinct(ours[np.isin(ours, theirs)])
+    lost -= _n_distinct(ours[np.isin(our_finer, their_finer)])
+    return bool(lost > by_chance + _LEAST_Z * np.sqrt(by_chance + 1))
+
+
+def _n_distinct(keys: Ints) -> int:
+    return int(np.count_nonzero(np.bincount(keys)))

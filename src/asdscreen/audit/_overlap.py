@@ -10,6 +10,7 @@ from asdscreen.audit._rows import first_rows, numbers, points, row_keys, row_lis
 from asdscreen.core import Bools, Cohort, Floats, Ints, quoted
 
 _LEAST_Z = 3.5
+_SENT_TWICE = 0.01
 _NO_ACCIDENT = 1e-6
 
 
@@ -86,7 +87,10 @@ def _is_beyond_chance(ours: Ints, theirs: Ints, answers: Floats) -> bool:
     sizes = np.bincount(np.r_[ours, theirs])
     part = len(ours) / (len(ours) + len(theirs))
     in_both = 1 - part ** sizes[sizes > 1] - (1 - part) ** sizes[sizes > 1]
-    if n_shared > in_both.sum() + _LEAST_Z * np.sqrt(np.sum(in_both * (1 - in_both))):
+    # Forms sent twice are neighbours in a file, so some ways of halving it part them all.
+    n_twins_within = len(in_both) - n_shared
+    allowance = min(n_twins_within / 2, _SENT_TWICE * min(len(ours), len(theirs)))
+    if n_shared > in_both.sum() + allowance + _LEAST_Z * np.sqrt(in_both @ (1 - in_both)):
         return True
     # A handful is enough where a form is so long that nobody within a file has a twin.
     if not n_shared or any(np.bincount(keys).max() > 1 for keys in (ours, theirs)):

@@ -86,9 +86,10 @@ def recoded_sums(cohort: Cohort) -> Iterator[Score]:
 
 
 def answer_scale(answers: Floats) -> Floats:
-    """Give the answers in use, in ascending order."""
+    """Give the answers in use, in ascending order, or only the ends of a long scale."""
     some = answers[sampled(np.arange(len(answers)), _SCREENED_ROWS)]
-    return np.unique(some[np.isfinite(some)])
+    scale = np.unique(some[np.isfinite(some)])
+    return scale if len(scale) <= _MOST_CATEGORIES else scale[[0, -1]]
 
 
 def _with_blanks(added: Floats, score: Score) -> Iterator[Score]:

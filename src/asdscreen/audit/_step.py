@@ -11,16 +11,18 @@ import numpy as np
 
 from asdscreen.core import Bools, Floats, Ints
 
-CONVINCING = 4.2
-SUSPICIOUS = 2.5
+SUSPICIOUS = 3.0
 MOST_CHANGED = 0.09
 """The share of labels that may break a rule: 5%, with room for chance in a small cohort."""
 
-_EXCELLENT_AUC = 0.97
+_CONVINCING = 4.2
+_SMALL_COHORT = 90
+_EXCELLENT_AUC = 0.95
 _EXCEPTIONAL_AUC = 0.995
 _CHARGE_FOR_EXCEPTIONAL = 5.0
+_CHARGE_FOR_SLIPS = 2.0
 _BEST_TWO_VALUED_ACCURACY = 0.92
-_SHARE_OF_DISCRIMINANT_SLOPE = 0.8
+_SHARE_OF_DISCRIMINANT_SLOPE = 0.75
 _LEAST_AGREEMENT_A_SIDE = 0.7
 
 
@@ -32,6 +34,11 @@ class Step:
     n_people: int
     n_errors: int
     evidence: float
+
+    @property
+    def is_convincing(self) -> bool:
+        """Small cohorts are often separable by luck, so they must show more."""
+        return self.evidence >= _CONVINCING + max(0, _SMALL_COHORT - self.n_people) / 25
 
 
 def expit(logit: Floats) -> Floats:
@@ -49,10 +56,11 @@ def best_cuts(scores: Floats, is_case: Bools) -> tuple[Floats, Ints]:
 
 
 def weigh_step(
-    score: Floats, is_case: Bools, cut: float | None = None, *, blurred: bool = False
+    score: Floats, is_case: Bools, cut: float | None = None, *, doubt: float, blurred: bool = False
 ) -> Step | None:
     """Weigh a step at `cut`, or at the best cut. Give None when it is plainly no rule.
 
+    `doubt` is taken from the evidence, for having tried other scores too.
     `blurred` allows for a score whose weights were estimated, which rounds the step a little.
     """
     known = np.isfinite(score)
@@ -78,11 +86,11 @@ def weigh_step(
     gentler = excellent * np.geomspace(0.02, 1, 20)
     steeper = np.geomspace(excellent, exceptional, 6)
     as_curve = max(
-        levels.best_curve(slopes, slips * part) - charge
+        levels.best_curve(slopes, slips * part) - charge - _CHARGE_FOR_SLIPS * part
         for slopes, charge in ((gentler, 0.0), (steeper, _CHARGE_FOR_EXCEPTIONAL))
         for part in (0, 0.5, 1)
     )
-    return Step(cut, len(score), int(wrong.sum()), as_step - as_curve)
+    return Step(cut, len(score), int(wrong.sum()), as_step - as_curve - doubt)
 
 
 @dataclass(frozen=True)

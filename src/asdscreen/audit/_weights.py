@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from asdscreen.audit._step import MOST_CHANGED, best_cuts, expit
+from asdscreen.audit._step import best_cuts, expit
 from asdscreen.core import Bools, Floats
 
 _N_FOLDS = 10
@@ -12,10 +12,10 @@ _SLIPS = 0.03
 _MOST_MOVES = 8
 
 
-def could_be_linear(answers: Floats, is_case: Bools) -> bool:
-    """Say, cheaply, whether a weighted sum even fits the rows that it was fitted to."""
+def training_error(answers: Floats, is_case: Bools) -> float:
+    """Give, cheaply, the share of rows that a weighted sum fitted to them gets wrong."""
     score = answers @ _logistic_weights(answers, is_case)
-    return bool(best_cuts(score[None], is_case)[1][0] <= MOST_CHANGED * len(is_case))
+    return float(best_cuts(score[None], is_case)[1][0] / len(is_case))
 
 
 def held_out_margins(answers: Floats, is_case: Bools) -> Floats:

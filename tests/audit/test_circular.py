@@ -1,0 +1,146 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from asdscreen.audit import Severity, run_audit
+from asdscreen.core import Column, Exclusion, ItemSum, Role
+
+
+def test_a_cutoff_on_the_sum_comes_first_and_is_put_in_words(simulate, rng):
+    answers = simulate.answers(rng, 120)
+    audit = run_audit(simulate.cohort(answers, answers.sum(axis=1) >= 7, cutoff=6))
+    assert audit.findings[0] is audit.circular
+    assert audit.circular.severity is Severity.CRITICAL
+    assert "the sum of the 10 items is 7 or more" in audit.circular.message
+    assert "all 120 rows" in audit.circular.message
+    assert "not the published cut-off, which is 6 or more" in audit.circular.message
+
+
+def test_the_published_cutoff_is_recognised(simulate, rng):
+    answers = simulate.answers(rng, 200)
+    found = simulate.findings(answers, answers.sum(axis=1) >= 6, cutoff=6)
+    assert "That is the published cut-off." in found["circular-outcome"].message
+
+
+def test_changed_labels_are_counted(simulate, rng):
+    answers = simulate.answers(rng, 400)
+    found = simulate.findings(answers, simulate.rule(rng, answers.sum(axis=1), changed=0.04))
+    assert "384 of 400 rows" in found["circular-outcome"].message
+
+
+@pytest.mark.parametrize(
+    ("weights", "words"),
+    [
+        ([0, 1, 0, 1, 1, 0, 0, 1, 0, 1], "the sum of 'q2', 'q4', 'q5', 'q8' and 'q10' is"),
+        ([3, 1, 1, 2, 1, 1, 1, 2, 1, 1], "3 × 'q1', 2 × 'q4', 2 × 'q8'"),
+        ([1, 1, -1, 1, 1, 1, -1, 1, 1, 1], "-1 × 'q3'"),
+        ([0.31, 1.7, 0.9, 1.23, 0.55, 2.1, 0.77, 1.41, 0.4, 1.05], "× 'q6'"),
+    ],
+)
+def test_weights_are_recovered(simulate, rng, weights, words):
+    answers = simulate.answers(rng, 1000)
+    found = simulate.findings(answers, simulate.rule(rng, answers @ weights))
+    assert words in found["circular-outcome"].message
+
+
+def test_items_stored_backwards(simulate, rng):
+    answers = simulate.answers(rng, 200)
+    is_case = answers.sum(axis=1) >= 6
+    answers[:, [1, 4]] = 1 - answers[:, [1, 4]]
+    found = simulate.findings(answers, is_case)
+    assert "with 'q2' and 'q5' reversed, is 6 or more" in found["circular-outcome"].message
+
+
+def test_dichotomised_answers(simulate, rng):
+    answers = simulate.answers(rng, 150, 25, 4)
+    found = simulate.findings(answers, (answers >= 2).sum(axis=1) >= 14)
+    assert "items scoring 2 or more is 14 or more" in found["circular-outcome"].message
+
+
+def test_a_short_form_inside_a_long_one(simulate, rng):
+    answers = simulate.answers(rng, 120, 25, 4)
+    cohort = simulate.cohort(answers, (answers[:, ::3] >= 2).sum(axis=1) >= 5)
+    short = ItemSum("Short", cohort.items[::3], 3, "short", 2)
+    message = run_audit(replace(cohort, sums=(*cohort.sums, short))).circular.message
+    assert "Short short-form sum" in message
+    assert "not the published cut-off, which is 3" in message
+
+
+@pytest.mark.parametrize("blanks_count_zero", [True, False])
+def test_blank_answers(simulate, rng, blanks_count_zero):
+    answers = simulate.answers(rng, 300)
+    blanked = np.where(rng.random(answers.shape) < 0.08, np.nan, answers)
+    is_case = np.nansum(blanked if blanks_count_zero else answers, axis=1) >= 6
+    message = simulate.findings(blanked, is_case)["circular-outcome"].message
+    assert ("a blank counting 0" in message) == blanks_count_zero
+
+
+def test_a_total_that_is_not_the_sum(simulate, rng):
+    total = rng.normal(50, 10, 200).round()
+    cohort = simulate.cohort(simulate.answers(rng, 200), total >= 55, total=total)
+    columns = tuple(
+        Column("total", Role.TOTAL, Exclusion.TOTAL) if column.name == "total" else column
+        for column in cohort.columns
+    )
+    audit = run_audit(replace(cohort, columns=columns, features=cohort.items))
+    assert "the total 'total' is 55 or more" in audit.circular.message
+
+
+def test_one_feature_in_a_table_without_items(make_cohort, rng):
+    frame = {name: rng.normal(100, 15, 150).round() for name in "abcd"}
+    circular = run_audit(make_cohort(frame, frame["c"] <= 95)).circular
+    assert "'c' is 95 or less" in circular.message
+    assert circular.columns == ("outcome", "c")
+
+
+def test_a_copy_in_words(make_cohort, rng):
+    frame = {"a": rng.normal(size=100), "referred": rng.choice(["yes", "no"], 100)}
+    circular = run_audit(make_cohort(frame, frame["referred"] == "yes")).circular
+    assert "when 'referred' is 'yes'" in circular.message
+
+
+def test_one_block_of_a_stacked_file(simulate, rng):
+    answers, is_case = simulate.clean(rng, 900, auc=0.8)
+    is_case[300:600] = answers[300:600].sum(axis=1) >= 6
+    message = simulate.findings(answers, is_case)["circular-outcome"].message
+    first, last = map(int, re.search(r"rows (\d+) to (\d+)", message).groups())
+    assert (first, last) == pytest.approx((301, 600), abs=25)
+
+
+def test_each_site_with_its_own_cutoff(simulate, rng):
+    answers, site = simulate.answers(rng, 600), rng.choice(["north", "south"], 600)
+    is_case = answers.sum(axis=1) >= np.where(site == "north", 7, 6)
+    message = simulate.findings(answers, is_case, site=site)["circular-outcome"].message
+    assert re.search(r"'site' is 'north'[^.]*7 or more", message)
+    assert re.search(r"'site' is 'south'[^.]*6 or more", message)
+
+
+def test_too_few_people_to_tell_is_a_warning(simulate, rng):
+    answers = simulate.answers(rng, 20)
+    found = simulate.findings(answers, answers.sum(axis=1) >= 6)
+    assert "circular-outcome" not in found
+    assert found["near-rule"].severity is Severity.WARNING
+
+
+def test_copies_of_a_few_people_are_not_more_evidence(simulate, rng):
+    answers = np.tile(simulate.answers(rng, 20), (20, 1))
+    cohort = simulate.cohort(answers, answers.sum(axis=1) >= 6)
+    assert run_audit(replace(cohort, group=np.arange(400) % 20)).circular is None
+
+
+@pytest.mark.parametrize("kind", ["case-control", "continuum", "independent"])
+@pytest.mark.parametrize(("n", "n_items"), [(30, 25), (252, 10), (252, 25), (3000, 10)])
+def test_a_strong_true_signal_is_not_critical_however_sorted(simulate, rng, kind, n, n_items):
+    answers, is_case = simulate.clean(rng, n, n_items, 0.99, kind)
+    sums = answers.sum(axis=1)
+    for keys in [(np.arange(n),), (sums, is_case), (~is_case, sums)]:
+        order = np.lexsort(keys)
+        assert not run_audit(simulate.cohort(answers[order], is_case[order])).is_critical
+
+
+def test_groups_far_apart_are_not_a_rule(simulate, rng):
+    is_case = rng.random(1000) < 0.5
+    answers = rng.random((1000, 20)) < np.where(is_case, 0.9, 0.1)[:, None]
+    assert "circular-outcome" not in simulate.findings(answers, is_case)

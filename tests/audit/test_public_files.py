@@ -1,0 +1,76 @@
+import pandas as pd
+import pytest
+
+from asdscreen.audit import find_overlap, run_audit
+from asdscreen.cohorts import Choices, build_cohort
+from asdscreen.tables import load_table
+
+
+@pytest.fixture
+def read(shared):
+    return lambda name, **choices: build_cohort(
+        load_table(shared / "data" / name), Choices(**choices)
+    )
+
+
+def messages(cohort):
+    return {found.code: found.message for found in reversed(run_audit(cohort).findings)}
+
+
+@pytest.mark.parametrize(
+    ("name", "cutoff"),
+    [
+        ("Autism-Child-Data.arff", 7),
+        ("Autism-Adolescent-Data.arff", 7),
+        ("Autism-Adult-Data.arff", 7),
+        ("child-2018.csv", 7),
+        ("adult-2018.csv", 7),
+        ("toddler-2018.csv", 4),
+    ],
+)
+def test_the_app_files_are_circular(read, name, cutoff):
+    found = messages(read(name))
+    assert f"is {cutoff} or more" in found["circular-outcome"]
+    assert f"not the published cut-off, which is {cutoff - 1}" in found["circular-outcome"]
+    assert not {"frequent-pattern", "one-label-block", "reversed-item"} & set(found)
+
+
+@pytest.mark.parametrize("choices", [{}, {"instrument": "qchat10"}, {"features": "all"}])
+def test_the_polish_file_is_not_critical(read, choices):
+    audit = run_audit(read("polish-qchat.sav", **choices))
+    assert not audit.is_critical
+    assert "near-rule" not in {found.code for found in audit.findings}
+
+
+def test_a_circular_block_then_two_patterns(read):
+    found = messages(read("wild/mixed-1985.csv"))
+    assert "rows 1 to 1,05" in found["circular-outcome"]
+    assert "931 people in rows 1,055 to 1,985 have only 2" in found["frequent-pattern"]
+
+
+def test_toddlers_all_labelled_no(read):
+    found = messages(read("wild/combined-6075.csv"))
+    assert "'NO' throughout rows 5,022 to 6,075" in found["one-label-block"]
+    assert "7 or more" in found["circular-outcome"]
+
+
+def test_the_synthetic_file(read):
+    found = messages(read("wild/kaggle-synthetic-train.csv"))
+    assert "circular-outcome" not in found
+    assert "'result' is not the sum" in found["total-mismatch"]
+    assert "children among the adults" in found["age-out-of-range"]
+
+
+def test_the_2018_children_include_those_of_2017(read):
+    overlap = find_overlap(read("Autism-Child-Data.arff"), read("child-2018.csv"))
+    assert overlap.n_in_first == 288
+    assert overlap.finding.message.startswith("288 of 292 people")
+
+
+def test_different_toddlers_do_not_overlap(read, shared, tmp_path):
+    toddlers = pd.read_csv(shared / "data" / "toddler-2018.csv")
+    halves = [tmp_path / "even.csv", tmp_path / "odd.csv"]
+    for part, path in enumerate(halves):
+        toddlers[part::2].to_csv(path, index=False)
+    assert find_overlap(*map(read, halves)).finding is None
+    assert find_overlap(read("toddler-2018.csv"), read("polish-qchat.sav")).finding is None
