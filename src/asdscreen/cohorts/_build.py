@@ -56,7 +56,8 @@ def build_cohort(table: Table, choices: Choices = _NO_CHOICES) -> Cohort:
 
     roles = find_roles(sheet, others, answers, is_case, person)
     covariates = [name for name in others if roles.columns[name].role is Role.COVARIATE]
-    copies, group = find_copies(sheet, list(answers.points), covariates, is_case, person)
+    scores = [total.column for total in roles.totals if sheet.is_numeric(total.column)]
+    copies, group = find_copies(sheet, [*answers.points, *scores], covariates, is_case, person)
     columns = _item_columns(sheet, answers) | {name: roles.columns[name] for name in others}
     columns[outcome] = Column(outcome, Role.OUTCOME)
     if person_column:

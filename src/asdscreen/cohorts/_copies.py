@@ -76,6 +76,8 @@ def _by_chance(
         rows, strata = rows[order], pd.factorize(strata[order], use_na_sentinel=False)[0]
     start = _combine(is_case.astype(np.uint64), (cell_hashes(sheet, n) for n in fixed))[rows]
     columns = [cell_hashes(sheet, name)[rows] for name in shuffled]
+    if fixed:  # A row's covariates move together, since they go with one another.
+        columns = [_combine(columns[0], columns[1:])]
     blocks = np.flatnonzero(np.diff(strata)) + 1
     random = np.random.default_rng(0)
     repeats = []

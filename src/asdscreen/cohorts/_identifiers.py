@@ -53,7 +53,7 @@ def by_content(sheet: Sheet, name: str) -> tuple[Exclusion, str] | None:
         is_counter = np.all(steps > 0) or np.ptp(values) < 1.5 * len(values)
     if is_counter:
         return Exclusion.IDENTIFIER, "it numbers the rows"
-    if n_distinct == len(values) and 1e7 <= values.min() and values.max() < 10 * values.min():
+    if n_distinct == len(values) and values.min() >= 1e7 and values.max() < 10 * values.min():
         return Exclusion.IDENTIFIER, "it holds a different long number in every row"
     return None
 

@@ -56,7 +56,10 @@ def find_outcome(sheet: Sheet, declared: str | None, choices: Choices) -> FoundO
     labels = [shown(label) for label in sheet.labelled(name)]
     keys = [_key(label) for label in labels]
     asked = _asked_for(sheet, name, choices.positive)
-    is_known = [key in asked or not _means_unknown(key, label) for key, label in zip(keys, labels, strict=True)]  # fmt: skip
+    is_known = [
+        key in asked or not _means_unknown(key, label)
+        for key, label in zip(keys, labels, strict=True)
+    ]
     spelt: dict[str, str] = {}
     for place in np.argsort(-levels.counts, kind="stable"):
         if is_known[place]:

@@ -19,7 +19,9 @@ _PERSON_NAME = re.compile(
     rf"(study|src|unique|u)?({_WHO})s?(study)?({_NUMBER})?|({_NUMBER})(of)?({_WHO})|"
     r"p?pid|sid|mrn|nhs(no|number)|ursi"
 )
-_RECORD_NAME = re.compile(rf"(record|case|study|user|anon|unique)({_NUMBER})({_WHO})?s?|(g?u|uu)?id|identifier")  # fmt: skip
+_RECORD_NAME = re.compile(
+    rf"(record|case|study|user|anon|unique)({_NUMBER})({_WHO})?s?|(g?u|uu)?id|identifier"
+)
 _NOT_A_PERSON = vocabulary(
     "site centre center clinic hospital school country region city area postcode zip age "
     "visit session wave batch date time rater examiner clinician device icd diagnosis"

@@ -10,8 +10,10 @@ from asdscreen.instruments import FORMS, Form, fold
 
 _FAMILY_NAMES = {
     "qchat": re.compile(r"\bq ?chat"),
-    "aq": re.compile(r"\baq(?![a-z])|\baq(item|q|score|total|sum|adult|adol|child)|autism ?spectrum ?quotient"),
-}  # fmt: skip
+    "aq": re.compile(
+        r"\baq(?![a-z])|\baq(item|q|score|total|sum|adult|adol|child)|autism ?spectrum ?quotient"
+    ),
+}
 _PLAIN_STEM = re.compile(r"(a|q|i|p|item|question|answer|puntuacionp|column|q\d+)?")
 _ASDTESTS_STEM = "a"
 _AGE_DESCRIPTIONS = {
@@ -119,9 +121,9 @@ def _fitting_ages(sheet: Sheet, forms: Sequence[Form]) -> set[str]:
     if age.named_unit == "age-months" and age.could_be_toddler_months:
         return {"qchat10"}
     # A bare 18 to 36 could be toddlers' months, unless the toddlers' form is ruled out.
-    if not age.named_unit and age.could_be_toddler_months and age.usual[1] > 17:
-        if FORMS["qchat10"] in forms:
-            return set()
+    is_ambiguous = not age.named_unit and age.could_be_toddler_months and age.usual[1] > 17
+    if is_ambiguous and FORMS["qchat10"] in forms:
+        return set()
     youngest, oldest = (n * (1 if age.named_unit == "age-months" else 12) for n in age.usual)
     return {
         form.instrument.id

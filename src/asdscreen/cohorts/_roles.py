@@ -55,10 +55,9 @@ def find_roles(
             columns[name] = excluded(name, Exclusion.CONSTANT, reason)
         elif (original := seen.setdefault(_fingerprint(sheet, name), name)) != name:
             columns[name] = excluded(name, Exclusion.DUPLICATE, f"it repeats '{original}'")
-        elif age and name == age.column:
-            columns[name] = Column(name, Role.COVARIATE, meaning=age.unit(answers.instrument))
         else:
-            columns[name] = Column(name, Role.COVARIATE, meaning="sex" if name == sex else None)
+            unit = age.unit(answers.instrument) if age and name == age.column else None
+            columns[name] = Column(name, Role.COVARIATE, meaning="sex" if name == sex else unit)
     return Roles(columns, tuple(invalid), tuple(total.check for total in totals.values()))
 
 

@@ -11,7 +11,9 @@ import pandas as pd
 from asdscreen.core import Bools, Floats, InputError, Ints, InvalidCells, suggestion
 from asdscreen.instruments import fold
 
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)|(?<=\d)(?=\D)")  # fmt: skip
+_WORD_BREAK = re.compile(
+    r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)|(?<=\d)(?=\D)"
+)
 _MISSING_CODE = re.compile(r"-?(9+|9+[78]|77+|88+)")
 
 

@@ -6,10 +6,10 @@ import pandas as pd
 from asdscreen.core import Bools, InputError, Source, Table
 
 _SHARE_AUTISTIC = 0.35
-_TRAIT_SHIFT = 2.95
+_TRAIT_SHIFT = 3.0
 """With the items below, this gives Allison et al. 2012's sensitivity .91 and specificity .89."""
 _SLOPES = np.array([1.5, 1.3, 1.4, 1.6, 1.2, 1.6, 1.0, 0.9, 1.5, 0.6])
-_DIFFICULTIES = np.array([2.4, 2.5, 2.7, 2.1, 2.3, 2.2, 1.9, 2.2, 2.6, 2.0])
+_DIFFICULTIES = np.array([2.4, 2.5, 2.7, 2.2, 2.3, 2.3, 2.0, 2.2, 2.6, 2.1])
 _SHARE_BLANK = 0.004
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 from asdscreen.cohorts._sheet import Levels, Sheet, some_rows
 from asdscreen.core import Bools, Floats, Ints
 
-_MOST_ERROR = 0.035
+_MOST_ERROR = 0.03
 _HONEST_ERROR_OF_LEVELS = 0.12
 _HONEST_ERROR_OF_CUT = 0.05
 _LEAST_FOR_A_COPY = 30
@@ -45,9 +45,12 @@ class StandInTest:
 
     def reason(self, name: str) -> str | None:
         """Say how a column gives the outcome away, if it does."""
+        is_blank = self.sheet.frame[name].isna().to_numpy()[self.rows]
+        reasons = (self._by_values(name), self._by_blanks(is_blank))
+        return ", and ".join(filter(None, reasons)) or None
+
+    def _by_values(self, name: str) -> str | None:
         column = self.sheet.frame[name]
-        if found := self._by_blanks(column.isna().to_numpy()[self.rows]):
-            return found
         if self.sheet.is_numeric(name) and column.iloc[:50].nunique() > 40:
             return self._by_cut(column.to_numpy()[self.rows])
         levels = self.sheet.levels(name)

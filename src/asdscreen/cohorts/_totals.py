@@ -49,13 +49,15 @@ def find_totals(sheet: Sheet, candidates: Sequence[str], answers: Answers) -> di
             tried = rows
         found = None
         for reason, relation, source in _relations(sums, points, is_text=is_text):
-            if len(tried) >= _LEAST_ROWS and relation(values[tried], source[tried]) is not None:
-                if (obeys := relation(values[rows], source[rows])) is not None:
-                    found = reason, obeys
-                    break
+            if len(tried) < _LEAST_ROWS or relation(values[tried], source[tried]) is None:
+                continue
+            if (obeys := relation(values[rows], source[rows])) is not None:
+                found = reason, obeys
+                break
         if found is None and not is_text and _is_named_as_total(name, answers):
             obeys = max((values[rows] == total[rows] for total in sums.values()), key=np.sum)
-            found = "it is named as the items' total" + ("" if obeys.all() else ", though it is not their sum"), obeys  # fmt: skip
+            doubt = "" if obeys.all() else ", though it does not always match their sum"
+            found = f"it is named as the items' total{doubt}", obeys
         if found:
             mismatched = sheet.frame.index[rows[~found[1]]].tolist()
             totals[name] = Total(found[0], TotalCheck(name, len(rows), tuple(mismatched)))
@@ -131,7 +133,11 @@ def _goes_with(values: Floats, total: Floats) -> bool:
     if np.ptp(values) == 0 or np.ptp(total) == 0:
         return False
     ranks = pd.Series(values[:2000]).rank().to_numpy()
-    return np.ptp(ranks) == 0 or np.ptp(total[:2000]) == 0 or abs(np.corrcoef(ranks, total[:2000])[0, 1]) > 0.5  # fmt: skip
+    return (
+        np.ptp(ranks) == 0
+        or np.ptp(total[:2000]) == 0
+        or abs(np.corrcoef(ranks, total[:2000])[0, 1]) > 0.5
+    )
 
 
 def _banded(values: Floats, total: Floats, *, is_ordered: bool) -> Bools | None:
