@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -66,8 +65,15 @@ def render_html(study: Study, figures: Mapping[str, str]) -> str:
         topics=item_topics(study.cohort),
         methods=write_methods(study),
         figures={name: Markup(svg) for name, svg in figures.items()},
+        per_class=_per_class() if study.comparison else {},
         fewest_in_category=FEWEST_IN_CATEGORY,
     )
+
+
+def _per_class() -> Mapping[str, tuple[str, str]]:
+    from asdscreen.stats import PER_CLASS  # Not at the top, since an audit does not load SciPy.
+
+    return PER_CLASS
 
 
 @cache
@@ -85,5 +91,5 @@ def _environment() -> Environment:
     return environment
 
 
-def _typeset(formatted: Callable[..., str]) -> Callable[..., Any]:
+def _typeset(formatted: Callable[..., str]) -> Callable[..., str]:
     return lambda *arguments: _format.typeset(formatted(*arguments))

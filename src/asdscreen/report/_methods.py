@@ -95,8 +95,10 @@ def _audit(study: Study) -> Iterator[str]:
             "An audit found the outcome to be circular, that is, a rule on the recorded answers in "
             "all or part of the data, so no result here estimates screening accuracy."
         )
+    elif any(finding.code == "near-rule" for finding in study.audit.findings):
+        yield "An audit found the outcome to be close to a rule on the recorded answers."
     else:
-        yield "An audit checked whether the outcome was a rule on the recorded answers."
+        yield "An audit did not find the outcome to be a rule on the recorded answers."
     if cohort.excluded:
         yield f"We excluded {quoted(column.name for column in cohort.excluded)} from the features."
     if cohort.kept:
@@ -104,7 +106,7 @@ def _audit(study: Study) -> Iterator[str]:
         yield f"We kept {names}, which the audit would have excluded."
 
 
-# The two packages below are imported where they are used, so that an audit need not load them.
+# The packages below are imported where they are used, so that an audit need not load them.
 
 
 def _ranking() -> str:
@@ -159,8 +161,8 @@ def _uncertainty(comparison: Comparison) -> Iterator[str]:
         )
     yield (
         "Proportions have score intervals (Wilson 1927) and the remaining metrics percentile "
-        f"intervals; these resampled people within each class {N_DRAWS:,} times, and no lower "
-        "limit was let exceed that of a flawless result on as many people (for AUC, Newcombe 2006)."
+        f"intervals. The bootstrap drew people within each class {N_DRAWS:,} times, and no lower "
+        "limit exceeded that of a flawless result on as many people (for AUC, Newcombe 2006)."
     )
 
 
@@ -173,10 +175,10 @@ def _choice(comparison: Comparison, *, recommends: bool) -> Iterator[str]:
         if comparison.trials.is_hold_out
         else "on AUC and accuracy by the corrected resampled t-test (Nadeau and Bengio 2003)"
     )
+    baselines = "the best and with each plain sum" if comparison.sums else "the best"
     yield (
-        f"Models were compared with the best{' and with each plain sum' if comparison.sums else ''} "
-        f"{tests}, two-sided at {ALPHA:g} after adjustment within each baseline and metric "
-        "(Holm 1979)."
+        f"Models were compared with {baselines} {tests}, two-sided at {ALPHA:g} after adjustment "
+        "within each baseline and metric (Holm 1979)."
     )
     yield (
         "The highest AUC was corrected for selection by bootstrap bias correction (Tsamardinos et "

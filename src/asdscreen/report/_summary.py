@@ -54,9 +54,9 @@ def _alarms(audit: Audit) -> Iterator[Statement]:
     if kept := audit.cohort.kept:
         harms = [found.message for found in _critical(audit) if _is_about_kept(found, audit.cohort)]
         text = f"--keep brought back {quoted(column.name for column in kept)}."
-        yield Statement(
-            "Columns kept", " ".join([text, *harms[:1]]), "critical" if harms else "warning"
-        )
+        if harms:
+            text = harms[0] if len(kept) == 1 else f"{text} {harms[0]}"
+        yield Statement("Columns kept", text, "critical" if harms else "warning")
 
 
 def _data(cohort: Cohort) -> Statement:
@@ -71,7 +71,7 @@ def _data(cohort: Cohort) -> Statement:
     else:
         features = f"{counted(n_others, 'column')}; no questionnaire items were found"
     opening = "These data are simulated" if cohort.source.simulated else cohort.source.name
-    text = f"{opening}: {people}. The features are {features}."
+    text = f"{opening}: {people}. Models see {features}."
     if cohort.n_without_outcome:
         text += f" Left out for having no outcome: {counted(cohort.n_without_outcome, 'row')}."
     return Statement("The data", text)
@@ -113,8 +113,9 @@ def _other_findings(study: Study) -> Iterator[Statement]:
     ]
     for finding in others[:_MOST_CRITICAL]:
         yield Statement("Critical finding", finding.message, "critical")
-    if len(others) > _MOST_CRITICAL or not (study.comparison or study.ranking):
-        yield Statement("The audit", f"It made {tally(audit)}.")
+    has_warning = any(found.severity is Severity.WARNING for found in audit.findings)
+    if has_warning or len(others) > _MOST_CRITICAL or not (study.comparison or study.ranking):
+        yield Statement("The audit", f"It reports {tally(audit)}.")
 
 
 def _critical(audit: Audit) -> list[Finding]:

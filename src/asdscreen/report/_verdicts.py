@@ -1,4 +1,7 @@
-"""Sentences on what works and how surely. None endorses a result that cannot mean anything."""
+"""Sentences on what works and how surely. None endorses a result that cannot mean anything.
+
+`evaluation` and `stats` are imported where they are used, so that an audit need not load them.
+"""
 
 from __future__ import annotations
 
@@ -59,7 +62,7 @@ def _recommendation(study: Study, comparison: Comparison) -> Statement:
         f"{specificity}"
     )
     if study.audit.circular:
-        text = f"{figures}, but such figures only measure how well a model relearns the rule."
+        text = f"{figures}, but relearning a rule says nothing about screening."
         return Statement("No recommendation", text, "warning")
     if not comparison.selected.beats_chance:
         text = (
@@ -80,8 +83,8 @@ def _why(recommended: Recommendation) -> str:
         return recommended.reason
     gap = recommended.against_best.difference
     text = (
-        "It is the simplest model that the best does not significantly beat; their AUCs differ by "
-        f"{difference(gap)}."
+        "It is the simplest model that the best does not significantly beat, allowing for the "
+        f"number of tests; its AUC minus the best's is {difference(gap)}."
     )
     if recommended.is_inconclusive:
         text += f" That comparison is inconclusive: it could be worse by {fraction(-gap.low)}."
@@ -101,15 +104,19 @@ def _best(comparison: Comparison) -> Iterator[Statement]:
 
 
 def _against_sum(comparison: Comparison, plain: Performance) -> str:
+    from asdscreen.evaluation import TOLERABLE_LOSS
+
     contrasts = comparison.against(plain, "auc")
     if not contrasts:
         return ""
     named = f"the {plain.learner.name} (AUC {fraction(plain.metrics['auc'].value)})"
     better = [contrast for contrast in contrasts if contrast.verdict == "better"]
-    if not better:
-        return f"No model significantly beats {named}."
-    widest = max(better, key=lambda contrast: contrast.difference.value)
+    widest = max(better or contrasts, key=lambda contrast: contrast.difference.value)
     gain = difference(widest.difference)
+    if not better:
+        lead = f", although {widest.learner.name} leads it by {gain}"
+        is_worth_saying = widest.difference.value > TOLERABLE_LOSS
+        return f"No model significantly beats {named}{lead if is_worth_saying else ''}."
     if len(better) == 1:
         return f"{widest.learner.name} significantly beats {named}, by {gain}."
     return f"{len(better)} models significantly beat {named}, by up to {gain}."
@@ -118,7 +125,7 @@ def _against_sum(comparison: Comparison, plain: Performance) -> str:
 def strongest_features(study: Study) -> Iterator[Statement]:
     if not study.ranking:
         return
-    from asdscreen.stats import ALPHA  # Not at the top, since an audit does not load SciPy.
+    from asdscreen.stats import ALPHA
 
     table = study.ranking.table
     noun = "item" if study.cohort.items else "feature"
@@ -140,7 +147,7 @@ def strongest_features(study: Study) -> Iterator[Statement]:
     if study.audit.circular:
         text += " That reflects the rule, not how well anything screens."
     elif (lowest := top["f_rank_high"].iloc[0]) > top["f_rank"].iloc[0]:
-        text += f" The order is uncertain: in resamples the first ranks as low as {lowest}."
+        text += f" The order is uncertain: in resamples the first falls as far as rank {lowest}."
     yield Statement(f"Strongest {noun}s", text)
 
 

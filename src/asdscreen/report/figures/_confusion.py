@@ -7,7 +7,7 @@ from matplotlib import colormaps
 
 from asdscreen.evaluation import Comparison
 from asdscreen.report._format import number
-from asdscreen.report.figures._sheet import MUTED, Grid, Sheet, fitted
+from asdscreen.report.figures._sheet import MUTED, Grid, Sheet
 
 _CELL_WIDTH, _CELL_HEIGHT = 52, 24
 # Paler than the scale's darkest end, so that one ink can be read on every cell.
@@ -29,7 +29,7 @@ def draw(comparison: Comparison) -> Sheet:
         shades = colormaps["Blues"](0.04 + _DARKEST * share.ravel())
         sheet.boxes(x, y, _CELL_WIDTH - 1, _CELL_HEIGHT - 1, facecolors=shades)
         across, down = x + _CELL_WIDTH / 2, y + _CELL_HEIGHT / 2
-        sheet.text(left, top + 6, fitted(model.learner.name, grid.cell_width - 2))
+        sheet.title(left, top + 6, model.learner.name, grid.cell_width - 6)
         for position, people in enumerate(count.ravel()):
             sheet.text(across[position], down[position], number(people, places), "center")
         for middle, words in zip(across[:2], ("Flagged", "Not flagged"), strict=True):

@@ -6,19 +6,20 @@ from matplotlib import colormaps
 
 from asdscreen.core import Floats
 from asdscreen.report._format import number, typeset
-from asdscreen.report.figures._sheet import INK, MUTED, WIDTH, Scale, Sheet, fitted, text_width
+from asdscreen.report.figures._labels import fitted_apart, text_width
+from asdscreen.report.figures._sheet import INK, MUTED, WIDTH, Scale, Sheet
 
 _LONGEST_NAME = 125
 _LARGEST_CELL = 30
 _SMALLEST_NUMBERED_CELL = 22
-_DARK = 0.6
+_DARK = 0.65
 """From this size of correlation, a cell needs white ink."""
 _FAINT = 0.05
 _TOP = 4
 
 
 def draw(correlations: pd.DataFrame) -> Sheet:
-    names = [fitted(name, _LONGEST_NAME) for name in correlations.columns]
+    names = fitted_apart(list(correlations), _LONGEST_NAME)
     n_cells = len(names) - 1
     left = max(map(text_width, names[1:])) + 8
     cell = min(_LARGEST_CELL, (WIDTH - left - 4) / n_cells)

@@ -24,7 +24,7 @@ def draw(table: pd.DataFrame) -> Sheet:
     for (method, title), start, end in zip(_TITLES.items(), edges[1:], edges[2:], strict=False):
         scale = Scale(1, last, start, end - 18)
         rows.panel(title, scale, sorted({1, (last + 1) // 2, last}))
-        rank, low, high = (scale(shown[f"{method}_rank{end}"]) for end in ("", "_low", "_high"))
+        rank, low, high = (scale(shown[f"{method}_rank{part}"]) for part in ("", "_low", "_high"))
         rows.sheet.segments(low, rows.y, high, rows.y, MUTED, linewidth=1)
         rows.sheet.marks(rank, rows.y, INK, markersize=3.5)
     if len(shown) < len(table):

@@ -21,7 +21,6 @@ from asdscreen.report.figures._sheet import (
     Grid,
     Scale,
     Sheet,
-    fitted,
 )
 from asdscreen.stats import roc_curve
 
@@ -36,6 +35,7 @@ _LINES: tuple[dict[str, Any], ...] = (
     {"color": INK, "linewidth": 1.2, "dashes": (5, 1.5, 1, 1.5)},
 )
 _OTHERS: dict[str, Any] = {"color": GREY, "linewidth": 0.6}
+_KEY_LINE, _KEY_WORDS = (310, 334), 341
 _X_TITLE, _Y_TITLE = "1 − specificity", "Sensitivity"
 
 
@@ -72,17 +72,17 @@ def draw_together(comparison: Comparison, curves: Curves, marks: Mapping[str, st
     key_y = 14
     for model, style in styles.items():
         mark = f", {marks[model.learner.id]}" if model.learner.id in marks else ""
-        sheet.line([310, 334], [key_y] * 2, **style)
+        sheet.line(_KEY_LINE, [key_y] * 2, **style)
         key_y = _key(sheet, key_y, model, f"AUC {estimate(model.metrics['auc'])}{mark}")
     cutoffs = [model for model in comparison.models if model.learner.is_reference]
     for model, marker in zip(cutoffs, cycle("D^v")):
         found, cleared = (model.metrics[name].value for name in ("sensitivity", "specificity"))
-        point = {"marker": marker, "markersize": 6, "markerfacecolor": "white"}
-        sheet.marks([x(1 - cleared), 322], [y(found), key_y], **point)
+        point: dict[str, Any] = {"marker": marker, "markersize": 6, "markerfacecolor": "white"}
+        sheet.marks([x(1 - cleared), sum(_KEY_LINE) / 2], [y(found), key_y], **point)
         key_y = _key(sheet, key_y, model, f"Sensitivity {found:.3f}, specificity {cleared:.3f}")
     if others:
-        sheet.line([310, 334], [key_y] * 2, **_OTHERS)
-        sheet.text(341, key_y, "Other models")
+        sheet.line(_KEY_LINE, [key_y] * 2, **_OTHERS)
+        sheet.text(_KEY_WORDS, key_y, "Other models")
     return sheet
 
 
@@ -93,7 +93,7 @@ def draw_apart(curves: Curves) -> Sheet:
         x, y = Scale(0, 1, left, left + 100), Scale(0, 1, top + 124, top + 24)
         _frame(sheet, x, y, (0, 1), label_y=left == grid.left)
         sheet.line(x(curve[0]), y(curve[1]), BLUE, linewidth=1.3)
-        sheet.text(left, top + 6, fitted(model.learner.name, grid.cell_width - 4))
+        sheet.title(left, top + 6, model.learner.name, grid.cell_width - 6)
         sheet.text(left, top + 16, f"AUC {estimate(model.metrics['auc'])}", size=7, color=MUTED)
     used_width = min(len(curves), grid.N_COLUMNS) * grid.cell_width
     sheet.text(grid.left + used_width / 2 - 10, grid.height + 4, _X_TITLE, "center")
@@ -117,6 +117,6 @@ def _frame(
 
 def _key(sheet: Sheet, y: int, model: Performance, detail: str) -> int:
     """Name a model in the key, and give the place of the next entry."""
-    sheet.text(341, y, fitted(model.learner.name, WIDTH - 341))
-    sheet.text(341, y + 11, detail, color=MUTED)
+    sheet.title(_KEY_WORDS, y, model.learner.name, WIDTH - _KEY_WORDS)
+    sheet.text(_KEY_WORDS, y + 11, detail, color=MUTED)
     return y + 30

@@ -3,7 +3,6 @@
 An `Axes` builds hundreds of artists for its ticks, which is too slow for a panel a model.
 """
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,14 +15,15 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from asdscreen.core import Floats, printable
+from asdscreen.report.figures._labels import FONT_SIZE, fitted, fitted_apart, text_width
 
 WIDTH = 510
 """A journal's full page width, 180 mm."""
-FONT_SIZE = 8
 INK, MUTED, GREY, RULE, BAND = "#1b2430", "#525c69", "#a9b1bb", "#dde1e6", "#f3f5f7"
 # Okabe and Ito's palette. Shape, dash or a label always repeats what a colour says.
 BLUE, VERMILION, GREEN = "#0072b2", "#d55e00", "#009e73"
 
+_SMALLEST_FONT = 6.5
 _FOOT = 12
 _POINTS_PER_INCH = 72
 
@@ -45,6 +45,11 @@ class Sheet:
         drop = 0.35 * style["size"]
         x, y = (x + drop, y) if style.get("rotation") else (x, y + drop)
         self.figure.text(x, y, printable(words), ha=ha, transform=self._points, **style)
+
+    def title(self, x: float, y: float, words: str, width: float) -> None:
+        """Write a name, in smaller type where that saves shortening it."""
+        shown = fitted(words, width * FONT_SIZE / _SMALLEST_FONT)
+        self.text(x, y, shown, size=FONT_SIZE * width / max(width, text_width(shown)))
 
     def line(self, x: ArrayLike, y: ArrayLike, color: str = INK, **style: Any) -> None:
         style = {"linewidth": 0.8, "solid_capstyle": "butt", **style}
@@ -98,7 +103,7 @@ class Rows:
         self.y: Floats = self._TOP + self._HEIGHT * (np.arange(len(names)) + 0.5)
         self.foot = self._bottom + 22
         self.sheet.boxes(0, self.y[::2] - self._HEIGHT / 2, WIDTH, self._HEIGHT, facecolors=BAND)
-        shown = [fitted(name, self._LONGEST) for name in names]
+        shown = fitted_apart(names, self._LONGEST)
         for y, name in zip(self.y, shown, strict=True):
             self.sheet.text(4, y, name)
         self.names_end = max(map(text_width, shown)) + 16
@@ -106,7 +111,9 @@ class Rows:
     def panel(self, title: str, scale: Scale, ticks: Iterable[float]) -> None:
         at = list(ticks)
         self.sheet.text((scale.start + scale.end) / 2, 9, title, "center", weight="bold")
-        self.sheet.segments(scale(at), self._TOP, scale(at), self._bottom, RULE, linewidth=0.6)
+        self.sheet.segments(
+            scale(at), self._TOP, scale(at), self._bottom, RULE, linewidth=0.6, zorder=1
+        )
         self.sheet.line([scale.start, scale.end], [self._bottom] * 2, MUTED, linewidth=0.6)
         for tick in at:
             self.sheet.text(scale(tick), self._bottom + 8, f"{tick:g}", "center", color=MUTED)
@@ -133,26 +140,3 @@ class Grid:
     def corners(self) -> list[tuple[float, float]]:
         places = (divmod(cell, self.N_COLUMNS) for cell in range(self.n_cells))
         return [(self.left + x * self.cell_width, y * self.cell_height) for y, x in places]
-
-
-def text_width(words: str) -> float:
-    """Estimate generously, since the reader's font is not known."""
-    return FONT_SIZE * sum(map(_ems, words))
-
-
-def fitted(words: str, width: float) -> str:
-    """Shorten in the middle, since long names tend to differ at one end."""
-    kept = min(len(words), int(width)) // 2
-    shown = words
-    while text_width(shown) > width and kept > 1:
-        kept -= 1
-        shown = f"{words[:kept]}…{words[-kept:]}"
-    return shown
-
-
-def _ems(letter: str) -> float:
-    if letter in "mwMW@%…" or unicodedata.east_asian_width(letter) in "WF":
-        return 1
-    if letter in " fijlrtI.,'()-":
-        return 0.34
-    return 0.74 if letter.isupper() else 0.58

@@ -1,0 +1,78 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import asdscreen
+from asdscreen.report._format import estimate
+from asdscreen.report._summary import summarise
+from asdscreen.stats import Estimate
+
+
+def said(study):
+    return {statement.label: statement.text for statement in summarise(study)}
+
+
+def recommending(study, **changes):
+    recommended = replace(study.recommended, **changes)
+    return replace(study, comparison=replace(study.comparison, recommended=recommended))
+
+
+def test_a_sound_study_answers_every_question(sound):
+    text = said(sound)
+    assert "simulated" in text["The data"]
+    assert "not stated" in text["The outcome"]
+    assert "independently" in text["The outcome"]
+    assert text["Excluded columns"] == "'qchat_total' as a total; 'child_id' as an identifier."
+    assert estimate(sound.recommended.performance.metrics["auc"]) in text["Recommended model"]
+    assert estimate(sound.selected.auc) in text["Highest AUC"]
+    assert text["Plain sum"].startswith("No model significantly beats the Q-CHAT-10 sum")
+    assert f"'{sound.ranking.table['feature'][0]}'" in text["Strongest items"]
+
+
+@pytest.mark.parametrize(
+    ("specificity", "expected"),
+    # 18 cases are found in 1,000 people, beside 98 false alarms, or at the lower limit 49.
+    [(Estimate(0.9, 0.8, 1), "would be about 16%."), (Estimate(1, 0.95, 1), "as few as 27%.")],
+)
+def test_precision_is_worked_out_for_a_population(sound, specificity, expected):
+    model = sound.recommended.performance
+    metrics = {**model.metrics, "sensitivity": Estimate(0.9, 0.8, 1), "specificity": specificity}
+    changed = recommending(sound, performance=replace(model, metrics=metrics))
+    assert said(changed)["In a population"].endswith(expected)
+
+
+@pytest.mark.parametrize(("low", "is_inconclusive"), [(-0.05, True), (-0.01, False)])
+def test_a_wide_interval_is_called_inconclusive(sound, low, is_inconclusive):
+    contrast = sound.comparison.contrasts[0]
+    contrast = replace(contrast, difference=replace(contrast.difference, low=low))
+    text = said(recommending(sound, against_best=contrast))["Recommended model"]
+    assert ("inconclusive" in text) is is_inconclusive
+
+
+def test_a_model_that_beats_the_sum_is_named(answers):
+    flipped = answers.drop(columns="qchat_total")
+    flipped[["qchat1", "qchat2", "qchat3", "qchat4"]] = np.abs(flipped.iloc[:, 1:5] - 1)
+    text = said(asdscreen.compare_models(flipped, models="lr", repeats=1))["Plain sum"]
+    assert text.startswith("Logistic regression significantly beats the Q-CHAT-10 sum")
+
+
+def test_a_circular_outcome_comes_first_and_then_kept_columns(circular, answers):
+    frame = answers.assign(diagnosis=circular.cohort.is_case)
+    first, second, *rest = summarise(asdscreen.audit_cohort(frame, keep="qchat_total"))
+    assert (first.label, first.tone) == ("Circular outcome", "critical")
+    assert (second.label, second.tone) == ("Columns kept", "critical")
+    assert "qchat_total" in second.text
+    assert not any("qchat_total" in statement.text for statement in rest)
+
+
+@pytest.mark.parametrize("name", ["circular", "noise"])
+def test_nothing_is_endorsed_when_it_cannot_mean_anything(name, request):
+    study = request.getfixturevalue(name)
+    assert "No recommendation" in said(study)
+    assert "recommended" not in study.to_html().partition("</style>")[2].lower()
+
+
+def test_noise_has_no_strongest_item_and_a_failure_is_named(noise):
+    assert said(noise)["Strongest items"].startswith("No item")
+    assert "Broken" in said(noise)["Failed models"]
