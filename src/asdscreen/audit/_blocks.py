@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from asdscreen.audit._rows import row_span
+from asdscreen.audit._rows import first_rows, is_sorted, row_span
 from asdscreen.audit._scores import Score
-from asdscreen.audit._step import Step, weigh_step
+from asdscreen.audit._step import MOST_CHANGED, Step, weigh_step
 from asdscreen.core import Bools, Cohort, Floats, Ints
 
 _MOST_LEVELS = 100
@@ -16,7 +16,7 @@ _MOST_CHUNKS = 5_000
 _MOST_BLOCKS = 6
 _MOST_CATEGORIES = 30
 _SLIPS = (0.002, 0.04)
-_STANDS_OUT = 4.0
+_STANDS_OUT = 5.5
 _DOUBT = 1.0
 
 
@@ -27,7 +27,6 @@ class Block:
     rows: Bools
     where: str
     step: Step
-    gain: float
 
 
 def find_blocks(cohort: Cohort, score: Score, judged: Ints) -> list[Block]:
@@ -37,11 +36,13 @@ def find_blocks(cohort: Cohort, score: Score, judged: Ints) -> list[Block]:
         return []
     scan = _Scan(cohort, score, judged)
     splits = [list(scan.by_category(name)) for name in cohort.covariates]
-    # Free ends always fit a little better than the covariate that truly marks the block.
-    return max(
-        [*splits, sorted(scan.by_position(), key=lambda block: block.rows.argmax())],
-        key=lambda blocks: sum(block.gain for block in blocks),
-    )
+    stretches = sorted(scan.by_position(), key=lambda block: block.rows.argmax())
+    return max([*splits, stretches], key=explained)
+
+
+def explained(blocks: list[Block]) -> float:
+    """Count the people in these blocks, less a heavy charge for each who breaks the rule."""
+    return sum(block.step.n_people - block.step.n_errors / MOST_CHANGED for block in blocks)
 
 
 class _Scan:
@@ -79,7 +80,7 @@ class _Scan:
             first, last = np.flatnonzero(rows)[[0, -1]]
             if rows[first:last].all():
                 where = f"in {row_span(self.cohort, first, last + 1)}, {where}"
-            if block := self._judge(rows, where, gains[:, code].max()):
+            if block := self._judge(rows, where):
                 yield block
 
     def by_position(self) -> Iterator[Block]:
@@ -102,9 +103,10 @@ class _Scan:
             rows = np.zeros(self.cohort.n_rows, bool)
             rows[first:end] = True
             where = f"in about {row_span(self.cohort, first, end)}"
-            if _is_mixed(self.cohort.is_case[rows]) and (
-                block := self._judge(rows, where, gain - search)
-            ):
+            is_natural = _is_mixed(self.cohort.is_case[rows]) and not is_sorted(
+                self.score.values[rows]
+            )
+            if is_natural and (block := self._judge(rows, where)):
                 yield block
 
     def _counts(self, part: Ints, n_parts: int) -> Floats:
@@ -113,10 +115,11 @@ class _Scan:
         counts = np.bincount(self.cell * n_parts + part, minlength=size)
         return counts.reshape(-1, n_parts).astype(float)
 
-    def _judge(self, rows: Bools, where: str, gain: float) -> Block | None:
+    def _judge(self, rows: Bools, where: str) -> Block | None:
         people = self.judged[rows[self.judged]]
+        people = people[first_rows(self.cohort.group[people])]
         step = weigh_step(self.score.values[people], self.cohort.is_case[people], doubt=_DOUBT)
-        return Block(rows, where, step, gain) if step and step.is_convincing else None
+        return Block(rows, where, step) if step and step.is_convincing else None
 
 
 def _best_stretch(gains: Floats) -> tuple[int, int, int, float]:

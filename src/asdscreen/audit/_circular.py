@@ -5,12 +5,12 @@ from itertools import chain
 
 import numpy as np
 
-from asdscreen.audit._blocks import Block, find_blocks
+from asdscreen.audit._blocks import Block, explained, find_blocks
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._fitted import fitted_steps
 from asdscreen.audit._rows import first_rows, sampled, share
 from asdscreen.audit._scores import Score, recoded_sums, single_columns, sums_and_totals
-from asdscreen.audit._step import MOST_CHANGED, SUSPICIOUS, Step, weigh_step
+from asdscreen.audit._step import SUSPICIOUS, Step, weigh_step
 from asdscreen.core import Bools, Cohort, Ints, counted
 
 _MOST_PEOPLE = 20_000
@@ -32,7 +32,9 @@ def check_circular(cohort: Cohort) -> Iterator[Finding]:
         rules += _steps(cohort, chain(recoded_sums(cohort), single_columns(cohort, judged)), some)
     if not _is_settled(rules):
         rules += fitted_steps(cohort, judged)
-    if not _is_settled(rules) and (in_blocks := _in_blocks(cohort, plain, judged)):
+    if not _is_settled(rules) and (
+        in_blocks := _in_blocks(cohort, plain, first_rows(cohort.person))
+    ):
         yield in_blocks
     elif convincing := [rule for rule in rules if rule[1].is_convincing]:
         score, step = min(convincing, key=_misfit)
@@ -77,7 +79,7 @@ def _in_blocks(cohort: Cohort, scores: list[Score], judged: Ints) -> Finding | N
     ]
     if not found:
         return None
-    score, blocks = max(found, key=lambda pair: _explained(pair[1]))
+    score, blocks = max(found, key=lambda pair: explained(pair[1]))
     sentences = [
         f"{block.where[0].upper()}{block.where[1:]}, "
         + _describe(cohort, score, block.step, block.rows)
@@ -89,10 +91,6 @@ def _in_blocks(cohort: Cohort, scores: list[Score], judged: Ints) -> Finding | N
         f"{share(n_rows, cohort.n_rows)}."
     )
     return _circular(cohort, score, " ".join([opening, *sentences, _CONSEQUENCE]))
-
-
-def _explained(blocks: list[Block]) -> float:
-    return sum(block.step.n_people - block.step.n_errors / MOST_CHANGED for block in blocks)
 
 
 def _circular(cohort: Cohort, score: Score, message: str) -> Finding:

@@ -107,6 +107,8 @@ def _translation(left: Ints, right: Ints) -> dict[int, int]:
     values = np.unique(right)
     if len(values) > min(_MOST_TRANSLATED, len(right) / 10) or np.isin(values, left).all():
         return {}
+    if len(np.unique(left)) > len(values) + 1:
+        return {}
     words = {}
     for value in values:
         meanings, counts = np.unique(left[right == value], return_counts=True)

@@ -21,7 +21,7 @@ _EXCELLENT_AUC = 0.95
 _EXCEPTIONAL_AUC = 0.995
 _CHARGE_FOR_EXCEPTIONAL = 5.0
 _CHARGE_FOR_SLIPS = 2.0
-_BEST_TWO_VALUED_ACCURACY = 0.92
+_TWO_VALUED_ACCURACIES = np.array([0.92, 0.96])
 _SHARE_OF_DISCRIMINANT_SLOPE = 0.75
 _LEAST_AGREEMENT_A_SIDE = 0.7
 
@@ -138,9 +138,9 @@ class _Levels:
 def _steepest_real_slopes(levels: _Levels, score: Floats, above: Bools) -> tuple[float, float]:
     """Give the steepest slope of an excellent instrument, then of an exceptional one."""
     if len(levels.margin) == 2:
-        odds = _BEST_TWO_VALUED_ACCURACY / (1 - _BEST_TWO_VALUED_ACCURACY)
-        slope = float(2 * np.log(odds) / np.ptp(levels.margin))
-        return slope, slope
+        odds = _TWO_VALUED_ACCURACIES / (1 - _TWO_VALUED_ACCURACIES)
+        excellent, exceptional = 2 * np.log(odds) / np.ptp(levels.margin)
+        return excellent, exceptional
     # Two groups that lie far apart are separable without any rule (Fisher 1936).
     high, low = score[above], score[~above]
     within = (high.var() * len(high) + low.var() * len(low)) / len(score)
