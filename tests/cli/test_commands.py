@@ -60,7 +60,7 @@ def test_a_part_alone_writes_only_when_asked(run, simulated_file, command):
 def test_users_text_stays_text_and_shared_files_name_nobody(run, simulated):
     hostile = "=1+[red]<script>\x1b[2J"
     simulated[hostile] = ["@SUM(A1)", "<b>", "plain"] * 40
-    simulated.iloc[:, 0] = [f"child-{number}x" for number in range(120)]
+    simulated["child_id"] = [f"child-{number}x" for number in range(120)]
     simulated.to_csv("cohort.csv", index=False)
     assert "\x1b" not in run("rank", "cohort.csv").out
     run("study", "cohort.csv", "--out", "out", *QUICK)

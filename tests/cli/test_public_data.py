@@ -7,10 +7,6 @@ def board(result):
     return {row["model"]: row for row in result.data["leaderboard"]}
 
 
-def finding(result, code):
-    return next(found for found in result.data["findings"] if found["code"] == code)
-
-
 @pytest.mark.parametrize(
     ("name", "rows", "positives", "instrument", "lost"),
     [
@@ -56,7 +52,8 @@ def test_the_polish_leaks_stay_out_of_all_features(run, shared):
     features = set(result.data["cohort"]["features"])
     assert "birthweight" in features
     assert not features & {"child_id", "sibling_withASD", "Sum_QCHAT"}
-    assert "sibling_withASD" in finding(result, "outcome-proxy")["columns"]
+    named = [(found["code"], found["columns"]) for found in result.data["findings"]]
+    assert ("outcome-proxy", ["sibling_withASD"]) in named
 
 
 def test_circularity_is_said_first_and_fails_a_strict_audit(run, shared):
