@@ -61,9 +61,11 @@ class AuditResult(Study):
         return captured.get()
 
     def _repr_html_(self) -> str:
+        # Without a base, the page's own links would lead to the notebook's address.
+        page = self.to_html().replace("<head>", '<head><base href="about:srcdoc">', 1)
         return (
             '<iframe title="asdscreen report" sandbox style="width:100%;height:48rem;border:0" '
-            f'srcdoc="{html.escape(self.to_html())}"></iframe>'
+            f'srcdoc="{html.escape(page)}"></iframe>'
         )
 
 

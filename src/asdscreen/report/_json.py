@@ -28,6 +28,8 @@ def as_data(study: Study) -> dict[str, Any]:
     }
     if study.comparison:
         data |= _comparison(study.comparison)
+        if study.audit.circular:
+            data["recommended"]["reason"] += " The outcome is circular, so it only repeats a rule."
     if study.ranking:
         correlations = study.ranking.correlations
         data["ranking"] = study.ranking.table

@@ -14,6 +14,7 @@ from asdscreen.audit import Finding, Severity
 from asdscreen.core import printable
 from asdscreen.report._format import estimate, fraction, p_value
 from asdscreen.report._summary import summarise
+from asdscreen.report._verdicts import model_marks
 from asdscreen.study import Study
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def _blocks(study: Study) -> Iterator[RenderableType]:
         ]
     )
     if study.comparison:
-        yield from _leaderboard(study.comparison)
+        yield from _leaderboard(study.comparison, model_marks(study))
     elif study.ranking:
         yield from _ranking(study.ranking.table)
 
@@ -60,9 +61,8 @@ def _findings(findings: Sequence[Finding]) -> Iterator[RenderableType]:
         yield _labelled(label, finding.message, finding.severity)
 
 
-def _leaderboard(comparison: Comparison) -> Iterator[RenderableType]:
+def _leaderboard(comparison: Comparison, marks: dict[str, str]) -> Iterator[RenderableType]:
     yield from _heading(f"Models, by {comparison.splitter.description}")
-    marks = {comparison.selected.model: "best", comparison.recommended.model: "recommended"}
     yield _table(
         ("Model", "AUC (95% interval)", "Sens.", "Spec.", "Accuracy", ""),
         (
