@@ -1,5 +1,6 @@
 """Comparing learners on a cohort."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -24,12 +25,15 @@ class Comparison:
     contrasts
         Each model against the best and against each plain sum, on AUC and on accuracy. One
         baseline and one metric make a family.
+    preparation_contrasts
+        Each prepared model against its plain form. One preparation and one metric make a family.
     """
 
     splitter: Splitter
     models: tuple[Performance, ...]
     failures: tuple[Failure, ...]
     contrasts: tuple[Contrast, ...]
+    preparation_contrasts: tuple[Contrast, ...]
     selected: Selection
     recommended: Recommendation
 
@@ -86,7 +90,26 @@ def compare(
         )
     )
     recommended = recommend(candidates, selected, _against(contrasts, selected.best, "auc"))
-    return Comparison(splitter, models, failures, contrasts, selected, recommended)
+    with_and_without = _preparation_contrasts(learners, predictions)
+    return Comparison(
+        splitter, models, failures, contrasts, with_and_without, selected, recommended
+    )
+
+
+def _preparation_contrasts(
+    learners: Sequence[Learner], predictions: Sequence[Predictions]
+) -> tuple[Contrast, ...]:
+    by_label = {each.learner.label: each for each in predictions}
+    families = defaultdict(list)
+    for learner in learners:
+        if learner.is_prepared and {learner.label, learner.id} <= by_label.keys():
+            families[learner.preparation].append((by_label[learner.label], by_label[learner.id]))
+    return tuple(
+        contrast
+        for pairs in families.values()
+        for metric in METRICS
+        for contrast in contrast_family(pairs, metric)
+    )
 
 
 def _sums(models: Sequence[Performance]) -> tuple[Performance, ...]:

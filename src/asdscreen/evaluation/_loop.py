@@ -1,12 +1,11 @@
 """The one evaluation loop: fit every learner on every fold and predict the people left out."""
 
-import time
 import warnings
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import sklearn
@@ -16,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 from asdscreen.core import Bools, Cohort, Floats, Progress, no_progress
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._splitters import Fold
-from asdscreen.learners import FoldViews, Learner, LearningData, make_ready
+from asdscreen.learners import Learner, LearningData, Sample, Training, make_ready
 
 _STAGE = "Comparing models"
 
@@ -44,7 +43,7 @@ def predict_out_of_fold(
     """
     make_ready(learners)
     seeds = np.random.SeedSequence(seed).generate_state(len(folds)).tolist()
-    run = partial(_run_fold, LearningData.of(cohort), learners)
+    run = partial(_run_fold, LearningData.of(cohort), cohort.people.is_case, learners)
     native = ThreadpoolController()
     by_fold = []
     progress(_STAGE, 0, len(folds))
@@ -67,19 +66,17 @@ def predict_out_of_fold(
 
 
 def _run_fold(
-    data: LearningData, learners: Sequence[Learner], fold: Fold, seed: int
+    data: LearningData, is_case: Bools, learners: Sequence[Learner], fold: Fold, seed: int
 ) -> list[_Fit | str]:
-    views = FoldViews(data, fold.train, fold.test)
-    outcome = data.is_case[fold.train].astype(np.int64)
+    training = Training(Sample(data, fold.train), is_case[fold.train], seed)
+    test = Sample(data, fold.test)
+    test_inputs = cache(lambda view: view.inputs(test))
     fits: list[_Fit | str] = []
     with sklearn.config_context(skip_parameter_validation=True):
         for learner in learners:
-            train, test = views[learner.view]
             try:
-                start = time.thread_time()
-                fitted = learner.build(seed).fit(train, outcome)
-                seconds = time.thread_time() - start
-                fits.append(_Fit(*learner.predict(fitted, test), seconds))
+                fitted = training.fit(learner)
+                fits.append(_Fit(*fitted.predict(test_inputs(fitted.view)), fitted.seconds))
             except Exception as error:  # An estimator may raise anything, and the others go on.
                 fits.append(str(error).strip().partition("\n")[0] or type(error).__name__)
     return fits

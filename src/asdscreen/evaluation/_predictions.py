@@ -93,7 +93,7 @@ class Predictions:
         return pd.DataFrame(
             {
                 "model": self.learner.id,
-                "prepare": "none",
+                "prepare": self.learner.preparation.id,
                 "repeat": repeat[trials.fold],
                 "fold": number[trials.fold],
                 "row": trials.people.frame.index.to_numpy()[trials.person],

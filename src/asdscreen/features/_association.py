@@ -1,6 +1,7 @@
 """One feature against the outcome, three ways, in the sample and in each bootstrap draw."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,8 @@ from scipy import special
 
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.stats import Bootstrap
+
+Method = Literal["chi2", "f", "correlation"]
 
 # A number with more distinct values than this is cut at its quintiles for the chi-squared test.
 _MOST_LEVELS = 11
@@ -33,14 +36,24 @@ class Association:
     is_sparse: bool
     """Over a fifth of the table's expected counts are under five (Cochran 1954)."""
 
+    def evidence(self, method: Method) -> Floats:
+        """Give what the method ranks by, the higher the better.
 
-def associate(column: pd.Series, is_case: Bools, bootstrap: Bootstrap) -> Association:
+        Tests go by p-value, since degrees of freedom differ, and by statistic where p underflows.
+        """
+        if method == "correlation":
+            return np.abs(self.correlation)
+        statistic, p = (self.chi2, self.chi2_p) if method == "chi2" else (self.f, self.f_p)
+        tiny = np.finfo(float).tiny
+        return -np.log(np.maximum(p, tiny)) + np.where(p <= tiny, statistic, 0)
+
+
+def associate(column: pd.Series, is_case: Bools, bootstrap: Bootstrap | None = None) -> Association:
     """Measure a feature's association with the outcome, among the people who have a value."""
     known = column.notna().to_numpy()
     level = _levels(column)
     cases, others = (
-        np.vstack([np.bincount(level, side), bootstrap.level_totals(level, side)])
-        for side in (known & is_case, known & ~is_case)
+        _level_totals(level, side, bootstrap) for side in (known & is_case, known & ~is_case)
     )
     in_level = cases + others
     n_people = in_level.sum(axis=1)
@@ -74,6 +87,12 @@ def associate(column: pd.Series, is_case: Bools, bootstrap: Bootstrap) -> Associ
     )
 
 
+def relevance(frame: pd.DataFrame, is_case: Bools, method: Method) -> Floats:
+    """Give what the method ranks each column by, and minus infinity where that is undefined."""
+    evidence = [associate(column, is_case).evidence(method)[0] for _, column in frame.items()]
+    return np.nan_to_num(evidence, nan=-np.inf)
+
+
 def as_numbers(column: pd.Series) -> Floats | None:
     """Give a number as it is and two categories as 0 and 1. More categories have no order."""
     if column.dtype != "category":
@@ -97,12 +116,17 @@ def _levels(column: pd.Series) -> Ints:
     return np.maximum(level, 0)
 
 
-def _pearson(numbers: Floats, is_case: Bools, bootstrap: Bootstrap) -> Floats:
+def _level_totals(level: Ints, side: Bools, bootstrap: Bootstrap | None) -> Floats:
+    drawn = [bootstrap.level_totals(level, side)] if bootstrap else []
+    return np.vstack([np.bincount(level, side), *drawn], dtype=float)
+
+
+def _pearson(numbers: Floats, is_case: Bools, bootstrap: Bootstrap | None) -> Floats:
     known = ~np.isnan(numbers)
     # Shifted to a value that occurs, so that large values lose no digits and a constant is zero.
     x = np.where(known, numbers - numbers[known.argmax()], 0)
     n, cases, total, squares, case_total = (
-        np.r_[values.sum(), bootstrap.totals(values)]
+        np.r_[values.sum(), bootstrap.totals(values) if bootstrap else []]
         for values in (known, known & is_case, x, x**2, x * is_case)
     )
     spread = np.sqrt((n * squares - total**2) * cases * (n - cases))

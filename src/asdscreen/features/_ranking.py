@@ -5,8 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Cohort, Floats
-from asdscreen.features._association import Association, as_numbers, associate, counted_as_one
+from asdscreen.core import Bools, Cohort
+from asdscreen.features._association import (
+    Association,
+    Method,
+    as_numbers,
+    associate,
+    counted_as_one,
+)
 from asdscreen.stats import ALPHA, Bootstrap, holm
 
 N_RANK_DRAWS = 500
@@ -58,15 +64,15 @@ def rank(cohort: Cohort, *, seed: int = 0) -> Ranking:
             "chi2_p": chi2_p[:, 0],
             "chi2_p_adjusted": holm(chi2_p[:, 0]),
             "chi2_sparse": [each.is_sparse for each in found],
-            **_ranks("chi2", _evidence(chi2, chi2_p)),
+            **_ranks("chi2", found),
             "f": f[:, 0],
             "f_p": f_p[:, 0],
             "f_p_adjusted": holm(f_p[:, 0]),
-            **_ranks("f", _evidence(f, f_p)),
+            **_ranks("f", found),
             "correlation": correlation[:, 0],
             "strength": [_strength(each) for each in found],
             "counted_as_one": [counted_as_one(frame[name]) for name in names],
-            **_ranks("correlation", np.abs(correlation)),
+            **_ranks("correlation", found),
         }
     )
     mean_rank = table[["chi2_rank", "f_rank", "correlation_rank"]].mean(axis=1)
@@ -77,14 +83,9 @@ def rank(cohort: Cohort, *, seed: int = 0) -> Ranking:
     return Ranking(table, _correlations(shown, is_case, cohort.outcome.column))
 
 
-def _evidence(statistic: Floats, p: Floats) -> Floats:
-    """Order by p-value, since degrees of freedom differ, and by statistic where p underflows."""
-    tiny = np.finfo(float).tiny
-    return -np.log(np.maximum(p, tiny)) + np.where(p <= tiny, statistic, 0)
-
-
-def _ranks(method: str, evidence: Floats) -> dict[str, np.ndarray]:
-    ranks = pd.DataFrame(evidence).rank(ascending=False, method="min", na_option="bottom")
+def _ranks(method: Method, found: list[Association]) -> dict[str, np.ndarray]:
+    evidence = [each.evidence(method) for each in found]
+    ranks = pd.DataFrame(np.array(evidence)).rank(ascending=False, method="min", na_option="bottom")
     sample, draws = np.split(ranks.to_numpy(int), [1], axis=1)
     low, high = np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2], axis=1, method="nearest")
     return {

@@ -4,29 +4,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from asdscreen.core import Bools, Floats
 
 # Rarer categories get no indicator, as if unseen: they are too small to learn from.
 MOST_INDICATORS = 50
-
-
-@dataclass(frozen=True, eq=False)
-class Features:
-    """Columns as one array, in which a category is its code and a gap is NaN."""
-
-    values: Floats
-    is_category: Bools
-
-    @classmethod
-    def of(cls, frame: pd.DataFrame) -> Self:
-        is_category = np.array([dtype == "category" for dtype in frame.dtypes], dtype=bool)
-        values = np.empty(frame.shape)
-        for position, (_, column) in enumerate(frame.items()):
-            codes = column.cat.codes.where(column.notna()) if is_category[position] else column
-            values[:, position] = codes
-        return cls(values, is_category)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,18 +26,18 @@ class Encoding:
     levels: tuple[Floats, ...]
 
     @classmethod
-    def fit(cls, values: Floats, is_category: Bools) -> Self:
-        by_frequency = [_by_frequency(column) for column in values[:, is_category].T]
+    def fit(cls, values: Floats, is_category: Bools, *, scale: bool = True) -> Self:
+        by_frequency = [commonest_first(column) for column in values[:, is_category].T]
         fill = np.empty(len(is_category))
         fill[is_category] = [levels[0] for levels in by_frequency]
         fill[~is_category] = medians(values[:, ~is_category])
         numbers = filled(values, fill)[:, ~is_category]
-        varies = np.ptp(numbers, axis=0) > 0
+        is_scaled = (np.ptp(numbers, axis=0) > 0) & scale
         return cls(
             fill=fill,
             is_category=is_category,
-            centre=numbers.mean(axis=0),
-            spread=np.where(varies, numbers.std(axis=0), 1.0),
+            centre=numbers.mean(axis=0) * scale,
+            spread=np.where(is_scaled, numbers.std(axis=0), 1.0),
             # Of two categories, one indicator says everything.
             levels=tuple(
                 levels[1:] if len(levels) == 2 else levels[:MOST_INDICATORS]
@@ -85,6 +67,7 @@ def filled(values: Floats, fill: Floats) -> Floats:
     return np.where(np.isnan(values), fill, values)
 
 
-def _by_frequency(codes: Floats) -> Floats:
+def commonest_first(codes: Floats) -> Floats:
+    """Give the category codes that occur, the earlier of equals first."""
     counts = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=1)
     return np.argsort(-counts, kind="stable")[: max(np.count_nonzero(counts), 1)].astype(float)

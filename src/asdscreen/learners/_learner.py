@@ -1,13 +1,12 @@
 """What the evaluation loop needs to know about a learner."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
-from typing import Any
+from typing import Any, Self
 
-import numpy as np
-
-from asdscreen.core import Bools, Floats, ItemSum
+from asdscreen.core import ItemSum
+from asdscreen.learners._preparation import NO_PREPARATION, Preparation
 
 Estimator = Any
 """A scikit-learn classifier."""
@@ -22,12 +21,19 @@ class View(Enum):
     """A DataFrame with categories and gaps."""
     ENCODED = auto()
     """An array with gaps filled, numbers standardised and categories as indicators."""
+    BAGS = auto()
+    """Every row of each person, as an array in the features' own units with gaps filled.
+
+    The estimator's `fit` and `decision_function` also take `person`, one number a row that rises
+    from 0, and it gives one score a person.
+    """
 
 
 class Complexity(IntEnum):
     """Kinds of model, from the one that is easiest to use and explain."""
 
     SUM = auto()
+    POINTS = auto()
     LINEAR = auto()
     TREE = auto()
     OTHER = auto()
@@ -49,6 +55,8 @@ class Learner:
         It is shown on the leaderboard but is never selected or recommended.
     is_compiled
         It runs our compiled code.
+    preparation
+        What is done to the features first, inside the fold.
     """
 
     id: str
@@ -60,20 +68,21 @@ class Learner:
     item_sum: ItemSum | None = None
     is_reference: bool = False
     is_compiled: bool = False
+    preparation: Preparation = NO_PREPARATION
 
     @property
-    def simplicity_order(self) -> tuple[int, int]:
-        """Sorts the shortest sum first, then by kind."""
-        return self.complexity, len(self.item_sum.items) if self.item_sum else 0
+    def label(self) -> str:
+        """What tells it from every other learner of a comparison, such as 'lr+factors'."""
+        return f"{self.id}+{self.preparation.id}" if self.is_prepared else self.id
 
-    def predict(self, fitted: Estimator, features: Any) -> tuple[Floats, Bools]:
-        """Give a graded score and a flag for each row."""
-        if hasattr(fitted, "predict_proba"):
-            score = fitted.predict_proba(features)[:, 1]
-        else:
-            score = fitted.decision_function(features)
-        if not np.isfinite(score).all():
-            raise ValueError("some of its scores are not numbers")
-        if self.flags_above is None:
-            return score, fitted.predict(features) == 1
-        return score, score > self.flags_above
+    @property
+    def is_prepared(self) -> bool:
+        return self.preparation is not NO_PREPARATION
+
+    def after(self, preparation: Preparation) -> Self:
+        return replace(self, name=f"{self.name}, {preparation.name}", preparation=preparation)
+
+    @property
+    def simplicity_order(self) -> tuple[int, int, bool]:
+        """Sorts the shortest sum first, then by kind, and the plain form before a prepared one."""
+        return self.complexity, len(self.item_sum.items) if self.item_sum else 0, self.is_prepared

@@ -1,59 +1,100 @@
-"""The views of one fold, each prepared once for all the learners that ask for it."""
+"""What learners see of a cohort, and how a training set turns it into each view."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Cohort, Floats, Ints
-from asdscreen.learners._encoding import Encoding, Features, filled, medians
+from asdscreen.core import Cohort, Floats, Ints
+from asdscreen.learners._encoding import Encoding, filled, medians
+from asdscreen.learners._features import Features
 from asdscreen.learners._learner import View
+from asdscreen.learners._preparation import Step
 
 
 @dataclass(frozen=True, eq=False)
 class LearningData:
-    """All that learners see of a cohort: features, item points and outcomes, one row a person."""
+    """Features and item points, one row a person; and every row, with whose it is."""
 
-    frame: pd.DataFrame
     features: Features
     points: Floats
-    is_case: Bools
+    rows: Features
+    row_person: Ints
 
     @classmethod
     def of(cls, cohort: Cohort) -> Self:
-        people = cohort.people
-        frame = people.frame[list(cohort.features)].reset_index(drop=True)
-        features = Features.of(frame)
+        summary = cohort.people.frame
+        features = Features.of(summary[list(cohort.features)])
         same = cohort.items == cohort.features
-        points = features.values if same else people.frame[list(cohort.items)].to_numpy(float)
-        return cls(frame, features, points, people.is_case)
+        points = features.values if same else summary[list(cohort.items)].to_numpy(float)
+        is_one_each = cohort.n_rows == cohort.n_people
+        rows = features if is_one_each else Features.of(cohort.frame[list(cohort.features)])
+        return cls(features, points, rows, cohort.person)
 
 
-class FoldViews:
-    """Gives the training and test features of a fold in any view."""
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Some of the people, in the order given."""
 
-    def __init__(self, data: LearningData, train: Ints, test: Ints) -> None:
-        self._data = data
-        self._train = train
-        self._test = test
-        self._prepared: dict[View, tuple[Any, Any]] = {}
+    data: LearningData
+    people: Ints
 
-    def __getitem__(self, view: View) -> tuple[Any, Any]:
-        if view not in self._prepared:
-            self._prepared[view] = self._prepare(view)
-        # Copies, since an estimator may write to its input.
-        train, test = self._prepared[view]
-        return train.copy(), test.copy()
+    @cached_property
+    def features(self) -> Features:
+        return self.data.features.rows(self.people)
 
-    def _prepare(self, view: View) -> tuple[Any, Any]:
-        data, train, test = self._data, self._train, self._test
-        match view:
-            case View.RAW:
-                return data.frame.iloc[train], data.frame.iloc[test]
-            case View.POINTS:
-                fill = medians(data.points[train])
-                return filled(data.points[train], fill), filled(data.points[test], fill)
-            case View.ENCODED:
-                values = data.features.values
-                encoding = Encoding.fit(values[train], data.features.is_category)
-                return encoding.transform(values[train]), encoding.transform(values[test])
+    @property
+    def points(self) -> Floats:
+        return self.data.points[self.people]
+
+    @cached_property
+    def bags(self) -> tuple[Features, Ints]:
+        """Their rows, and for each row its person's position in `people`."""
+        position = np.full(len(self.data.features.values), -1)
+        position[self.people] = np.arange(len(self.people))
+        of_row = position[self.data.row_person]
+        rows = np.argsort(of_row, kind="stable")[np.count_nonzero(of_row < 0) :]
+        return self.data.rows.rows(rows), of_row[rows]
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """An estimator's arguments. Only learners over bags are told each row's person."""
+
+    features: Floats | pd.DataFrame
+    person: Ints | None = None
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        return {} if self.person is None else {"person": self.person}
+
+
+@dataclass(frozen=True, eq=False)
+class FittedView:
+    """All that was learnt from training people on the way to an estimator's input."""
+
+    view: View
+    step: Step
+    encoding: Encoding | None = None
+    point_fill: Floats | None = None
+
+    @classmethod
+    def fit(cls, view: View, step: Step, train: Sample) -> Self:
+        if view is View.POINTS:
+            return cls(view, step, point_fill=medians(train.points))
+        if view is View.RAW:
+            return cls(view, step)
+        features = step.transform(train.bags[0] if view is View.BAGS else train.features)
+        scale = view is View.ENCODED
+        return cls(view, step, Encoding.fit(features.values, features.is_category, scale=scale))
+
+    def inputs(self, sample: Sample) -> Inputs:
+        if self.point_fill is not None:
+            return Inputs(filled(sample.points, self.point_fill))
+        features, person = sample.bags if self.view is View.BAGS else (sample.features, None)
+        features = self.step.transform(features)
+        if self.encoding is None:
+            return Inputs(features.to_frame())
+        return Inputs(self.encoding.transform(features.values), person)

@@ -1,0 +1,65 @@
+"""From the words of `--prepare` to preparations."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from asdscreen.core import Cohort, InputError
+from asdscreen.features import Method
+from asdscreen.learners._learner import Learner, View
+from asdscreen.learners._preparation import (
+    IMPUTE,
+    NO_PREPARATION,
+    Preparation,
+    correlated_features,
+    factoring,
+    top_features,
+)
+
+FEWEST_FACTORED = 3
+_METHODS: dict[Method, str] = {"chi2": "chi-squared", "f": "ANOVA F", "correlation": "correlation"}
+
+
+def with_preparations(
+    learners: Sequence[Learner], cohort: Cohort, names: Iterable[str], n_factors: int | None = None
+) -> tuple[Learner, ...]:
+    """Add a prepared form of each learner. The plain form stays, to be compared with."""
+    wanted = dict.fromkeys(name.strip().lower() for name in names)
+    wanted.pop(NO_PREPARATION.id, None)
+    preparations = [_preparation(name, cohort, n_factors) for name in wanted]
+    preparable = [learner for learner in learners if learner.view in (View.RAW, View.ENCODED)]
+    return (*learners, *(learner.after(each) for each in preparations for learner in preparable))
+
+
+def _preparation(name: str, cohort: Cohort, n_factors: int | None) -> Preparation:
+    if name == IMPUTE.id:
+        return IMPUTE
+    if name == "factors":
+        return factoring(_factorable(cohort), n_factors)
+    if top := re.fullmatch(rf"top-?([1-9]\d{{0,8}})(?:[-:]({'|'.join(_METHODS)}))?", name):
+        method = next(method for method in _METHODS if method == (top[2] or "chi2"))
+        if int(top[1]) > len(cohort.features):
+            raise InputError(
+                f"{cohort.source.name}: --prepare {name} asks for more than the "
+                f"{len(cohort.features):,} features that there are.",
+                "prepare",
+            )
+        return top_features(name, int(top[1]), method, _METHODS[method])
+    if threshold := re.fullmatch(r"corr(?:elation)?[-:](0?\.\d+)", name):
+        return correlated_features(name, float(threshold[1]))
+    raise InputError(
+        f"There is no preparation '{name}'. Choose from none, factors, impute, top-5 (by "
+        "chi-squared), top-5-f, top-5-correlation or corr-0.25, with numbers of your own.",
+        "prepare",
+    )
+
+
+def _factorable(cohort: Cohort) -> tuple[str, ...]:
+    items = tuple(item for item in cohort.items if item in cohort.features)
+    names = items or tuple(cohort.frame[list(cohort.features)].select_dtypes("number"))
+    if len(names) < FEWEST_FACTORED:
+        raise InputError(
+            f"{cohort.source.name}: --prepare factors needs at least {FEWEST_FACTORED} items or "
+            f"numeric features, and there are {len(names)}.",
+            "prepare",
+        )
+    return names

@@ -1,0 +1,110 @@
+"""Steps that change the features before a learner sees them. Each is fitted inside the fold."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from asdscreen.core import Bools, Floats, Ints
+from asdscreen.features import FactorScores, Method, fit_factor_scores, relevance
+from asdscreen.learners._encoding import commonest_first, filled, medians
+from asdscreen.learners._features import Features
+
+
+class Step(Protocol):
+    def transform(self, features: Features) -> Features: ...
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """`fit` takes the training features, their outcomes and a seed. `name` follows a learner's."""
+
+    id: str
+    name: str
+    fit: Callable[[Features, Bools, int], Step]
+
+
+@dataclass(frozen=True)
+class Unchanged:
+    def transform(self, features: Features) -> Features:
+        return features
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    columns: Ints
+
+    def transform(self, features: Features) -> Features:
+        return features.columns(self.columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Imputation:
+    fill: Floats
+
+    def transform(self, features: Features) -> Features:
+        return replace(features, values=filled(features.values, self.fill))
+
+
+@dataclass(frozen=True, eq=False)
+class Factoring:
+    """Puts factor scores in the place of `columns`. Other features stay beside them."""
+
+    columns: Ints
+    fill: Floats
+    scores: FactorScores
+
+    def transform(self, features: Features) -> Features:
+        scores = self.scores.transform(filled(features.values[:, self.columns], self.fill))
+        rest = features.columns(np.setdiff1d(np.arange(len(features.names)), self.columns))
+        names = tuple(f"Factor {number}" for number in range(1, scores.shape[1] + 1))
+        return Features(
+            np.hstack([scores, rest.values]),
+            names + rest.names,
+            (None,) * len(names) + rest.categories,
+        )
+
+
+NO_PREPARATION = Preparation("none", "", lambda *_: Unchanged())
+
+
+def _fit_imputation(train: Features, _is_case: Bools, _seed: int) -> Imputation:
+    known = np.count_nonzero(~np.isnan(train.values), axis=0)
+    fill = np.nansum(train.values, axis=0) / np.maximum(known, 1)
+    for column in np.flatnonzero(train.is_category):
+        fill[column] = commonest_first(train.values[:, column])[0]
+    return Imputation(fill)
+
+
+IMPUTE = Preparation("impute", "gaps filled by mean or mode", _fit_imputation)
+
+
+def factoring(names: tuple[str, ...], n_factors: int | None) -> Preparation:
+    """Score the named columns on factors, whose number parallel analysis picks unless given."""
+
+    def fit(train: Features, _is_case: Bools, seed: int) -> Factoring:
+        columns = np.flatnonzero(np.isin(train.names, names))
+        values = train.values[:, columns]
+        fill = medians(values)
+        return Factoring(columns, fill, fit_factor_scores(filled(values, fill), n_factors, seed))
+
+    return Preparation("factors", "on factors", fit)
+
+
+def top_features(preparation_id: str, n_features: int, method: Method, words: str) -> Preparation:
+    def fit(train: Features, is_case: Bools, _seed: int) -> Selection:
+        best_first = np.argsort(-relevance(train.to_frame(), is_case, method), kind="stable")
+        return Selection(np.sort(best_first[:n_features]))
+
+    return Preparation(preparation_id, f"top {n_features} by {words}", fit)
+
+
+def correlated_features(preparation_id: str, threshold: float) -> Preparation:
+    def fit(train: Features, is_case: Bools, _seed: int) -> Selection:
+        sizes = relevance(train.to_frame(), is_case, "correlation")
+        if not (sizes >= threshold).any():
+            raise ValueError(f"no feature's correlation with the outcome reaches {threshold:g}")
+        return Selection(np.flatnonzero(sizes >= threshold))
+
+    return Preparation(preparation_id, f"correlation of {threshold:g} or more", fit)
