@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from asdscreen.learners import FoldViews, LearningData, View
+from asdscreen.learners import FittedView, LearningData, Sample, View
+from asdscreen.learners._preparation import Unchanged
 
 
 @pytest.fixture
@@ -12,7 +13,14 @@ def views(make_cohort):
         "empty": [np.nan] * 4 + [5, 5],
     }
     cohort = make_cohort(columns, [0, 1, 0, 1, 0, 1], items=["age"])
-    return FoldViews(LearningData.of(cohort), np.arange(4), np.array([4, 5]))
+    train, test = (
+        Sample(LearningData.of(cohort), people) for people in np.split(np.arange(6), [4])
+    )
+    fitted = {view: FittedView.fit(view, Unchanged(), train) for view in View}
+    return {
+        view: [each.inputs(train).features, each.inputs(test).features]
+        for view, each in fitted.items()
+    }
 
 
 def test_gaps_and_scales_are_learnt_from_training_rows_alone(views):
@@ -34,3 +42,11 @@ def test_the_raw_view_keeps_categories_and_gaps(views):
     _, test = views[View.RAW]
     assert test["town"].dtype == "category"
     assert test.isna().sum().tolist() == [1, 1, 0]
+
+
+def test_bags_hold_each_persons_rows_in_their_own_units(make_cohort):
+    cohort = make_cohort({"x": [1, 20, 3, 40, np.nan]}, [0, 1, 0, 0, 1], person=list("abacb"))
+    sample = Sample(LearningData.of(cohort), np.array([1, 0]))
+    inputs = FittedView.fit(View.BAGS, Unchanged(), sample).inputs(sample)
+    assert inputs.features.ravel().tolist() == [20, 3, 1, 3]
+    assert inputs.person.tolist() == [0, 0, 1, 1]

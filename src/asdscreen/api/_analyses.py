@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
-from asdscreen.api._reading import Data, Reading, read_cohort, simulate_cohort, split_names
+from asdscreen.api._reading import Data, Names, Reading, read_cohort, simulate_cohort, split_names
 from asdscreen.api._rerun import rerun_command
 from asdscreen.api._results import AuditResult, CompareResult, RankResult, StudyResult
 from asdscreen.audit import Audit, Severity, find_overlap
@@ -28,6 +28,8 @@ class Comparing(Reading, total=False):
     """The reading options, and those that plan a comparison."""
 
     models: Models | None
+    prepare: Names | None
+    factors: int | None
     folds: int | None
     repeats: int | None
     holdout: float | None
@@ -60,6 +62,10 @@ def compare_models(
     ----------
     models
         Learner ids and scikit-learn classifiers, or a dict that names the classifiers.
+    prepare
+        Preparations to compare with the plain features, such as "factors,top-5".
+    factors
+        The number of factors. Parallel analysis picks it unless given.
     folds, repeats
         Of stratified cross-validation: 10 and 10 unless given.
     holdout
@@ -107,6 +113,8 @@ def _planned(options: Mapping[str, Any]) -> tuple[Plan, dict[str, Any]]:
     """Take the plan out of the options, leaving those for reading."""
     rest = {name: value for name, value in options.items() if value is not None}
     planned = {name: rest.pop(name) for name in Plan.__dataclass_fields__ if name in rest}
+    if "prepare" in planned:
+        planned["prepare"] = split_names(planned["prepare"])
     models = planned.get("models")
     if models is not None and not isinstance(models, Mapping):
         alone = isinstance(models, str) or hasattr(models, "fit")

@@ -51,6 +51,10 @@ class Reading:
 class Comparing:
     models: list[str] | None = None
     """Any of cutoff,lr,lda,cart,nb,knn,svm,adaboost,gbm,rf,et. The sum is always compared."""
+    prepare: list[str] | None = None
+    """Compare with and without: factors, impute, top-5, top-5-f, top-5-correlation, corr-0.25."""
+    factors: int | None = None
+    """The number of factors. Default: by parallel analysis."""
     folds: int | None = None
     """Of stratified cross-validation. Default: 10."""
     repeats: int | None = None

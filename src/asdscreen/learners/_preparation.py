@@ -7,7 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.features import FactorScores, Method, fit_factor_scores, relevance
+from asdscreen import features as analysis
+from asdscreen.features import Method, relevance
 from asdscreen.learners._encoding import commonest_first, filled, medians
 from asdscreen.learners._features import Features
 
@@ -53,7 +54,7 @@ class Factoring:
 
     columns: Ints
     fill: Floats
-    scores: FactorScores
+    scores: "analysis.FactorScores"
 
     def transform(self, features: Features) -> Features:
         scores = self.scores.transform(filled(features.values[:, self.columns], self.fill))
@@ -87,7 +88,9 @@ def factoring(names: tuple[str, ...], n_factors: int | None) -> Preparation:
         columns = np.flatnonzero(np.isin(train.names, names))
         values = train.values[:, columns]
         fill = medians(values)
-        return Factoring(columns, fill, fit_factor_scores(filled(values, fill), n_factors, seed))
+        return Factoring(
+            columns, fill, analysis.fit_factor_scores(filled(values, fill), n_factors, seed)
+        )
 
     return Preparation("factors", "on factors", fit)
 

@@ -35,6 +35,8 @@ class Plan:
     """How to analyse a cohort. None stands for the default."""
 
     models: Models | None = None
+    prepare: tuple[str, ...] | None = None
+    factors: int | None = None
     folds: int | None = None
     repeats: int | None = None
     holdout: float | None = None
@@ -79,13 +81,15 @@ def _rank(cohort: Cohort, plan: Plan) -> Ranking:
 
 def _compare(cohort: Cohort, plan: Plan, progress: Progress) -> Comparison:
     from asdscreen.evaluation import CrossValidation, HoldOut, compare
-    from asdscreen.learners import choose_learners
+    from asdscreen.learners import choose_learners, with_preparations
 
     sizes = {"n_folds": plan.folds, "n_repeats": plan.repeats}
     given = {name: size for name, size in sizes.items() if size is not None}
     return compare(
         cohort,
-        choose_learners(cohort, plan.models),
+        with_preparations(
+            choose_learners(cohort, plan.models), cohort, plan.prepare or (), plan.factors
+        ),
         CrossValidation(**given) if plan.holdout is None else HoldOut(plan.holdout),
         seed=plan.seed,
         n_jobs=None if plan.jobs == -1 else plan.jobs,
