@@ -6,8 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from asdscreen.core import Bools, Floats, Ints
 from asdscreen import features as analysis
+from asdscreen.core import Bools, Floats, Ints
 from asdscreen.features import Method, relevance
 from asdscreen.learners._encoding import commonest_first, filled, medians
 from asdscreen.learners._features import Features

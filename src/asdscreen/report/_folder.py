@@ -1,20 +1,21 @@
 """The folder that `--out` names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from asdscreen.core import check_folder, staged_folder
 from asdscreen.report._json import as_data, to_json
-from asdscreen.report._tables import study_tables
+from asdscreen.report._tables import findings_table
+from asdscreen.report.parts import parts_of
 from asdscreen.study import Study
+from asdscreen.tables import to_csv
 
 REPORT = "report.html"
 _RESULTS = "results.json"
 _PREDICTIONS = "predictions.csv"
-# A spreadsheet runs a cell that starts with one of these.
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def check_results_folder(folder: Path, inputs: Iterable[Path]) -> None:
@@ -34,30 +35,32 @@ def html_report(study: Study) -> tuple[str, dict[str, str]]:
 
 def write_results(study: Study, folder: Path) -> None:
     path = study.cohort.source.path
-    html, figures = html_report(study)
-    texts = {
-        REPORT: html,
-        _RESULTS: to_json(as_data(study)),
-        **{f"figures/{name}.svg": svg for name, svg in figures.items()},
-        **{f"tables/{name}.csv": _csv(table) for name, table in study_tables(study).items()},
-    }
+    findings = findings_table(study.audit)
+    tables = {"findings": findings.assign(columns=findings["columns"].map("; ".join))}
+    for part in parts_of(study):
+        tables |= part.tables()
     with staged_folder(folder, [path] if path else []) as stage:
-        for name, text in texts.items():
-            (stage / name).parent.mkdir(exist_ok=True)
-            (stage / name).write_bytes(text.encode())
+        write_views(stage, *html_report(study), as_data(study), tables)
         if study.comparison:
             with (stage / _PREDICTIONS).open("w", encoding="utf-8", newline="") as file:
                 for position, model in enumerate(study.comparison.models):
-                    file.write(_csv(model.predictions.to_frame(), header=position == 0))
+                    file.write(to_csv(model.predictions.to_frame(), header=position == 0))
 
 
-def _csv(table: pd.DataFrame, *, header: bool = True) -> str:
-    safe = table.copy()
-    for position, (_, column) in enumerate(table.items()):
-        if not pd.api.types.is_numeric_dtype(column):
-            safe.isetitem(position, column.astype("category").map(_as_text, na_action="ignore"))
-    return safe.rename(columns=_as_text).to_csv(index=False, header=header, lineterminator="\n")
-
-
-def _as_text(cell: str) -> str:
-    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+def write_views(
+    stage: Path,
+    page: str,
+    figures: Mapping[str, str],
+    data: Any,
+    tables: Mapping[str, pd.DataFrame],
+) -> None:
+    """Write what every results folder holds."""
+    texts = {
+        REPORT: page,
+        _RESULTS: to_json(data),
+        **{f"figures/{name}.svg": svg for name, svg in figures.items()},
+        **{f"tables/{name}.csv": to_csv(table) for name, table in tables.items()},
+    }
+    for name, text in texts.items():
+        (stage / name).parent.mkdir(exist_ok=True)
+        (stage / name).write_bytes(text.encode())

@@ -7,10 +7,8 @@ from asdscreen.audit import Audit, Finding, Severity
 from asdscreen.core import Cohort, Exclusion, counted, listed, quoted
 from asdscreen.report._format import percent
 from asdscreen.report._statement import Statement
-from asdscreen.report._verdicts import failures, models, precision, strongest_features
+from asdscreen.report.parts import parts_of
 from asdscreen.study import Study
-
-__all__ = ["Statement", "summarise", "tally"]
 
 _MOST_CRITICAL = 3
 _EXCLUDED_AS = {
@@ -32,10 +30,7 @@ def summarise(study: Study) -> tuple[Statement, ...]:
         _outcome(study.audit),
         _excluded(study.cohort),
         *_other_findings(study),
-        *models(study),
-        *strongest_features(study),
-        *failures(study),
-        *precision(study),
+        *(statement for part in parts_of(study) for statement in part.statements()),
     )
 
 
@@ -114,7 +109,7 @@ def _other_findings(study: Study) -> Iterator[Statement]:
     for finding in others[:_MOST_CRITICAL]:
         yield Statement("Critical finding", finding.message, "critical")
     has_warning = any(found.severity is Severity.WARNING for found in audit.findings)
-    if has_warning or len(others) > _MOST_CRITICAL or not (study.comparison or study.ranking):
+    if has_warning or len(others) > _MOST_CRITICAL or study.is_audit:
         yield Statement("The audit", f"It reports {tally(audit)}.")
 
 

@@ -1,4 +1,4 @@
-"""A study's results as DataFrames, for the library and for `tables/*.csv`."""
+"""The tables that both the library and the reports give."""
 
 from __future__ import annotations
 
@@ -9,31 +9,15 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from asdscreen.audit import Audit
-from asdscreen.study import Study
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison, Contrast, Performance
     from asdscreen.learners import Learner
 
 _CONTRAST_COLUMNS = [
-    *("model", "baseline", "metric", "test", "difference", "low", "high"),
+    *("model", "prepare", "baseline", "metric", "test", "difference", "low", "high"),
     *("statistic", "p", "p_adjusted", "verdict"),
 ]
-
-
-def study_tables(study: Study) -> dict[str, pd.DataFrame]:
-    findings = findings_table(study.audit)
-    tables = {"findings": findings.assign(columns=findings["columns"].map("; ".join))}
-    if study.comparison:
-        tables["leaderboard"] = leaderboard_table(study.comparison)
-        tables["tests"] = contrasts_table(study.comparison.contrasts)
-    if study.ranking:
-        tables["ranking"] = study.ranking.table
-        tables["correlations"] = study.ranking.correlations.reset_index(names="")
-    if study.description:
-        tables["participants"] = study.description.participants
-        tables["columns"] = study.description.columns
-    return tables
 
 
 def findings_table(audit: Audit) -> pd.DataFrame:
@@ -44,11 +28,11 @@ def findings_table(audit: Audit) -> pd.DataFrame:
 def leaderboard_table(comparison: Comparison) -> pd.DataFrame:
     """Give a row a model. Each metric has its value, then `<metric>_low` and `<metric>_high`."""
     ran = [
-        {**_named(model.learner), "status": "ok", **_figures(model), "reason": ""}
+        {**named(model.learner), "status": "ok", **_figures(model), "reason": ""}
         for model in comparison.models
     ]
     failed = [
-        {**_named(failure.learner), "status": "failed", "reason": failure.cause}
+        {**named(failure.learner), "status": "failed", "reason": failure.cause}
         for failure in comparison.failures
     ]
     return pd.DataFrame([*ran, *failed])
@@ -58,7 +42,8 @@ def contrasts_table(contrasts: Iterable[Contrast]) -> pd.DataFrame:
     rows = [
         {
             "model": contrast.learner.id,
-            "baseline": contrast.baseline.id,
+            "prepare": contrast.learner.preparation.id,
+            "baseline": contrast.baseline.label,
             "metric": contrast.metric,
             "test": contrast.test,
             "difference": contrast.difference.value,
@@ -71,8 +56,8 @@ def contrasts_table(contrasts: Iterable[Contrast]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=_CONTRAST_COLUMNS)
 
 
-def _named(learner: Learner) -> dict[str, str]:
-    return {"model": learner.id, "prepare": "none", "name": learner.name}
+def named(learner: Learner) -> dict[str, str]:
+    return {"model": learner.id, "prepare": learner.preparation.id, "name": learner.name}
 
 
 def _figures(model: Performance) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from asdscreen.audit import run_audit
 from asdscreen.core import Cohort, InputError, Progress, no_progress
 from asdscreen.study._description import describe
-from asdscreen.study._study import Run, Study
+from asdscreen.study._study import AUDIT, Run, Study
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
@@ -28,6 +28,13 @@ class Part(Flag):
     DESCRIPTION = auto()
     RANKING = auto()
     COMPARISON = auto()
+
+
+_KINDS = {
+    Part.DESCRIPTION: AUDIT,
+    Part.RANKING: "Feature ranking",
+    Part.COMPARISON: "Model comparison",
+}
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,7 @@ def conduct(
     versions = {name: version(name) for name in _LIBRARIES} | {"python": platform.python_version()}
     is_random = bool(parts & (Part.RANKING | Part.COMPARISON))
     return Study(
+        kind=_KINDS.get(parts, "Study"),
         audit=run_audit(cohort),
         run=Run(command, plan.seed if is_random else None, versions),
         description=describe(cohort) if Part.DESCRIPTION in parts else None,

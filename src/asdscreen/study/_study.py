@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from asdscreen.features import Ranking
 
 
+AUDIT = "Audit"
+
+
 @dataclass(frozen=True)
 class Run:
     """What is needed to run a study again, beside the file's hash in `cohort.source`.
@@ -29,6 +32,9 @@ class Run:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study:
+    """`kind` names what was run, such as 'Audit', for the report's heading."""
+
+    kind: str
     audit: Audit
     run: Run
     description: Description | None = None
@@ -38,3 +44,7 @@ class Study:
     @property
     def cohort(self) -> Cohort:
         return self.audit.cohort
+
+    @property
+    def is_audit(self) -> bool:
+        return self.kind == AUDIT

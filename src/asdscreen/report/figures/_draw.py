@@ -1,32 +1,37 @@
-"""Which figures a study has."""
+"""From the sheets of a report to SVG."""
 
-from asdscreen.report._verdicts import model_marks
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from asdscreen.report.parts import parts_of
 from asdscreen.study import Study
+
+if TYPE_CHECKING:
+    from asdscreen.report.figures._sheet import Sheet
 
 
 def draw_figures(study: Study) -> dict[str, str]:
     """Give each figure's SVG by name. Any of them may be saved alone or inlined with the others."""
-    if not (study.comparison or study.ranking):
+    if study.is_audit:
         return {}
+    parts = parts_of(study)
+    return draw(
+        lambda: {name: sheet for part in parts for name, sheet in part.sheets().items()},
+        _caveat(study),
+    )
+
+
+def draw(make_sheets: Callable[[], Mapping[str, Sheet]], caveat: str = "") -> dict[str, str]:
+    """Make sheets in the house style, each with the caveat at its foot."""
     # Imported here, so that the report of an audit does not wait for Matplotlib.
-    from asdscreen.report.figures import _confusion, _heat_map, _leaderboard, _ranking, _roc
     from asdscreen.report.figures._svg import house_style, to_svg
 
-    sheets = {}
     with house_style():
-        if comparison := study.comparison:
-            marks = model_marks(study)
-            curves = _roc.mean_curves(comparison)
-            sheets["leaderboard"] = _leaderboard.draw(comparison, marks)
-            sheets["roc"] = _roc.draw_together(comparison, curves, marks)
-            sheets["roc-by-model"] = _roc.draw_apart(curves)
-            sheets["confusion"] = _confusion.draw(comparison)
-        if ranking := study.ranking:
-            sheets["ranking"] = _ranking.draw(ranking.table)
-            if len(ranking.correlations) > 1:
-                sheets["correlations"] = _heat_map.draw(ranking.correlations)
+        sheets = make_sheets()
         for sheet in sheets.values():
-            sheet.stamp(_caveat(study))
+            sheet.stamp(caveat)
         return {name: to_svg(sheet, name) for name, sheet in sheets.items()}
 
 

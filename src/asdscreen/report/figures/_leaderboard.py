@@ -26,7 +26,7 @@ def draw(comparison: Comparison, marks: Mapping[str, str]) -> Sheet:
         "Each model's AUC, sensitivity and specificity with 95% intervals, by falling AUC.",
     )
     sheet = rows.sheet
-    marked = np.array([marks.get(model.learner.id, "") for model in models])
+    marked = np.array([marks.get(model.learner.label, "") for model in models])
     styles = {mark: style for mark, style in _STYLES.items() if mark in marked}
     edges = np.linspace(rows.names_end, WIDTH + 6, len(_TITLES) + 1)
     for (name, title), start, end in zip(_TITLES.items(), edges, edges[1:], strict=False):

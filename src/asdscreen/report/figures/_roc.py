@@ -71,7 +71,7 @@ def draw_together(comparison: Comparison, curves: Curves, marks: Mapping[str, st
         sheet.line(x(curves[model][0]), y(curves[model][1]), **styles.get(model, _OTHERS))
     key_y = 14
     for model, style in styles.items():
-        mark = f", {marks[model.learner.id]}" if model.learner.id in marks else ""
+        mark = f", {marks[model.learner.label]}" if model.learner.label in marks else ""
         sheet.line(_KEY_LINE, [key_y] * 2, **style)
         key_y = _key(sheet, key_y, model, f"AUC {estimate(model.metrics['auc'])}{mark}")
     cutoffs = [model for model in comparison.models if model.learner.is_reference]

@@ -1,55 +1,28 @@
-"""Sentences on what works and how surely. None endorses a result that cannot mean anything.
-
-`evaluation` and `stats` are imported where they are used, so that an audit need not load them.
-"""
-
-from __future__ import annotations
+"""Sentences on what works and how surely. None endorses a result that cannot mean anything."""
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from asdscreen.core import Cohort, counted, listed
-from asdscreen.report._format import difference, estimate, fraction, number, percent
+from asdscreen.core import counted, listed
+from asdscreen.evaluation import TOLERABLE_LOSS, Comparison, Performance, Recommendation
+from asdscreen.report._format import difference, estimate, fraction, percent
+from asdscreen.report._marks import can_recommend
 from asdscreen.report._statement import Statement
-
-if TYPE_CHECKING:
-    from asdscreen.evaluation import Comparison, Performance, Recommendation
-    from asdscreen.study import Study
+from asdscreen.study import Study
 
 _PREVALENCE = 0.02
-_MOST_NAMED = 3
 
 
-def can_recommend(study: Study) -> bool:
-    """Whether any view may call a model recommended."""
-    comparison = study.comparison
-    return bool(comparison and comparison.selected.beats_chance and not study.audit.circular)
-
-
-def model_marks(study: Study) -> dict[str, str]:
-    """Give the words that go beside a model's name, by its id."""
-    if not study.comparison:
-        return {}
-    marks = {m.learner.id: "reference" for m in study.comparison.models if m.learner.is_reference}
-    marks[study.comparison.selected.model] = "highest AUC"
-    if can_recommend(study):
-        marks[study.comparison.recommended.model] = "recommended"
-    return marks
-
-
-def item_topics(cohort: Cohort) -> dict[str, str]:
-    """Give what each item asks about, where the cohort holds a whole instrument that says."""
-    topics = cohort.instrument.topics if cohort.instrument else ()
-    return dict(zip(cohort.items, topics, strict=True)) if len(topics) == len(cohort.items) else {}
-
-
-def models(study: Study) -> Iterator[Statement]:
-    if comparison := study.comparison:
-        yield _recommendation(study, comparison)
-        yield from _best(comparison)
-        if sums := [text for each in comparison.sums if (text := _against_sum(comparison, each))]:
-            yield Statement("Plain sum", " ".join(sums))
+def verdicts(study: Study, comparison: Comparison) -> Iterator[Statement]:
+    yield _recommendation(study, comparison)
+    yield from _best(comparison)
+    if sums := [text for each in comparison.sums if (text := _against_sum(comparison, each))]:
+        yield Statement("Plain sum", " ".join(sums))
+    if failed := comparison.failures:
+        names = listed(failure.learner.name for failure in failed)
+        text = f"{names} failed, so the comparison lacks {counted(len(failed), 'model')}."
+        yield Statement("Failed models", text, "warning")
+    yield _precision(study, comparison)
 
 
 def _recommendation(study: Study, comparison: Comparison) -> Statement:
@@ -104,8 +77,6 @@ def _best(comparison: Comparison) -> Iterator[Statement]:
 
 
 def _against_sum(comparison: Comparison, plain: Performance) -> str:
-    from asdscreen.evaluation import TOLERABLE_LOSS
-
     contrasts = comparison.against(plain, "auc")
     if not contrasts:
         return ""
@@ -122,48 +93,10 @@ def _against_sum(comparison: Comparison, plain: Performance) -> str:
     return f"{len(better)} models significantly beat {named}, by up to {gain}."
 
 
-def strongest_features(study: Study) -> Iterator[Statement]:
-    if not study.ranking:
-        return
-    from asdscreen.stats import ALPHA
-
-    table = study.ranking.table
-    noun = "item" if study.cohort.items else "feature"
-    if study.cohort.items:
-        table = table[table["feature"].isin(study.cohort.items)]
-    top = table[table["f_p_adjusted"] <= ALPHA].head(_MOST_NAMED)
-    if top.empty:
-        text = f"No {noun} is clearly correlated with the outcome, so their order may be chance."
-        yield Statement(f"Strongest {noun}s", text)
-        return
-    topics = item_topics(study.cohort)
-    named = listed(
-        f"'{name}' ({topics[name] + ', ' if name in topics else ''}r = {number(r, 2)})"
-        for name, r in zip(top["feature"], top["correlation"], strict=True)
-    )
-    text = (
-        f"Taken alone, {named} {'goes' if len(top) == 1 else 'go'} most closely with the outcome."
-    )
-    if study.audit.circular:
-        text += " That reflects the rule, not how well anything screens."
-    elif (lowest := top["f_rank_high"].iloc[0]) > top["f_rank"].iloc[0]:
-        text += f" The order is uncertain: in resamples the first falls as far as rank {lowest}."
-    yield Statement(f"Strongest {noun}s", text)
-
-
-def failures(study: Study) -> Iterator[Statement]:
-    if study.comparison and (failed := study.comparison.failures):
-        names = listed(failure.learner.name for failure in failed)
-        text = f"{names} failed, so the comparison lacks {counted(len(failed), 'model')}."
-        yield Statement("Failed models", text, "warning")
-
-
-def precision(study: Study) -> Iterator[Statement]:
-    if not study.comparison:
-        return
+def _precision(study: Study, comparison: Comparison) -> Statement:
     share = percent(study.cohort.n_cases / study.cohort.n_people)
     text = f"Precision in a sample with {share} cases will not carry over to a population."
-    metrics = study.comparison.recommended.performance.metrics
+    metrics = comparison.recommended.performance.metrics
     if can_recommend(study) and not math.isnan(metrics["precision"].value):
         # No false alarm in a sample does not mean none in a population.
         is_flawless = metrics["specificity"].value == 1
@@ -175,4 +108,4 @@ def precision(study: Study) -> Iterator[Statement]:
             f"flags are cases; at a prevalence of {percent(_PREVALENCE)} it "
             f"{'could be as few as' if is_flawless else 'would be about'} {percent(expected)}."
         )
-    yield Statement("In a population", text)
+    return Statement("In a population", text)

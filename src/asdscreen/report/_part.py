@@ -1,0 +1,66 @@
+"""How one part of a study shows in every view."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import pandas as pd
+from rich.console import RenderableType
+
+from asdscreen.report._statement import Statement
+from asdscreen.study import Study
+
+if TYPE_CHECKING:
+    from asdscreen.report.figures._sheet import Sheet
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Section:
+    """A piece of the page. Its body is `templates/sections/<name>.html`, given `context`."""
+
+    name: str
+    title: str
+    context: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Part(Generic[Result]):
+    """The views of `result`, one of a study's attributes. A part overrides those that it has."""
+
+    def __init__(self, study: Study, result: Result) -> None:
+        self.study = study
+        self.result = result
+
+    def statements(self) -> Iterable[Statement]:
+        """Answers for the first screen."""
+        return ()
+
+    def blocks(self) -> Iterable[RenderableType]:
+        """What the terminal shows after the summary."""
+        return ()
+
+    def data(self) -> Mapping[str, Any]:
+        """Keys of the JSON. DataFrames and arrays become lists."""
+        return {}
+
+    def tables(self) -> Mapping[str, pd.DataFrame]:
+        """The files of `tables/`."""
+        return {}
+
+    def sections(self) -> Iterable[Section]:
+        return ()
+
+    def sheets(self) -> Mapping[str, Sheet]:
+        """The figures. Import their modules in here, since Matplotlib is slow to load."""
+        return {}
+
+    def methods(self) -> Iterable[str]:
+        """Sentences of the methods paragraph."""
+        return ()
+
+    def references(self) -> Mapping[str, str]:
+        """The works that `methods` may cite, keyed by the citation as it is written there."""
+        return {}

@@ -1,0 +1,47 @@
+"""Rendering a template, with everything escaped but our own figures."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from asdscreen.core import counted
+from asdscreen.report import _format
+
+_NUMBER_FORMATS: tuple[Callable[..., str], ...] = (
+    _format.difference,
+    _format.fraction,
+    _format.interval,
+    _format.measurement,
+    _format.number,
+    _format.p_value,
+    _format.percent,
+)
+
+
+def render(template: str, figures: Mapping[str, str], **context: Any) -> Markup:
+    """Fill a template. `figures` holds SVG from `draw`, which alone goes in unescaped."""
+    svg = {name: Markup(text) for name, text in figures.items()}
+    return Markup(_environment().get_template(template).render(figures=svg, **context))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("asdscreen.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {each.__name__: _typeset(each) for each in _NUMBER_FORMATS}
+    environment.filters["counted"] = counted
+    environment.tests["defined_figure"] = math.isfinite
+    return environment
+
+
+def _typeset(formatted: Callable[..., str]) -> Callable[..., str]:
+    return lambda *arguments: _format.typeset(formatted(*arguments))

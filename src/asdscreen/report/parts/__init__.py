@@ -1,0 +1,22 @@
+"""The parts of a study's report, one a module. A module loads only when a study has its part."""
+
+from importlib import import_module
+from typing import Any
+
+from asdscreen.report._part import Part
+from asdscreen.study import Study
+
+# In the report's order: the module, whose `PART` is the class, and the attribute that it shows.
+_PARTS = {
+    "_comparison": "comparison",
+    "_ranking": "ranking",
+    "_description": "description",
+}
+
+
+def parts_of(study: Study) -> list[Part[Any]]:
+    return [
+        import_module(f"{__name__}.{module}").PART(study, result)
+        for module, attribute in _PARTS.items()
+        if (result := getattr(study, attribute)) is not None
+    ]

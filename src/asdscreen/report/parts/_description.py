@@ -1,0 +1,35 @@
+"""The participants and the columns."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from asdscreen.report._part import Part, Section
+from asdscreen.study import FEWEST_IN_CATEGORY, Description
+
+_REFERENCES = {
+    "Austin 2009": "Austin PC (2009). Balance diagnostics for comparing the distribution of "
+    "baseline covariates between treatment groups in propensity-score matched samples. Statistics "
+    "in Medicine 28, 3083–3107.",
+}
+
+
+class DescriptionPart(Part[Description]):
+    def data(self) -> dict[str, pd.DataFrame]:
+        return self.tables()
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"participants": self.result.participants, "columns": self.result.columns}
+
+    def sections(self) -> Iterator[Section]:
+        yield Section("participants", "Participants", {"fewest_in_category": FEWEST_IN_CATEGORY})
+        yield Section("columns", "Columns")
+
+    def methods(self) -> Iterator[str]:
+        yield "Groups were described with standardised differences (Austin 2009)."
+
+    def references(self) -> dict[str, str]:
+        return _REFERENCES
+
+
+PART = DescriptionPart
