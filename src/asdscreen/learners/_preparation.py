@@ -6,9 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from asdscreen import features as analysis
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.features import Method, relevance
+from asdscreen.features import FactorScores, Method, fit_factor_scores, relevance
 from asdscreen.learners._encoding import commonest_first, filled, medians
 from asdscreen.learners._features import Features
 
@@ -54,7 +53,7 @@ class Factoring:
 
     columns: Ints
     fill: Floats
-    scores: "analysis.FactorScores"
+    scores: FactorScores
 
     def transform(self, features: Features) -> Features:
         scores = self.scores.transform(filled(features.values[:, self.columns], self.fill))
@@ -84,13 +83,11 @@ IMPUTE = Preparation("impute", "gaps filled by mean or mode", _fit_imputation)
 def factoring(names: tuple[str, ...], n_factors: int | None) -> Preparation:
     """Score the named columns on factors, whose number parallel analysis picks unless given."""
 
-    def fit(train: Features, _is_case: Bools, seed: int) -> Factoring:
+    def fit(train: Features, _is_case: Bools, _seed: int) -> Factoring:
         columns = np.flatnonzero(np.isin(train.names, names))
         values = train.values[:, columns]
         fill = medians(values)
-        return Factoring(
-            columns, fill, analysis.fit_factor_scores(filled(values, fill), n_factors, seed)
-        )
+        return Factoring(columns, fill, fit_factor_scores(filled(values, fill), n_factors))
 
     return Preparation("factors", "on factors", fit)
 
