@@ -6,8 +6,8 @@ from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import BaggingClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
-from sklearn.naive_bayes import MultinomialNB
+from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_predict
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -43,16 +43,20 @@ def cohort(make_cohort):
     return make_cohort(answers.mask(gaps), is_case, items=ITEMS, cutoff=6)
 
 
-@pytest.mark.parametrize(("model", "oracle"), [("lr", LogisticRegression()), ("svm", SVC())])
-def test_fold_aucs_are_those_of_a_scikit_learn_pipeline(cohort, model, oracle):
+@pytest.mark.parametrize(
+    ("model", "oracle"), [("lr", LogisticRegression()), ("nb", GaussianNB()), ("svm", SVC())]
+)
+def test_scores_are_those_of_a_scikit_learn_pipeline(cohort, model, oracle):
     pipeline = make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), oracle)
-    folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=2, random_state=0)
-    expected = cross_val_score(
-        pipeline, cohort.frame[ITEMS], cohort.is_case, cv=folds, scoring="roc_auc"
+    folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=1, random_state=0)
+    method = "decision_function" if model == "svm" else "predict_proba"
+    scores = cross_val_predict(
+        pipeline, cohort.frame[ITEMS], cohort.is_case, cv=folds, method=method
     )
-    found = by_id(run(cohort, [model]))[model]
-    assert found.predictions.fold_auc == pytest.approx(expected, abs=2e-3)
-    assert found.metrics["auc"].value == pytest.approx(expected.mean(), abs=1e-3)
+    expected = scores if model == "svm" else scores[:, 1]
+    found = by_id(run(cohort, [model], CrossValidation(5, 1)))[model].predictions
+    # The solvers stop within 0.001 of their optimum.
+    assert found.score == pytest.approx(expected[found.trials.person], abs=2e-3)
 
 
 def test_metrics_follow_from_the_predictions(cohort):

@@ -35,6 +35,7 @@ class Comparing(Reading, total=False):
     holdout: float | None
     seed: int
     jobs: int | None
+    scheduler: str | None
 
 
 def audit_cohort(data: Data, **reading: Unpack[Reading]) -> AuditResult:
@@ -67,13 +68,15 @@ def compare_models(
     factors
         The number of factors. Parallel analysis picks it unless given.
     folds, repeats
-        Of stratified cross-validation: 10 and 10 unless given.
+        Of stratified cross-validation: 10 and 10 unless given, with fewer repeats for many people.
     holdout
         Test once on this share of people instead.
     seed
         The same seed gives the same figures, whatever `jobs` is.
     jobs
         The number of threads: one a core unless given.
+    scheduler
+        The address of a trusted Dask scheduler to run the folds on.
     progress
         Called with a stage's name, the steps done and the steps in all.
     """

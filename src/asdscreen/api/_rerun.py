@@ -7,6 +7,8 @@ from dataclasses import fields
 from asdscreen.core import Cohort
 from asdscreen.study import Plan
 
+# These change no figure.
+_WHERE_IT_RUNS = ("jobs", "scheduler")
 _FUNCTIONS = {
     "audit": "audit_cohort",
     "rank": "rank_features",
@@ -24,7 +26,7 @@ def rerun_command(command: str, cohort: Cohort | None, plan: Plan) -> str:
     planned = {
         field.name: getattr(plan, field.name)
         for field in fields(plan)
-        if getattr(plan, field.name) != field.default and field.name != "jobs"
+        if getattr(plan, field.name) != field.default and field.name not in _WHERE_IT_RUNS
     }
     options = {**(cohort.options if cohort else {}), **planned}
     files = [cohort.source.path.name] if cohort and cohort.source.path else []

@@ -58,12 +58,14 @@ class Comparing:
     folds: int | None = None
     """Of stratified cross-validation. Default: 10."""
     repeats: int | None = None
-    """Of cross-validation. Default: 10."""
+    """Of cross-validation. Default: 10, and fewer past 2,500 people."""
     holdout: float | None = None
     """Test once on this share of people instead, such as 0.3."""
     seed: Seed = 0
     jobs: int | None = None
     """Threads to use. Default: one a core."""
+    scheduler: str | None = None
+    """Run on the trusted Dask cluster at this address. The data are sent there."""
 
 
 @Parameter(name="*", group=_OUTPUT)

@@ -1,6 +1,7 @@
 """The cohort and what every layer shares: errors, limits, words and atomic writes."""
 
 from asdscreen.core._arrays import Bools, Floats, Ints
+from asdscreen.core._cluster import connect
 from asdscreen.core._cohort import (
     Cohort,
     Column,
@@ -14,7 +15,13 @@ from asdscreen.core._cohort import (
 from asdscreen.core._errors import AsdscreenError, InputError, OutputError
 from asdscreen.core._instrument import Instrument, ItemSum
 from asdscreen.core._limits import BYTE_LIMIT, CELL_LIMIT, COLUMN_LIMIT, ROW_LIMIT, SHEET_LIMIT
-from asdscreen.core._output import check_folder, new_folder_name, staged_folder
+from asdscreen.core._output import (
+    check_file,
+    check_folder,
+    new_folder_name,
+    staged_file,
+    staged_folder,
+)
 from asdscreen.core._people import People
 from asdscreen.core._progress import Progress, no_progress
 from asdscreen.core._table import Source, Table
@@ -46,13 +53,16 @@ __all__ = [
     "Source",
     "Table",
     "TotalCheck",
+    "check_file",
     "check_folder",
+    "connect",
     "counted",
     "listed",
     "new_folder_name",
     "no_progress",
     "printable",
     "quoted",
+    "staged_file",
     "staged_folder",
     "suggestion",
 ]

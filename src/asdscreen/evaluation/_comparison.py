@@ -56,11 +56,12 @@ def compare(
     *,
     seed: int = 0,
     n_jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> Comparison:
     folds = splitter.split(cohort, seed)
     results = predict_out_of_fold(
-        cohort, learners, folds, seed=seed, n_jobs=n_jobs, progress=progress
+        cohort, learners, folds, seed=seed, n_jobs=n_jobs, scheduler=scheduler, progress=progress
     )
     predictions = [result for result in results if isinstance(result, Predictions)]
     failures = tuple(result for result in results if isinstance(result, Failure))

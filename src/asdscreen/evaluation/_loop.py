@@ -2,8 +2,9 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -12,7 +13,7 @@ import sklearn
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
-from asdscreen.core import Bools, Cohort, Floats, Progress, no_progress
+from asdscreen.core import Bools, Cohort, Floats, Progress, connect, no_progress
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._splitters import Fold
 from asdscreen.learners import Learner, LearningData, Sample, Training, make_ready
@@ -34,30 +35,22 @@ def predict_out_of_fold(
     *,
     seed: int,
     n_jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> list[Predictions | Failure]:
     """Give each learner's predictions, or the reason why it has none.
 
-    Folds run on threads, and native libraries are held to one thread each so that the work is
-    parallel at one level only. A fold's seed depends on its position, not on which thread takes it.
+    Folds run on threads, or on a Dask cluster. A fold's seed depends on its position, not on which
+    worker takes it.
     """
-    make_ready(learners)
     seeds = np.random.SeedSequence(seed).generate_state(len(folds)).tolist()
     run = partial(_run_fold, LearningData.of(cohort), cohort.people.is_case, learners)
-    native = ThreadpoolController()
     by_fold = []
     progress(_STAGE, 0, len(folds))
-    # Libraries warn once a fold about such things as collinear items. What matters is a failure.
-    with native.limit(limits=1), warnings.catch_warnings(action="ignore"):
-        pool = ThreadPoolExecutor(
-            n_jobs or cpu_count(), initializer=partial(native.limit, limits=1)
-        )
-        try:
-            for fits in pool.map(run, folds, seeds):
-                by_fold.append(fits)
-                progress(_STAGE, len(by_fold), len(folds))
-        finally:
-            pool.shutdown(cancel_futures=True)
+    with connect(scheduler) if scheduler is not None else _threads(learners, n_jobs) as workers:
+        for fits in workers.map(run, folds, seeds):
+            by_fold.append(fits)
+            progress(_STAGE, len(by_fold), len(folds))
     trials = Trials(cohort.people, folds)
     return [
         _gather(learner, trials, fits)
@@ -65,9 +58,28 @@ def predict_out_of_fold(
     ]
 
 
+@contextmanager
+def _threads(learners: Sequence[Learner], n_jobs: int | None) -> Iterator[Executor]:
+    make_ready(learners)
+    # Libraries warn once a fold about such things as collinear items. What matters is a failure.
+    with _native_threads().limit(limits=1), warnings.catch_warnings(action="ignore"):
+        pool = ThreadPoolExecutor(n_jobs or cpu_count())
+        try:
+            yield pool
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@cache
+def _native_threads() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
 def _run_fold(
     data: LearningData, is_case: Bools, learners: Sequence[Learner], fold: Fold, seed: int
 ) -> list[_Fit | str]:
+    # Work is parallel at one level only, and OpenMP's limit holds just for the thread that sets it.
+    _native_threads().limit(limits=1)
     training = Training(Sample(data, fold.train), is_case[fold.train], seed)
     test = Sample(data, fold.test)
     test_inputs = cache(lambda view: view.inputs(test))

@@ -1,12 +1,14 @@
 """Ways to split people. A group is always wholly in training or wholly in test."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 from sklearn.model_selection import RepeatedStratifiedKFold
 
 from asdscreen.core import Bools, Cohort, InputError, Ints, counted
+
+_REPEATS_UP_TO = ((2_500, 10), (5_000, 5), (12_500, 2), (float("inf"), 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,13 @@ class CrossValidation:
 
     n_folds: int = 10
     n_repeats: int = 10
+    is_scaled_down: bool = False
+
+    @classmethod
+    def for_people(cls, n_people: int, n_folds: int = 10) -> Self:
+        """Repeat less with many people, where the luck of the split matters little."""
+        n_repeats = next(repeats for most, repeats in _REPEATS_UP_TO if n_people <= most)
+        return cls(n_folds, n_repeats, is_scaled_down=n_repeats < cls.n_repeats)
 
     def __post_init__(self) -> None:
         if self.n_folds < 2:
@@ -44,7 +53,8 @@ class CrossValidation:
     @property
     def description(self) -> str:
         repeated = f" repeated {self.n_repeats} times" if self.n_repeats > 1 else ""
-        return f"stratified {self.n_folds}-fold cross-validation{repeated}"
+        why = " (fewer repeats than usual, since there are many people)" * self.is_scaled_down
+        return f"stratified {self.n_folds}-fold cross-validation{repeated}{why}"
 
     def split(self, cohort: Cohort, seed: int) -> list[Fold]:
         group_is_case = _group_classes(cohort)

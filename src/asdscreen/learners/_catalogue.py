@@ -7,11 +7,10 @@ from functools import partial
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.svm import SVC
 
 from asdscreen.learners import trees
-from asdscreen.learners._learner import Complexity, Estimator, Learner
+from asdscreen.learners._large import KernelSvm, Neighbours
+from asdscreen.learners._learner import Complexity, Estimator, Learner, View
 
 _probabilistic = partial(Learner, flags_above=0.5)
 _linear = partial(_probabilistic, complexity=Complexity.LINEAR)
@@ -35,12 +34,17 @@ def _grown(
 CATALOGUE = {
     learner.id: learner
     for learner in (
-        _linear("lr", "Logistic regression", lambda _: LogisticRegression(max_iter=1000)),
+        _linear(
+            "lr",
+            "Logistic regression",
+            lambda _: LogisticRegression(max_iter=1000),
+            takes_weights=True,
+        ),
         _linear("lda", "Linear discriminant analysis", lambda _: LinearDiscriminantAnalysis()),
         _grown("cart", "Decision tree", trees.DecisionTree, Complexity.TREE),
-        _probabilistic("nb", "Gaussian naive Bayes", lambda _: GaussianNB()),
-        _probabilistic("knn", "Nearest neighbours", lambda _: KNeighborsClassifier()),
-        Learner("svm", "Support vector machine", lambda _: SVC(), flags_above=0.0),
+        _probabilistic("nb", "Gaussian naive Bayes", lambda _: GaussianNB(), takes_weights=True),
+        _probabilistic("knn", "Nearest neighbours", Neighbours),
+        Learner("svm", "Support vector machine", KernelSvm, flags_above=0.0, takes_weights=True),
         _grown("adaboost", "AdaBoost", trees.AdaBoost),
         _grown("gbm", "Gradient boosting", trees.GradientBoosting),
         _grown("rf", "Random forest", trees.RandomForest),
@@ -53,7 +57,8 @@ DEFAULT_IDS = ("lr", "lda", "cart", "nb", "knn", "svm", "adaboost", "gbm", "rf",
 
 def make_ready(learners: Iterable[Learner]) -> None:
     """Load or compile the code that these learners run, so that no fit is charged for it."""
-    if any(learner.is_compiled for learner in learners) and trees.needs_compiling():
+    uses_compiled = any(learner.is_compiled or learner.view is View.ENCODED for learner in learners)
+    if uses_compiled and trees.needs_compiling():
         logging.getLogger("asdscreen").warning(
             "Compiling the tree learners, on the first run only."
         )

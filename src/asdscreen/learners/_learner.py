@@ -55,6 +55,8 @@ class Learner:
         It is shown on the leaderboard but is never selected or recommended.
     is_compiled
         It runs our compiled code.
+    takes_weights
+        It gives the same model from distinct rows with `sample_weight`, which is quicker.
     preparation
         What is done to the features first, inside the fold.
     """
@@ -68,6 +70,7 @@ class Learner:
     item_sum: ItemSum | None = None
     is_reference: bool = False
     is_compiled: bool = False
+    takes_weights: bool = False
     preparation: Preparation = NO_PREPARATION
 
     @property

@@ -36,7 +36,7 @@ class SumRule(ClassifierMixin, BaseEstimator):
     def fit(self, X: Floats, y: Ints) -> Self:
         self.classes_ = np.unique(y)
         if self.cutoff is None:
-            self.threshold_ = _youden_threshold(self.decision_function(X), y == self.classes_[1])
+            self.threshold_ = youden_threshold(self.decision_function(X), y == self.classes_[1])
         else:
             self.threshold_ = float(self.cutoff)
         return self
@@ -52,7 +52,8 @@ class SumRule(ClassifierMixin, BaseEstimator):
         return self.classes_[(self.decision_function(X) >= self.threshold_).astype(int)]
 
 
-def _youden_threshold(total: Floats, is_case: Bools) -> float:
+def youden_threshold(total: Floats, is_case: Bools) -> float:
+    """Give the total from which to flag for the highest sensitivity plus specificity."""
     curve = roc_curve(total, is_case)
     youden = np.round(curve.sensitivity - curve.false_positive_rate, 12)
     best = np.flatnonzero(youden == youden.max())[-1]

@@ -1,7 +1,9 @@
 """Fitting learners on one training set, whose views are prepared once for all of them."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -22,15 +24,22 @@ class FittedLearner:
 
     def predict(self, inputs: Inputs) -> tuple[Floats, Bools]:
         """Give a graded score and a flag for each person, from `view.inputs`."""
-        estimator, features = self.estimator, inputs.features.copy()
-        if hasattr(estimator, "predict_proba"):
-            score = estimator.predict_proba(features, **inputs.keywords)[:, 1]
+        if self.learner.view is not View.ENCODED:
+            return self._predict(inputs.features, inputs.keywords)
+        # Answers repeat, so each pattern is scored once.
+        rows, which = inputs.distinct
+        score, flagged = self._predict(rows, {})
+        return score[which], flagged[which]
+
+    def _predict(self, features: Any, keywords: Mapping[str, Any]) -> tuple[Floats, Bools]:
+        if hasattr(self.estimator, "predict_proba"):
+            score = self.estimator.predict_proba(features.copy(), **keywords)[:, 1]
         else:
-            score = estimator.decision_function(features, **inputs.keywords)
+            score = self.estimator.decision_function(features.copy(), **keywords)
         if not np.isfinite(score).all():
             raise ValueError("some of its scores are not numbers")
         if self.learner.flags_above is None:
-            return score, estimator.predict(inputs.features.copy(), **inputs.keywords) == 1
+            return score, self.estimator.predict(features.copy(), **keywords) == 1
         return score, score > self.learner.flags_above
 
 
@@ -47,10 +56,17 @@ class Training:
     def fit(self, learner: Learner) -> FittedLearner:
         view, inputs = self._view(learner.preparation, learner.view)
         is_case = self._is_case if inputs.person is None else self._is_case[inputs.person]
+        features, outcome, keywords = inputs.features, is_case.astype(np.int64), inputs.keywords
+        if learner.takes_weights:
+            rows, which = inputs.distinct
+            counts = np.bincount(2 * which + outcome)
+            cells = np.flatnonzero(counts)
+            features, outcome = rows[cells // 2], cells % 2
+            keywords = {"sample_weight": counts[cells].astype(float)}
         estimator = learner.build(self._seed)
         start = time.thread_time()
         # A copy, since an estimator may write to its input.
-        estimator.fit(inputs.features.copy(), is_case.astype(np.int64), **inputs.keywords)
+        estimator.fit(features.copy(), outcome, **keywords)
         return FittedLearner(learner, view, estimator, time.thread_time() - start)
 
     def _view(self, preparation: Preparation, view: View) -> tuple[FittedView, Inputs]:

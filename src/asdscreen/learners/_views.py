@@ -12,6 +12,7 @@ from asdscreen.learners._encoding import Encoding, filled, medians
 from asdscreen.learners._features import Features
 from asdscreen.learners._learner import View
 from asdscreen.learners._preparation import Step
+from asdscreen.learners.trees import distinct_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,11 @@ class Inputs:
     @property
     def keywords(self) -> dict[str, Any]:
         return {} if self.person is None else {"person": self.person}
+
+    @cached_property
+    def distinct(self) -> tuple[Floats, Ints]:
+        """The distinct rows of an array, and which of them each row is."""
+        return distinct_rows(self.features)
 
 
 @dataclass(frozen=True, eq=False)

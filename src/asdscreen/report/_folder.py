@@ -8,6 +8,7 @@ import pandas as pd
 
 from asdscreen.core import check_folder, staged_folder
 from asdscreen.report._json import as_data, to_json
+from asdscreen.report._predictions import predictions_csv
 from asdscreen.report._tables import findings_table
 from asdscreen.report.parts import parts_of
 from asdscreen.study import Study
@@ -43,8 +44,7 @@ def write_results(study: Study, folder: Path) -> None:
         write_views(stage, *html_report(study), as_data(study), tables)
         if study.comparison:
             with (stage / _PREDICTIONS).open("w", encoding="utf-8", newline="") as file:
-                for position, model in enumerate(study.comparison.models):
-                    file.write(to_csv(model.predictions.to_frame(), header=position == 0))
+                file.writelines(predictions_csv(study.comparison))
 
 
 def write_views(

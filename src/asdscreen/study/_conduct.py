@@ -14,7 +14,7 @@ from asdscreen.study._description import describe
 from asdscreen.study._study import AUDIT, Run, Study
 
 if TYPE_CHECKING:
-    from asdscreen.evaluation import Comparison
+    from asdscreen.evaluation import Comparison, Splitter
     from asdscreen.features import Ranking
     from asdscreen.learners import Models
 
@@ -49,6 +49,7 @@ class Plan:
     holdout: float | None = None
     seed: int = 0
     jobs: int | None = None
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         if self.holdout is not None and (self.folds, self.repeats) != (None, None):
@@ -78,7 +79,7 @@ def conduct(
     )
 
 
-# These two import their packages themselves, so that an audit need not load SciPy or scikit-learn.
+# These import their packages themselves, so that an audit need not load SciPy or scikit-learn.
 
 
 def _rank(cohort: Cohort, plan: Plan) -> Ranking:
@@ -88,18 +89,28 @@ def _rank(cohort: Cohort, plan: Plan) -> Ranking:
 
 
 def _compare(cohort: Cohort, plan: Plan, progress: Progress) -> Comparison:
-    from asdscreen.evaluation import CrossValidation, HoldOut, compare
+    from asdscreen.evaluation import compare
     from asdscreen.learners import choose_learners, with_preparations
 
-    sizes = {"n_folds": plan.folds, "n_repeats": plan.repeats}
-    given = {name: size for name, size in sizes.items() if size is not None}
     return compare(
         cohort,
         with_preparations(
             choose_learners(cohort, plan.models), cohort, plan.prepare or (), plan.factors
         ),
-        CrossValidation(**given) if plan.holdout is None else HoldOut(plan.holdout),
+        _splitter(cohort, plan),
         seed=plan.seed,
         n_jobs=None if plan.jobs == -1 else plan.jobs,
+        scheduler=plan.scheduler,
         progress=progress,
     )
+
+
+def _splitter(cohort: Cohort, plan: Plan) -> Splitter:
+    from asdscreen.evaluation import CrossValidation, HoldOut
+
+    if plan.holdout is not None:
+        return HoldOut(plan.holdout)
+    n_folds = CrossValidation.n_folds if plan.folds is None else plan.folds
+    if plan.repeats is None:
+        return CrossValidation.for_people(cohort.n_people, n_folds)
+    return CrossValidation(n_folds, plan.repeats)

@@ -8,6 +8,7 @@ from asdscreen.learners.trees._estimators import (
     GradientBoosting,
     RandomForest,
 )
+from asdscreen.learners.trees._rows import distinct_rows
 from asdscreen.learners.trees._warm_up import compile_now, needs_compiling
 
 __all__ = [
@@ -18,5 +19,6 @@ __all__ = [
     "RandomForest",
     "TreeEnsemble",
     "compile_now",
+    "distinct_rows",
     "needs_compiling",
 ]

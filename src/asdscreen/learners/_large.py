@@ -1,0 +1,95 @@
+"""scikit-learn's SVM and KNN, with approximations where a training set is too large for them."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import RidgeClassifier
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+
+from asdscreen.core import Floats, Ints
+
+MOST_EXACT_SVM_ROWS = 2_500
+N_LANDMARKS = 400
+MOST_LANDMARK_ROWS = 20_000
+MOST_NEIGHBOUR_ROWS = 10_000
+# Past this, scikit-learn's search tree is slower than comparing every pair.
+_MOST_TREE_ROWS = 2_000
+_ROWS_AT_ONCE = 4_096
+
+
+class KernelSvm(ClassifierMixin, BaseEstimator):
+    """`SVC` at its defaults, for rows that may each stand for several people.
+
+    Past `MOST_EXACT_SVM_ROWS` rows it is a least-squares SVM on the same kernel, restricted to
+    random landmarks (Williams and Seeger 2001). Either way the decision value is `intercept_` plus
+    `coefficients_` times the kernel with `centres_`.
+    """
+
+    def __init__(self, random_state: int | None = None) -> None:
+        self.random_state = random_state
+
+    def fit(self, X: Floats, y: Ints, sample_weight: Floats | None = None) -> Self:
+        weight = np.ones(len(y)) if sample_weight is None else sample_weight
+        mean = np.average(X.mean(axis=1), weights=weight)
+        variance = np.average(((X - mean) ** 2).mean(axis=1), weights=weight)
+        self.gamma_ = float(1 / (X.shape[1] * variance)) if variance else 1.0
+        if len(X) <= MOST_EXACT_SVM_ROWS:
+            fitted = SVC(gamma=self.gamma_).fit(X, y, sample_weight=weight)
+            self.centres_, self.coefficients_ = fitted.support_vectors_, fitted.dual_coef_[0]
+        else:
+            kept = _sample(y, MOST_LANDMARK_ROWS, self.random_state)
+            basis = Nystroem(
+                gamma=self.gamma_, n_components=N_LANDMARKS, random_state=self.random_state
+            )
+            fitted = RidgeClassifier(alpha=0.5, copy_X=False)
+            fitted.fit(basis.fit_transform(X[kept]), y[kept], sample_weight=weight[kept])
+            self.centres_ = basis.components_
+            self.coefficients_ = basis.normalization_.T @ fitted.coef_.ravel()
+        self.intercept_ = float(fitted.intercept_[0])
+        self.classes_ = fitted.classes_
+        return self
+
+    def decision_function(self, X: Floats) -> Floats:
+        blocks = np.split(X, range(_ROWS_AT_ONCE, len(X), _ROWS_AT_ONCE))
+        sums = [
+            rbf_kernel(rows, self.centres_, self.gamma_) @ self.coefficients_ for rows in blocks
+        ]
+        return np.concatenate(sums) + self.intercept_
+
+    def predict(self, X: Floats) -> Ints:
+        return self.classes_[(self.decision_function(X) > 0).astype(int)]
+
+
+class Neighbours(ClassifierMixin, BaseEstimator):
+    """`KNeighborsClassifier` at its defaults, among at most `MOST_NEIGHBOUR_ROWS` random rows."""
+
+    def __init__(self, random_state: int | None = None) -> None:
+        self.random_state = random_state
+
+    def fit(self, X: Floats, y: Ints) -> Self:
+        kept = _sample(y, MOST_NEIGHBOUR_ROWS, self.random_state)
+        self.rows_, self.outcomes_ = X[kept], y[kept]
+        search = KNeighborsClassifier(algorithm="auto" if len(X) <= _MOST_TREE_ROWS else "brute")
+        self.search_ = search.fit(self.rows_, self.outcomes_)
+        self.classes_ = search.classes_
+        return self
+
+    def predict_proba(self, X: Floats) -> Floats:
+        return self.search_.predict_proba(X)
+
+    def predict(self, X: Floats) -> Ints:
+        return self.search_.predict(X)
+
+
+def _sample(y: Ints, most: int, seed: int | None) -> Any:
+    """Index every row or, past `most`, the same share of each class in a random order."""
+    if len(y) <= most:
+        return slice(None)
+    random = np.random.default_rng(seed)
+    sides = (np.flatnonzero(y == label) for label in np.unique(y))
+    drawn = [random.choice(side, -(-len(side) * most // len(y)), replace=False) for side in sides]
+    return random.permutation(np.concatenate(drawn))

@@ -1,0 +1,70 @@
+"""Studies on a real scheduler and two worker processes, all on loopback."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+from distributed import Client
+
+import asdscreen
+
+OPTIONS = {"models": "lr,knn,svm,rf", "prepare": "top-4", "folds": 5, "repeats": 6}
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster")
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1"]
+            command += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            process = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        scheduler = start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        while scheduler.poll() is None and not (text := _read(folder / "scheduler.json")):
+            time.sleep(0.1)
+        address = json.loads(text)["address"]
+        workers = [start("worker", address, "--no-nanny", "--nthreads", "1") for _ in range(2)]
+        with Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield SimpleNamespace(address=address, workers=workers)
+
+
+def _read(path):
+    text = path.read_text() if path.exists() else ""
+    return text if text.rstrip().endswith("}") else ""
+
+
+def test_figures_equal_a_local_runs_also_when_a_worker_is_killed(cluster):
+    cohort = asdscreen.simulate_cohort(200)
+    local = asdscreen.compare_models(cohort, **OPTIONS).predictions
+
+    def kill_midway(stage, done, total):
+        if done == 3:
+            cluster.workers[0].kill()
+
+    for progress in (lambda *_: None, kill_midway):
+        remote = asdscreen.compare_models(
+            cohort, scheduler=cluster.address, progress=progress, **OPTIONS
+        )
+        pd.testing.assert_frame_equal(remote.predictions, local, check_exact=True)
+    assert cluster.workers[0].poll() is not None
+    assert cluster.address not in remote.run.command
+
+
+def test_an_unreachable_scheduler_is_a_clear_error():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        with pytest.raises(asdscreen.InputError, match=f"No Dask scheduler answers at '{address}'"):
+            asdscreen.compare_models(asdscreen.simulate_cohort(100), scheduler=address)

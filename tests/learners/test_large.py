@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from sklearn.datasets import make_classification
+from sklearn.metrics import roc_auc_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+
+from asdscreen.learners import _large
+
+
+def test_the_svm_on_distinct_rows_is_scikit_learns_on_all_of_them():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(60, 4))
+    outcome = (rows.sum(axis=1) + random.normal(size=60) > 0).astype(int)
+    copies = random.integers(1, 5, 60)
+    ours = _large.KernelSvm().fit(rows, outcome, sample_weight=copies.astype(float))
+    theirs = SVC().fit(rows.repeat(copies, axis=0), outcome.repeat(copies))
+    assert ours.decision_function(rows) == pytest.approx(theirs.decision_function(rows), abs=5e-3)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "limit"),
+    [
+        (_large.KernelSvm, SVC, "MOST_EXACT_SVM_ROWS"),
+        (_large.Neighbours, KNeighborsClassifier, "MOST_NEIGHBOUR_ROWS"),
+    ],
+)
+def test_an_approximation_keeps_the_auc(monkeypatch, ours, theirs, limit):
+    monkeypatch.setattr(_large, limit, 1000)
+    features, outcome = make_classification(3000, 8, n_informative=4, random_state=0)
+
+    def auc(model):
+        model.fit(features[:1500], outcome[:1500])
+        if hasattr(model, "predict_proba"):
+            return roc_auc_score(outcome[1500:], model.predict_proba(features[1500:])[:, 1])
+        return roc_auc_score(outcome[1500:], model.decision_function(features[1500:]))
+
+    assert auc(ours(0)) == pytest.approx(auc(theirs()), abs=0.02)
