@@ -1,0 +1,29 @@
+"""Recordings to cry units and their features."""
+
+from asdscreen.audio._analyse import Rejection, Units, analyse_file, analyse_samples
+from asdscreen.audio._decode import Cause, read_samples
+from asdscreen.audio._extract import CryFeatures, extract_features
+from asdscreen.audio._facts import FACT_NAMES, Facts
+from asdscreen.audio._features import feature_names
+from asdscreen.audio._listing import Recordings, list_recordings
+from asdscreen.audio._resume import forget_finished
+from asdscreen.audio._settings import RATE, CrySettings
+
+__all__ = [
+    "FACT_NAMES",
+    "RATE",
+    "Cause",
+    "CryFeatures",
+    "CrySettings",
+    "Facts",
+    "Recordings",
+    "Rejection",
+    "Units",
+    "analyse_file",
+    "analyse_samples",
+    "extract_features",
+    "feature_names",
+    "forget_finished",
+    "list_recordings",
+    "read_samples",
+]

@@ -1,0 +1,152 @@
+"""Any recording to a stream of mono samples at the analysis rate."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain, groupby
+from pathlib import Path
+
+import av
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from asdscreen.audio._settings import RATE
+from asdscreen.core import InputError
+
+Samples = NDArray[np.float32]
+
+# Playlists are left out, since FFmpeg would open whatever files or addresses they name.
+_CONTAINERS = (
+    "aac,ac3,aiff,amr,asf,au,avi,caf,dss,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav,wv"
+)
+_BLOCK = 1 << 18
+_FULL_SCALE = 0.98
+_RATES = range(1000, 768_001)
+
+
+class Cause(StrEnum):
+    """Why a file gave no unit."""
+
+    MISSING = "missing"
+    EMPTY = "empty"
+    BROKEN = "broken"
+    SILENT = "silent"
+    TOO_SHORT = "too-short"
+    TOO_LONG = "too-long"
+    TOO_NARROW = "too-narrow"
+    NO_CRY = "no-cry"
+
+
+class UnusableRecording(InputError):
+    """A recording gives no unit. The message says why, without the file's name."""
+
+    def __init__(self, cause: Cause, reason: str) -> None:
+        super().__init__(reason)
+        self.cause = cause
+
+
+@dataclass
+class Sound:
+    """An open recording. The counts grow as `blocks` is read."""
+
+    container: str
+    codec: str
+    sample_rate: int
+    channels: int
+    frames: Iterable[av.AudioFrame]
+    n_read: int = 0
+    n_clipped: int = 0
+
+    def blocks(self) -> Iterator[Samples]:
+        """Give the mean of the channels at the analysis rate, some seconds at a time."""
+        # A stream may change its rate or its channels midway.
+        for _, frames in groupby(self.frames, lambda f: (f.rate, f.layout.name, f.format.name)):
+            gather = av.AudioResampler("fltp", frame_size=_BLOCK)
+            resample = av.AudioResampler("fltp", "mono", RATE)
+            for frame in chain(frames, [None]):
+                for block in gather.resample(frame):
+                    yield from _arrays(resample.resample(self._mixed(block)))
+            yield from _arrays(resample.resample(None))
+
+    def _mixed(self, block: av.AudioFrame) -> av.AudioFrame:
+        channels = [np.frombuffer(plane, np.float32, block.samples) for plane in block.planes]
+        for samples in channels:
+            size = np.abs(samples)
+            if not size.max() < 2.0**32:
+                raise UnusableRecording(Cause.BROKEN, "some of its samples are not numbers")
+            self.n_read += len(samples)
+            self.n_clipped += int(np.count_nonzero(size >= _FULL_SCALE))
+        return _frame(sum(channels[1:], channels[0]) / len(channels), block.rate)
+
+
+@contextmanager
+def open_sound(path: Path) -> Iterator[Sound]:
+    """Open a file's sound, telling its format by content."""
+    try:
+        if not path.is_file():
+            raise UnusableRecording(Cause.MISSING, "there is no such file")
+        if not path.stat().st_size:
+            raise UnusableRecording(Cause.EMPTY, "the file is empty")
+        options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
+        with av.open(f"file:{path}", container_options=options, metadata_errors="ignore") as file:
+            # Phones put a spatial track, which has no decoder, beside the ordinary one.
+            stream = next((s for s in file.streams.audio if s.codec_context), None)
+            if stream is None or stream.rate not in _RATES:
+                raise UnusableRecording(Cause.EMPTY, "it has no sound track that can be read")
+            codec = stream.codec_context.codec.canonical_name
+            container = file.format.name.split(",")[0].replace("mov", "mp4")
+            yield Sound(container, codec, stream.rate, stream.channels, _decoded(file, stream))
+    except OSError as error:
+        raise UnusableRecording(Cause.BROKEN, f"it cannot be opened ({error.strerror})") from None
+    except av.FFmpegError:
+        raise UnusableRecording(Cause.BROKEN, "it is damaged, or is not a recording") from None
+
+
+def sound_in_memory(samples: ArrayLike, sample_rate: int) -> Sound:
+    """Take one channel of samples, at a full scale of 1, as a recording."""
+    mono = np.asarray(samples, np.float32)
+    if mono.ndim != 1 or sample_rate not in _RATES:
+        raise InputError("Give the samples of one channel, and their rate in Hz.")
+    frames = (_frame(mono[at : at + _BLOCK], sample_rate) for at in range(0, len(mono), _BLOCK))
+    return Sound("array", "float", sample_rate, 1, frames)
+
+
+def read_samples(path: Path, start: float = 0.0, end: float = np.inf) -> Samples:
+    """Give a stretch of a recording, between times in seconds, as mono samples at `RATE`."""
+    kept, position = [np.empty(0, np.float32)], 0
+    first = round(start * RATE)
+    with open_sound(path) as sound:
+        for block in sound.blocks():
+            wanted = np.rint(end * RATE) - position
+            if wanted <= 0:
+                break
+            kept.append(block[max(first - position, 0) : int(min(wanted, len(block)))].copy())
+            position += len(block)
+    return np.concatenate(kept)
+
+
+def _decoded(file: av.container.InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
+    """Decode a stream. Tags and an unfinished packet may follow the sound, but not interrupt it."""
+    damage = None
+    for packet in file.demux(stream):
+        try:
+            frames = packet.decode()
+        except av.InvalidDataError as error:
+            damage = error
+            continue
+        if damage and frames and packet.size:
+            raise damage
+        for frame in frames:
+            frame.pts = None
+            yield frame
+
+
+def _frame(mono: Samples, rate: int) -> av.AudioFrame:
+    frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(mono)[None], "fltp", "mono")
+    frame.rate = rate
+    return frame
+
+
+def _arrays(frames: list[av.AudioFrame]) -> Iterator[Samples]:
+    return (np.frombuffer(frame.planes[0], np.float32, frame.samples) for frame in frames)

@@ -1,0 +1,121 @@
+"""One cry unit to one row of features."""
+
+from functools import cache
+
+import numpy as np
+
+from asdscreen.audio import _spectra as spectra
+from asdscreen.audio._settings import CrySettings
+from asdscreen.audio._units import Stretch, is_voiced
+from asdscreen.core import Floats
+
+FUNCTIONALS = (
+    *("mean", "sd", "skewness", "kurtosis", "min", "max", "range"),
+    *("min_at", "max_at", "slope", "offset", "line_error"),
+)
+_IS09 = ("energy", "zcr", "voicing", "f0", *(f"mfcc{n}" for n in range(1, spectra.N_CEPSTRA)))
+_UNIT_RMS = 0.1
+
+
+@cache
+def feature_names(settings: CrySettings) -> tuple[str, ...]:
+    """Name the features that these settings give, in order."""
+    sets = settings.feature_sets
+    sones = tuple(f"sone{n}" for n in spectra.bark_bands(settings.low_hz, settings.high_hz))
+    summarised = _IS09 * ("is09" in sets) + sones * ("sone" in sets)
+    return (
+        "f0_median",
+        *(f"{contour}_vftd" for contour in (_IS09 + sones) * ("vftd" in sets)),
+        *(
+            f"{contour}{order}_{functional}"
+            for order in ("", "_delta")
+            for contour in summarised
+            for functional in FUNCTIONALS
+        ),
+    )
+
+
+def unit_features(unit: Stretch, settings: CrySettings) -> Floats:
+    """Give the values of `feature_names`, from the unit in the settings' band at one level."""
+    sets, band = settings.feature_sets, (settings.low_hz, settings.high_hz)
+    samples = spectra.band_passed(unit.samples, *band)
+    frames = spectra.frames_of(samples * (_UNIT_RMS / np.sqrt(np.mean(samples**2))))
+    voiced = np.flatnonzero(is_voiced(unit.track))
+    f0 = unit.track.f0[voiced].astype(float)
+    is09 = np.vstack(
+        [
+            np.sqrt(np.einsum("ij,ij->i", *[spectra.middles(frames)] * 2) / spectra.WINDOW),
+            _crossing_rate(samples),
+            unit.track.periodicity,
+            # A zero for each unvoiced frame would swamp every statistic of the pitch.
+            np.interp(np.arange(len(frames)), voiced, f0),
+            spectra.mfcc(frames, *band).T[1:],
+        ]
+    )
+    nothing = is09[:0]
+    sones = nothing if sets == ("is09",) else spectra.sone(frames, *band).T
+    smooth = smoothed(
+        np.vstack([is09 if "is09" in sets else nothing, sones if "sone" in sets else nothing])
+    )
+    return np.concatenate(
+        [
+            [np.median(f0)],
+            vftd(np.vstack([is09, sones])) if "vftd" in sets else [],
+            functionals(np.vstack([smooth, deltas(smooth)])).ravel(),
+        ]
+    )
+
+
+def vftd(contours: Floats) -> Floats:
+    """Give each row's variance of the frame-wise temporal derivative (Khozaei et al. 2020)."""
+    return np.diff(contours).var(axis=1)
+
+
+def smoothed(contours: Floats) -> Floats:
+    """Average each row over three frames."""
+    wide = _extended(contours, 1)
+    return (wide[:, :-2] + contours + wide[:, 2:]) / 3
+
+
+def deltas(contours: Floats) -> Floats:
+    """Give each row's regression slope over two frames on each side."""
+    wide = _extended(contours, 2)
+    return (wide[:, 3:-1] - wide[:, 1:-3] + 2 * (wide[:, 4:] - wide[:, :-4])) / 10
+
+
+def functionals(contours: Floats) -> Floats:
+    """Give the `FUNCTIONALS` of each row (Schuller, Steidl and Batliner 2009).
+
+    Positions are shares of the unit's length, and slopes are per frame. A flat row has a
+    skewness and a kurtosis of 0.
+    """
+    n = contours.shape[1]
+    mean, low, high = contours.mean(axis=1), contours.min(axis=1), contours.max(axis=1)
+    centred = contours - mean[:, None]
+    squared = centred * centred
+    variance = squared.mean(axis=1)
+    spread = np.where(high > low, variance, np.inf)
+    time = np.arange(n) - (n - 1) / 2
+    slope = centred @ time / (time @ time)
+    return np.column_stack(
+        [
+            *(mean, np.sqrt(variance)),
+            np.vecdot(squared, centred) / n / spread**1.5,
+            np.vecdot(squared, squared) / n / spread**2,
+            *(low, high, high - low),
+            *(contours.argmin(axis=1) / (n - 1), contours.argmax(axis=1) / (n - 1)),
+            *(slope, mean + slope * time[0]),
+            np.maximum(variance - slope**2 * (time @ time) / n, 0),
+        ]
+    )
+
+
+def _crossing_rate(samples: spectra.Reals) -> Floats:
+    """Give the share of each frame's samples at which the sign changes."""
+    is_negative = samples < 0
+    crosses = np.append(False, is_negative[1:] != is_negative[:-1]).astype(np.float32)
+    return spectra.middles(spectra.frames_of(crosses)).mean(axis=1)
+
+
+def _extended(contours: Floats, n_frames: int) -> Floats:
+    return np.hstack([*[contours[:, :1]] * n_frames, contours, *[contours[:, -1:]] * n_frames])

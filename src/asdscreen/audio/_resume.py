@@ -1,0 +1,65 @@
+"""The files that a stopped run had finished."""
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from asdscreen.audio._analyse import Rejection, Units
+from asdscreen.audio._decode import Cause
+from asdscreen.audio._facts import Facts
+from asdscreen.audio._settings import CrySettings
+
+_SUFFIX = ".cry-units"
+
+
+@dataclass(frozen=True)
+class Finished:
+    """Results in a folder, each named by a hash of the recording's contents and the settings."""
+
+    folder: Path
+    settings: CrySettings
+
+    def entry(self, recording: Path) -> Path | None:
+        """Give the place for a recording's result, or None if the recording cannot be read."""
+        digest = hashlib.sha256(json.dumps(asdict(self.settings)).encode())
+        with suppress(OSError):
+            if recording.is_file():
+                with recording.open("rb") as file:
+                    hashlib.file_digest(file, lambda: digest)
+                return self.folder / f"{digest.hexdigest()}{_SUFFIX}"
+        return None
+
+    def load(self, entry: Path) -> Units | Rejection | None:
+        """Give a result, or None if it is not there whole."""
+        with (
+            suppress(OSError, EOFError, ValueError, KeyError, BadZipFile),
+            entry.open("rb") as file,
+            np.load(file, allow_pickle=False) as arrays,
+        ):
+            details = json.loads(arrays["details"].item())
+            if "cause" in details:
+                return Rejection(Cause(details["cause"]), details["reason"])
+            return Units(arrays["times"], arrays["features"], Facts(**details))
+        return None
+
+    def save(self, entry: Path, result: Units | Rejection) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with entry.open("wb") as file:
+            if isinstance(result, Units):
+                details = json.dumps(asdict(result.facts))
+                np.savez(file, details=details, times=result.times, features=result.features)
+            else:
+                np.savez(file, details=json.dumps(asdict(result)))
+
+
+def forget_finished(folder: Path) -> None:
+    """Delete the results kept for resuming, and their folder if it holds nothing else."""
+    for entry in folder.glob(f"*{_SUFFIX}"):
+        entry.unlink(missing_ok=True)
+    with suppress(OSError):
+        folder.rmdir()
