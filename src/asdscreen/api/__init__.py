@@ -7,9 +7,16 @@ from asdscreen.api._analyses import (
     rank_features,
     run_demo,
     run_study,
+    shorten_form,
 )
 from asdscreen.api._reading import read_cohort, read_table, simulate_cohort
-from asdscreen.api._results import AuditResult, CompareResult, RankResult, StudyResult
+from asdscreen.api._results import (
+    AuditResult,
+    CompareResult,
+    RankResult,
+    ShortenResult,
+    StudyResult,
+)
 from asdscreen.core import AsdscreenError, Cohort, InputError, OutputError
 
 __all__ = [
@@ -20,6 +27,7 @@ __all__ = [
     "InputError",
     "OutputError",
     "RankResult",
+    "ShortenResult",
     "StudyResult",
     "audit_cohort",
     "audit_cohorts",
@@ -29,5 +37,6 @@ __all__ = [
     "read_table",
     "run_demo",
     "run_study",
+    "shorten_form",
     "simulate_cohort",
 ]

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from asdscreen.api._reading import Data, Names, Reading, read_cohort, simulate_cohort, split_names
 from asdscreen.api._rerun import rerun_command
-from asdscreen.api._results import AuditResult, CompareResult, RankResult, StudyResult
+from asdscreen.api._results import (
+    AuditResult,
+    CompareResult,
+    RankResult,
+    ShortenResult,
+    StudyResult,
+)
 from asdscreen.audit import Audit, Severity, find_overlap
 from asdscreen.core import Progress, no_progress
 from asdscreen.study import Part, Plan, Study, conduct
@@ -20,21 +26,27 @@ _PARTS = {
     "audit": Part.DESCRIPTION,
     "rank": Part.RANKING,
     "compare": Part.COMPARISON,
+    "shorten": Part.SHORT_FORMS,
     "study": Part.DESCRIPTION | Part.RANKING | Part.COMPARISON,
 }
 
 
-class Comparing(Reading, total=False):
-    """The reading options, and those that plan a comparison."""
+class Splitting(Reading, total=False):
+    """The reading options, and those that say how people are split."""
 
-    models: Models | None
-    prepare: Names | None
-    factors: int | None
     folds: int | None
     repeats: int | None
     holdout: float | None
     seed: int
     jobs: int | None
+
+
+class Comparing(Splitting, total=False):
+    """Those, and the options that say what to compare."""
+
+    models: Models | None
+    prepare: Names | None
+    factors: int | None
     scheduler: str | None
 
 
@@ -88,6 +100,13 @@ def run_study(
 ) -> StudyResult:
     """Audit, describe, rank and compare. It takes the options of `compare_models`."""
     return StudyResult.of(_run("study", data, options, progress))
+
+
+def shorten_form(
+    data: Data, *, progress: Progress = no_progress, **options: Unpack[Splitting]
+) -> ShortenResult:
+    """Find the best form of each length, chosen inside the folds, and the early-stopping rule."""
+    return ShortenResult.of(_run("shorten", data, options, progress))
 
 
 def run_demo(*, progress: Progress = no_progress, **options: Unpack[Comparing]) -> StudyResult:

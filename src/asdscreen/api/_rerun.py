@@ -15,6 +15,8 @@ _FUNCTIONS = {
     "compare": "compare_models",
     "study": "run_study",
     "demo": "run_demo",
+    "shorten": "shorten_form",
+    "cry study": "run_cry_study",
 }
 
 
@@ -36,7 +38,9 @@ def rerun_command(command: str, cohort: Cohort | None, plan: Plan) -> str:
         arguments = ["data"] if is_frame else [repr(name) for name in files]
         arguments += [f"{name}={_in_python(value)}" for name, value in options.items()]
         return f"asdscreen.{_FUNCTIONS[command]}({', '.join(arguments)})"
-    return shlex.join(["asdscreen", command, *map(_as_argument, files), *_shell_options(options)])
+    return shlex.join(
+        ["asdscreen", *command.split(), *map(_as_argument, files), *_shell_options(options)]
+    )
 
 
 def _shell_options(options: Mapping[str, object]) -> list[str]:

@@ -18,6 +18,7 @@ from asdscreen.study import Description, Study
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison, Recommendation, Selection
     from asdscreen.features import Ranking
+    from asdscreen.screening.short_forms import ShortForms
 
 
 class AuditResult(Study):
@@ -103,6 +104,17 @@ class CompareResult(AuditResult):
     @property
     def recommended(self) -> Recommendation:
         return self.comparison.recommended
+
+
+class ShortenResult(AuditResult):
+    """An audit, and the cohort's short forms."""
+
+    short_forms: ShortForms
+
+    @property
+    def forms(self) -> pd.DataFrame:
+        """A row a length, with its items, its cut-off and its metrics."""
+        return report.short_forms_table(self.short_forms)
 
 
 class StudyResult(RankResult, CompareResult):

@@ -12,6 +12,7 @@ from asdscreen.cli._compare import compare
 from asdscreen.cli._demo import demo
 from asdscreen.cli._output import say
 from asdscreen.cli._rank import rank
+from asdscreen.cli._shorten import shorten
 from asdscreen.cli._study import study
 
 BAD_INPUT = 2
@@ -28,7 +29,7 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS: tuple[Callable[..., int | None], ...] = (demo, study, audit, rank, compare)
+_COMMANDS: tuple[Callable[..., int | None], ...] = (demo, study, audit, rank, compare, shorten)
 for position, command in enumerate(_COMMANDS):
     app.command(command, sort_key=position)
 

@@ -48,13 +48,7 @@ class Reading:
 
 @Parameter(name="*", group=_COMPARING)
 @dataclass(frozen=True, kw_only=True)
-class Comparing:
-    models: list[str] | None = None
-    """Any of cutoff,lr,lda,cart,nb,knn,svm,adaboost,gbm,rf,et. The sum is always compared."""
-    prepare: list[str] | None = None
-    """Compare with and without: factors, impute, top-5, top-5-f, top-5-correlation, corr-0.25."""
-    factors: int | None = None
-    """The number of factors. Default: by parallel analysis."""
+class Splitting:
     folds: int | None = None
     """Of stratified cross-validation. Default: 10."""
     repeats: int | None = None
@@ -64,6 +58,19 @@ class Comparing:
     seed: Seed = 0
     jobs: int | None = None
     """Threads to use. Default: one a core."""
+
+
+@Parameter(name="*", group=_COMPARING)
+@dataclass(frozen=True, kw_only=True)
+class Comparing(Splitting):
+    models: list[str] | None = None
+    """Any of cutoff, points, lr, lda, cart, nb, knn, svm, adaboost, gbm, rf, et, c45, mlp, weka-nb,
+    weka-logistic, weka-ibk, weka-smo, ssi, wsi-majority and wsi-threshold, with commas. The sum is
+    always compared."""
+    prepare: list[str] | None = None
+    """Compare with and without: factors, impute, top-5, top-5-f, top-5-correlation, corr-0.25."""
+    factors: int | None = None
+    """The number of factors. Default: by parallel analysis."""
     scheduler: str | None = None
     """Run on the trusted Dask cluster at this address. The data are sent there."""
 
@@ -77,4 +84,7 @@ class Output:
     """Print one JSON object instead of the summary."""
 
 
-DEFAULT_READING, DEFAULT_COMPARING, DEFAULT_OUTPUT = Reading(), Comparing(), Output()
+DEFAULT_READING = Reading()
+DEFAULT_SPLITTING = Splitting()
+DEFAULT_COMPARING = Comparing()
+DEFAULT_OUTPUT = Output()

@@ -12,6 +12,7 @@ from asdscreen.core._cohort import (
     Role,
     TotalCheck,
 )
+from asdscreen.core._cry_table import is_cry_feature, is_cry_table, is_recording_detail
 from asdscreen.core._errors import AsdscreenError, InputError, OutputError
 from asdscreen.core._instrument import Instrument, ItemSum
 from asdscreen.core._limits import BYTE_LIMIT, CELL_LIMIT, COLUMN_LIMIT, ROW_LIMIT, SHEET_LIMIT
@@ -57,6 +58,9 @@ __all__ = [
     "check_folder",
     "connect",
     "counted",
+    "is_cry_feature",
+    "is_cry_table",
+    "is_recording_detail",
     "listed",
     "new_folder_name",
     "no_progress",

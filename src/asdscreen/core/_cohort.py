@@ -58,7 +58,7 @@ class Column:
     exclusion: Exclusion | None = None
     reason: str = ""
     kept: bool = False
-    meaning: Literal["age-years", "age-months", "sex"] | None = None
+    meaning: Literal["age-years", "age-months", "sex", "recording", "split"] | None = None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
+
 
 @dataclass(frozen=True)
 class Instrument:
@@ -32,3 +34,10 @@ class ItemSum:
     """The short form's instrument id, or None for the sum of all the items."""
     point_from: int | None = None
     """When set, an item gives one point at this value or more, instead of its value."""
+
+    def points(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Give what each item adds to this sum. A blank stays blank."""
+        answers = frame[list(self.items)]
+        if self.point_from is None:
+            return answers
+        return answers.ge(self.point_from).astype(float).where(answers.notna())

@@ -2,10 +2,11 @@
 
 from asdscreen.evaluation._comparison import Comparison, compare
 from asdscreen.evaluation._contrasts import Contrast
+from asdscreen.evaluation._given_split import GivenSplit
 from asdscreen.evaluation._performance import N_DRAWS, Performance
 from asdscreen.evaluation._predictions import Failure, Predictions
 from asdscreen.evaluation._selection import TOLERABLE_LOSS, Recommendation, Selection
-from asdscreen.evaluation._splitters import CrossValidation, HoldOut, Splitter
+from asdscreen.evaluation._splitters import CrossValidation, Fold, HoldOut, Splitter
 
 __all__ = [
     "N_DRAWS",
@@ -14,6 +15,8 @@ __all__ = [
     "Contrast",
     "CrossValidation",
     "Failure",
+    "Fold",
+    "GivenSplit",
     "HoldOut",
     "Performance",
     "Predictions",

@@ -8,12 +8,15 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
-from asdscreen.learners import trees
+from asdscreen.learners import bags, trees
 from asdscreen.learners._large import KernelSvm, Neighbours
 from asdscreen.learners._learner import Complexity, Estimator, Learner, View
+from asdscreen.learners._points import PointsRule
 
 _probabilistic = partial(Learner, flags_above=0.5)
 _linear = partial(_probabilistic, complexity=Complexity.LINEAR)
+_over_bags = partial(Learner, view=View.BAGS)
+_rules = partial(_over_bags, complexity=Complexity.TREE, flags_above=0.0)
 
 
 def _grown(
@@ -49,6 +52,30 @@ CATALOGUE = {
         _grown("gbm", "Gradient boosting", trees.GradientBoosting),
         _grown("rf", "Random forest", trees.RandomForest),
         _grown("et", "Extra trees", trees.ExtraTrees),
+        Learner(
+            "points",
+            "Scorecard",
+            lambda seed: PointsRule(random_state=seed),
+            View.RAW,
+            Complexity.POINTS,
+        ),
+        _rules("ssi", "Subset of instances (SSI)", lambda _: bags.SubsetInstance()),
+        _rules(
+            "ssi-plain",
+            "SSI in the paper's plain form",
+            lambda seed: bags.SubsetInstance(plain=True, random_state=seed),
+        ),
+        _over_bags(
+            "wsi-majority",
+            "Whole set (WSI), majority",
+            lambda seed: bags.WholeSet(random_state=seed),
+            flags_above=0.5,
+        ),
+        _over_bags(
+            "wsi-threshold",
+            "Whole set (WSI), tuned share",
+            lambda seed: bags.WholeSet(tuned=True, random_state=seed),
+        ),
     )
 }
 

@@ -3,14 +3,14 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from asdscreen.core import Bools, Floats
+from asdscreen.core import Bools, Cohort, Floats
 from asdscreen.learners._learner import Estimator, Learner, View
 from asdscreen.learners._preparation import Preparation, Step
-from asdscreen.learners._views import FittedView, Inputs, Sample
+from asdscreen.learners._views import FittedView, Inputs, LearningData, Sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +47,16 @@ class Training:
     """The people to learn from. `is_case` has one value for each of them."""
 
     def __init__(self, sample: Sample, is_case: Bools, seed: int) -> None:
-        self._sample = sample
+        self.sample = sample
         self._is_case = is_case
         self._seed = seed
         self._steps: dict[Preparation, Step] = {}
         self._views: dict[tuple[Preparation, View], tuple[FittedView, Inputs]] = {}
+
+    @classmethod
+    def on_everyone(cls, cohort: Cohort, seed: int) -> Self:
+        everyone = Sample(LearningData.of(cohort), np.arange(cohort.n_people))
+        return cls(everyone, cohort.people.is_case, seed)
 
     def fit(self, learner: Learner) -> FittedLearner:
         view, inputs = self._view(learner.preparation, learner.view)
@@ -71,9 +76,9 @@ class Training:
 
     def _view(self, preparation: Preparation, view: View) -> tuple[FittedView, Inputs]:
         if preparation not in self._steps:
-            step = preparation.fit(self._sample.features, self._is_case, self._seed)
+            step = preparation.fit(self.sample.features, self._is_case, self._seed)
             self._steps[preparation] = step
         if (preparation, view) not in self._views:
-            fitted = FittedView.fit(view, self._steps[preparation], self._sample)
-            self._views[preparation, view] = fitted, fitted.inputs(self._sample)
+            fitted = FittedView.fit(view, self._steps[preparation], self.sample)
+            self._views[preparation, view] = fitted, fitted.inputs(self.sample)
         return self._views[preparation, view]

@@ -2,7 +2,12 @@
 
 from asdscreen.report._folder import REPORT, check_results_folder, html_report, write_results
 from asdscreen.report._json import as_data, to_json
-from asdscreen.report._tables import contrasts_table, findings_table, leaderboard_table
+from asdscreen.report._tables import (
+    contrasts_table,
+    findings_table,
+    leaderboard_table,
+    short_forms_table,
+)
 from asdscreen.report._terminal import print_study
 
 __all__ = [
@@ -14,6 +19,7 @@ __all__ = [
     "html_report",
     "leaderboard_table",
     "print_study",
+    "short_forms_table",
     "to_json",
     "write_results",
 ]

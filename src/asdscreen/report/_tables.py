@@ -13,6 +13,7 @@ from asdscreen.audit import Audit
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison, Contrast, Performance
     from asdscreen.learners import Learner
+    from asdscreen.screening.short_forms import ShortForms
 
 _CONTRAST_COLUMNS = [
     *("model", "prepare", "baseline", "metric", "test", "difference", "low", "high"),
@@ -65,3 +66,17 @@ def _figures(model: Performance) -> dict[str, Any]:
     for name, metric in model.metrics.items():
         figures |= {name: metric.value, f"{name}_low": metric.low, f"{name}_high": metric.high}
     return figures | asdict(model.confusion) | {"fit_seconds": model.predictions.fit_seconds}
+
+
+def short_forms_table(found: ShortForms) -> pd.DataFrame:
+    """Give a row a length, with its items and the figures of choosing that many."""
+    return pd.DataFrame(
+        {
+            "length": len(form.items),
+            "items": form.items,
+            "cutoff": form.cutoff,
+            "share_of_folds": form.share_of_folds,
+            **_figures(form.performance),
+        }
+        for form in found.forms
+    )

@@ -1,25 +1,21 @@
-"""Running the parts of a study in order."""
+"""Running the parts of a study in order.
 
-from __future__ import annotations
+Each step imports its own package, so that an audit need not load SciPy or scikit-learn.
+"""
 
 import platform
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import replace
 from enum import Flag, auto
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
 from asdscreen.audit import run_audit
-from asdscreen.core import Cohort, InputError, Progress, no_progress
+from asdscreen.core import Cohort, Progress, no_progress
 from asdscreen.study._description import describe
+from asdscreen.study._plan import Plan
 from asdscreen.study._study import AUDIT, Run, Study
 
-if TYPE_CHECKING:
-    from asdscreen.evaluation import Comparison, Splitter
-    from asdscreen.features import Ranking
-    from asdscreen.learners import Models
-
 _LIBRARIES = ("asdscreen", "numpy", "scipy", "pandas", "scikit-learn", "numba")
-_LARGEST_SEED = 2**32 - 1
 
 
 class Part(Flag):
@@ -28,89 +24,72 @@ class Part(Flag):
     DESCRIPTION = auto()
     RANKING = auto()
     COMPARISON = auto()
+    SHORT_FORMS = auto()
 
 
 _KINDS = {
     Part.DESCRIPTION: AUDIT,
     Part.RANKING: "Feature ranking",
     Part.COMPARISON: "Model comparison",
+    Part.SHORT_FORMS: "Short forms",
 }
-
-
-@dataclass(frozen=True)
-class Plan:
-    """How to analyse a cohort. None stands for the default."""
-
-    models: Models | None = None
-    prepare: tuple[str, ...] | None = None
-    factors: int | None = None
-    folds: int | None = None
-    repeats: int | None = None
-    holdout: float | None = None
-    seed: int = 0
-    jobs: int | None = None
-    scheduler: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.holdout is not None and (self.folds, self.repeats) != (None, None):
-            raise InputError(
-                "--holdout makes one split, so it cannot go with --folds or --repeats.", "holdout"
-            )
-        if not 0 <= self.seed <= _LARGEST_SEED:
-            raise InputError(f"--seed must be from 0 to {_LARGEST_SEED}, not {self.seed}.", "seed")
-        if self.jobs is not None and self.jobs < 1 and self.jobs != -1:
-            raise InputError(f"--jobs must be 1 or more, or -1 for all, not {self.jobs}.", "jobs")
 
 
 def conduct(
     cohort: Cohort, parts: Part, plan: Plan, command: str, progress: Progress = no_progress
 ) -> Study:
-    # The comparison is first, since it alone can still refuse the cohort.
-    comparison = _compare(cohort, plan, progress) if Part.COMPARISON in parts else None
     versions = {name: version(name) for name in _LIBRARIES} | {"python": platform.python_version()}
-    is_random = bool(parts & (Part.RANKING | Part.COMPARISON))
-    return Study(
-        kind=_KINDS.get(parts, "Study"),
-        audit=run_audit(cohort),
-        run=Run(command, plan.seed if is_random else None, versions),
-        description=describe(cohort) if Part.DESCRIPTION in parts else None,
-        ranking=_rank(cohort, plan) if Part.RANKING in parts else None,
-        comparison=comparison,
-    )
+    seed = None if parts is Part.DESCRIPTION else plan.seed
+    study = Study(_KINDS.get(parts, "Study"), run_audit(cohort), Run(command, seed, versions))
+    for part, step in _STEPS.items():
+        if part in parts:
+            study = step(study, plan, progress)
+    return study
 
 
-# These import their packages themselves, so that an audit need not load SciPy or scikit-learn.
+def _describe(study: Study, _plan: Plan, _progress: Progress) -> Study:
+    return replace(study, description=describe(study.cohort))
 
 
-def _rank(cohort: Cohort, plan: Plan) -> Ranking:
+def _rank(study: Study, plan: Plan, _progress: Progress) -> Study:
     from asdscreen.features import rank
 
-    return rank(cohort, seed=plan.seed)
+    return replace(study, ranking=rank(study.cohort, seed=plan.seed))
 
 
-def _compare(cohort: Cohort, plan: Plan, progress: Progress) -> Comparison:
+def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
     from asdscreen.evaluation import compare
     from asdscreen.learners import choose_learners, with_preparations
+    from asdscreen.study._scorecard import print_scorecard
 
-    return compare(
+    cohort = study.cohort
+    learners = choose_learners(cohort, plan.models)
+    comparison = compare(
         cohort,
-        with_preparations(
-            choose_learners(cohort, plan.models), cohort, plan.prepare or (), plan.factors
-        ),
-        _splitter(cohort, plan),
+        with_preparations(learners, cohort, plan.prepare or (), plan.factors),
+        plan.splitter(cohort),
         seed=plan.seed,
-        n_jobs=None if plan.jobs == -1 else plan.jobs,
+        n_jobs=plan.n_jobs,
         scheduler=plan.scheduler,
         progress=progress,
     )
+    return replace(
+        study, comparison=comparison, scorecard=print_scorecard(cohort, comparison, plan.seed)
+    )
 
 
-def _splitter(cohort: Cohort, plan: Plan) -> Splitter:
-    from asdscreen.evaluation import CrossValidation, HoldOut
+def _shorten(study: Study, plan: Plan, progress: Progress) -> Study:
+    from asdscreen.screening.short_forms import shorten
 
-    if plan.holdout is not None:
-        return HoldOut(plan.holdout)
-    n_folds = CrossValidation.n_folds if plan.folds is None else plan.folds
-    if plan.repeats is None:
-        return CrossValidation.for_people(cohort.n_people, n_folds)
-    return CrossValidation(n_folds, plan.repeats)
+    splitter = plan.splitter(study.cohort)
+    found = shorten(study.cohort, splitter, seed=plan.seed, n_jobs=plan.n_jobs, progress=progress)
+    return replace(study, short_forms=found)
+
+
+# The comparison is first, since it can still refuse the cohort.
+_STEPS: dict[Part, Callable[[Study, Plan, Progress], Study]] = {
+    Part.COMPARISON: _compare,
+    Part.DESCRIPTION: _describe,
+    Part.RANKING: _rank,
+    Part.SHORT_FORMS: _shorten,
+}

@@ -13,6 +13,9 @@ from asdscreen.study._description import Description
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
     from asdscreen.features import Ranking
+    from asdscreen.screening.short_forms import ShortForms
+    from asdscreen.study._scorecard import PrintedScorecard
+    from asdscreen.study.cries import Cries
 
 
 AUDIT = "Audit"
@@ -40,6 +43,9 @@ class Study:
     description: Description | None = None
     ranking: Ranking | None = None
     comparison: Comparison | None = None
+    scorecard: PrintedScorecard | None = None
+    short_forms: ShortForms | None = None
+    cries: Cries | None = None
 
     @property
     def cohort(self) -> Cohort:

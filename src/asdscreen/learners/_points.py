@@ -1,0 +1,170 @@
+"""A scorecard: a few conditions, each worth a small whole number of points, and a cut-off."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from asdscreen.core import Bools, Floats, Ints
+from asdscreen.learners._encoding import Encoding, commonest_first, filled
+from asdscreen.learners._features import Features
+from asdscreen.learners._sum import youden_threshold
+from asdscreen.stats import placements
+
+_MOST_CUTS = 9
+_MOST_ROWS = 20_000
+# A condition must earn its line: this is the gain in chi-squared that Akaike's criterion asks for.
+_LEAST_GAIN = 2.0
+_NEWTON_STEPS = 6
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A line of a scorecard, which gives `points` to those who meet it.
+
+    A number is tested for being `value` or more, and a category for being category number `value`.
+    `is_negated` gives the points to everyone else instead. A gap counts as `fill`.
+    """
+
+    column: int
+    value: float
+    is_category: bool
+    fill: float
+    is_negated: bool = False
+    points: int = 1
+
+    def is_met(self, values: Floats) -> Bools:
+        cells = filled(values[:, self.column], np.array(self.fill))
+        return (cells == self.value if self.is_category else cells >= self.value) != self.is_negated
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """Add up the points of the conditions met, and flag a total of `cutoff` or more."""
+
+    conditions: tuple[Condition, ...]
+    cutoff: int
+
+    def total(self, values: Floats) -> Floats:
+        points = (condition.points * condition.is_met(values) for condition in self.conditions)
+        return sum(points, np.zeros(len(values)))
+
+    def to_frame(self, features: Features) -> pd.DataFrame:
+        """Give each line's `feature`, `condition`, `points` and points `if_blank`."""
+        blank = np.full((1, len(features.names)), np.nan)
+        rows = [
+            (
+                features.names[line.column],
+                _in_words(line, features.categories[line.column]),
+                line.points,
+                line.points * int(line.is_met(blank)[0]),
+            )
+            for line in self.conditions
+        ]
+        return pd.DataFrame(rows, columns=["feature", "condition", "points", "if_blank"])
+
+
+class PointsRule(ClassifierMixin, BaseEstimator):
+    """Learn a `Scorecard` by selecting, regressing and rounding (Jung et al. 2020).
+
+    Conditions, at most one a feature, enter a ridge logistic regression by its score test. The
+    weights are then scaled and rounded, and the cut-off is Youden's.
+    """
+
+    def __init__(
+        self, max_conditions: int = 6, max_points: int = 3, random_state: int | None = None
+    ) -> None:
+        self.max_conditions = max_conditions
+        self.max_points = max_points
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Ints) -> Self:
+        self.classes_ = np.unique(y)
+        rows = np.random.default_rng(self.random_state).permutation(len(y))[:_MOST_ROWS]
+        features = Features.of(pd.DataFrame(X).iloc[rows])
+        is_case = np.asarray(y)[rows] == self.classes_[1]
+        chosen, weights = _select(features, is_case, self.max_conditions)
+        cards = (_rounded(chosen, weights, most) for most in range(1, self.max_points + 1))
+        best = max(cards, key=lambda card: placements(card.total(features.values), is_case).mean())
+        cutoff = int(np.ceil(youden_threshold(best.total(features.values), is_case)))
+        self.scorecard_ = Scorecard(best.conditions, cutoff)
+        return self
+
+    def decision_function(self, X: Any) -> Floats:
+        """Give the total of points."""
+        return self.scorecard_.total(Features.of(pd.DataFrame(X)).values)
+
+    def predict(self, X: Any) -> Ints:
+        return self.classes_[(self.decision_function(X) >= self.scorecard_.cutoff).astype(int)]
+
+
+def _candidates(features: Features) -> list[Condition]:
+    is_category = features.is_category
+    fills = Encoding.fit(features.values, is_category).fill
+    return [
+        Condition(column, float(value), bool(is_category[column]), float(fills[column]))
+        for column, cells in enumerate(features.values.T)
+        for value in (commonest_first(cells)[:_MOST_CUTS] if is_category[column] else _cuts(cells))
+    ]
+
+
+def _cuts(cells: Floats) -> Floats:
+    known = cells[~np.isnan(cells)]
+    distinct = np.unique(known)
+    if len(distinct) <= _MOST_CUTS + 1:
+        return distinct[1:]
+    deciles = np.quantile(known, np.linspace(0, 1, _MOST_CUTS + 2)[1:-1], method="nearest")
+    # Rounded to a tenth of the spread or finer, so that a person can read them.
+    places = 1 - int(np.floor(np.log10(known.std())))
+    return np.unique(deciles.round(places))
+
+
+def _select(features: Features, is_case: Bools, most: int) -> tuple[list[Condition], Floats]:
+    candidates = _candidates(features)
+    met = np.array([each.is_met(features.values) for each in candidates], dtype=np.float32)
+    met = met.reshape(len(candidates), len(is_case))
+    column = np.array([each.column for each in candidates])
+    chosen: list[int] = []
+    while True:
+        design = np.column_stack([np.ones(len(is_case)), met[chosen].T])
+        weights, probability, information = _logistic(design, is_case)
+        variance = probability * (1 - probability)
+        shared = met @ (design * variance[:, None]).astype(np.float32)
+        own = shared[:, 0] + 1 - (shared * np.linalg.solve(information, shared.T).T).sum(axis=1)
+        gain = (met @ (is_case - probability).astype(np.float32)) ** 2 / own
+        gain[np.isin(column, column[chosen])] = 0
+        if len(chosen) == most or gain.max(initial=0) < _LEAST_GAIN:
+            return [candidates[position] for position in chosen], weights[1:]
+        chosen.append(int(gain.argmax()))
+
+
+def _logistic(design: Floats, is_case: Bools) -> tuple[Floats, Floats, Floats]:
+    """Give the weights, probabilities and information matrix, with a unit ridge on the slopes."""
+    ridge = np.diag(np.r_[0.0, np.ones(design.shape[1] - 1)])
+    weights = np.zeros(design.shape[1])
+    for _ in range(_NEWTON_STEPS):
+        probability = expit(design @ weights)
+        information = (design.T * (probability * (1 - probability))) @ design + ridge
+        weights += np.linalg.solve(
+            information, design.T @ (is_case - probability) - ridge @ weights
+        )
+    return weights, expit(design @ weights), information
+
+
+def _rounded(conditions: list[Condition], weights: Floats, most_points: int) -> Scorecard:
+    points = np.rint(np.abs(weights) * most_points / np.abs(weights).max(initial=1e-12))
+    lines = (
+        replace(condition, is_negated=bool(weight < 0), points=int(worth))
+        for condition, weight, worth in zip(conditions, weights, points, strict=True)
+        if worth
+    )
+    return Scorecard(tuple(sorted(lines, key=lambda line: line.column)), cutoff=0)
+
+
+def _in_words(line: Condition, categories: tuple[str, ...] | None) -> str:
+    if categories is not None:
+        return f"is {'not ' * line.is_negated}'{categories[int(line.value)]}'"
+    return f"is below {line.value:.12g}" if line.is_negated else f"is {line.value:.12g} or more"

@@ -1,0 +1,132 @@
+"""The best form of each length, judged on people who had no part in choosing it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.core import Bools, Cohort, InputError, Progress, no_progress
+from asdscreen.evaluation import (
+    TOLERABLE_LOSS,
+    Comparison,
+    Contrast,
+    Performance,
+    Splitter,
+    compare,
+)
+from asdscreen.learners import (
+    Complexity,
+    Features,
+    Learner,
+    Preparation,
+    SumRule,
+    View,
+    choose_learners,
+    youden_threshold,
+)
+from asdscreen.screening.short_forms._early_stopping import EarlyStopping, stop_early
+from asdscreen.screening.short_forms._search import FormSums, search_forms
+
+
+@dataclass(frozen=True)
+class ShortForm:
+    """The form of one length.
+
+    `items` and `cutoff` are what the search gives on everyone. `performance` is the search's own,
+    which chose afresh in each fold; `share_of_folds` chose exactly these items.
+    """
+
+    items: tuple[str, ...]
+    cutoff: int
+    share_of_folds: float
+    performance: Performance
+    against_reference: Contrast
+
+
+@dataclass(frozen=True, eq=False)
+class ShortForms:
+    """Forms from the shortest up, beside `reference`, the best of the cohort's own sums.
+
+    `chosen` has a row an item and a column a length: the share of folds that chose the item.
+    """
+
+    forms: tuple[ShortForm, ...]
+    reference: Performance
+    chosen: pd.DataFrame
+    early_stopping: tuple[EarlyStopping, ...]
+    comparison: Comparison
+
+    @property
+    def shortest_as_good(self) -> ShortForm | None:
+        """The shortest form that is shorter than the reference and shown to lose little to it."""
+        reference = self.reference.learner.item_sum
+        shorter = self.forms[: len(reference.items) - 1] if reference else ()
+        as_good = (f for f in shorter if f.against_reference.difference.low >= -TOLERABLE_LOSS)
+        return next(as_good, None)
+
+
+def shorten(
+    cohort: Cohort,
+    splitter: Splitter,
+    *,
+    seed: int = 0,
+    n_jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> ShortForms:
+    items = tuple(item for item in cohort.items if item in cohort.features)
+    if len(items) < 2:
+        raise InputError(
+            f"{cohort.source.name}: no questionnaire items were found to choose among. Name them "
+            "with --items.",
+            "items",
+        )
+    cohort = replace(cohort, features=items)
+    in_folds: list[Bools] = []
+
+    def search_and_record(train: Features, is_case: Bools, fold_seed: int) -> FormSums:
+        found = search_forms(train, is_case, fold_seed)
+        in_folds.append(found.forms)
+        return found
+
+    search = Preparation("search", "", search_and_record)
+    learners = [_form_learner(length, search) for length in range(1, len(items) + 1)]
+    comparison = compare(
+        cohort,
+        (*choose_learners(cohort, ["sum"]), *learners),
+        splitter,
+        seed=seed,
+        n_jobs=n_jobs,
+        progress=progress,
+    )
+    reference = comparison.sums[0]
+    performances = {model.learner: model for model in comparison.models}
+    contrasts = {each.learner: each for each in comparison.against(reference, "auc")}
+    everyone, is_case = Features.of(cohort.people.frame[list(items)]), cohort.people.is_case
+    final = search_forms(everyone, is_case, seed)
+    agreement = (np.array(in_folds) == final.forms).all(axis=2).mean(axis=0)
+    forms = tuple(
+        ShortForm(
+            items=tuple(item for item, is_in in zip(items, members, strict=True) if is_in),
+            cutoff=int(np.ceil(youden_threshold(sums, is_case))),
+            share_of_folds=float(share),
+            performance=performances[learner],
+            against_reference=contrasts[learner],
+        )
+        for learner, members, sums, share in zip(
+            learners, final.forms, final.transform(everyone).values.T, agreement, strict=True
+        )
+    )
+    chosen = pd.DataFrame(np.mean(in_folds, axis=0).T, list(items), range(1, len(items) + 1))
+    stopping = tuple(filter(None, (stop_early(cohort, form) for form in cohort.sums)))
+    return ShortForms(forms, reference, chosen, stopping, comparison)
+
+
+def _form_learner(length: int, search: Preparation) -> Learner:
+    return Learner(
+        f"form-{length}",
+        f"Best {length}-item form",
+        lambda _: SumRule([length - 1]),
+        View.RAW,
+        Complexity.SUM,
+        preparation=search,
+    )

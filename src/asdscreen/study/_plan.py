@@ -1,0 +1,56 @@
+"""How the user wants a cohort analysed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from asdscreen.core import Cohort, InputError
+
+if TYPE_CHECKING:
+    from asdscreen.evaluation import Splitter
+    from asdscreen.learners import Models
+
+_LARGEST_SEED = 2**32 - 1
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to analyse a cohort. None stands for the default."""
+
+    models: Models | None = None
+    prepare: tuple[str, ...] | None = None
+    factors: int | None = None
+    folds: int | None = None
+    repeats: int | None = None
+    holdout: float | None = None
+    seed: int = 0
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.holdout is not None and (self.folds, self.repeats) != (None, None):
+            raise InputError(
+                "--holdout makes one split, so it cannot go with --folds or --repeats.", "holdout"
+            )
+        if not 0 <= self.seed <= _LARGEST_SEED:
+            raise InputError(f"--seed must be from 0 to {_LARGEST_SEED}, not {self.seed}.", "seed")
+        if self.jobs is not None and self.jobs < 1 and self.jobs != -1:
+            raise InputError(f"--jobs must be 1 or more, or -1 for all, not {self.jobs}.", "jobs")
+
+    @property
+    def n_jobs(self) -> int | None:
+        return None if self.jobs == -1 else self.jobs
+
+    def splitter(self, cohort: Cohort) -> Splitter:
+        from asdscreen.evaluation import CrossValidation, GivenSplit, HoldOut
+
+        if self.holdout is not None:
+            return HoldOut(self.holdout)
+        given = [column.name for column in cohort.columns if column.meaning == "split"]
+        if given and (self.folds, self.repeats) == (None, None):
+            return GivenSplit(given[0])
+        n_folds = CrossValidation.n_folds if self.folds is None else self.folds
+        if self.repeats is None:
+            return CrossValidation.for_people(cohort.n_people, n_folds)
+        return CrossValidation(n_folds, self.repeats)
