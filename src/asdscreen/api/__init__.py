@@ -17,6 +17,7 @@ from asdscreen.api._results import (
     ShortenResult,
     StudyResult,
 )
+from asdscreen.api._shown import Shown
 from asdscreen.core import AsdscreenError, Cohort, InputError, OutputError
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "OutputError",
     "RankResult",
     "ShortenResult",
+    "Shown",
     "StudyResult",
     "audit_cohort",
     "audit_cohorts",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import os
 from dataclasses import fields
 from pathlib import Path
@@ -12,6 +11,7 @@ import pandas as pd
 from rich.console import Console
 
 from asdscreen import report
+from asdscreen.api._shown import Shown
 from asdscreen.audit import Finding
 from asdscreen.study import Description, Study
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from asdscreen.screening.short_forms import ShortForms
 
 
-class AuditResult(Study):
+class AuditResult(Study, Shown):
     """A cohort and its findings. Printing it gives the summary; a notebook shows the report."""
 
     @classmethod
@@ -54,20 +54,6 @@ class AuditResult(Study):
     def show(self, console: Console | None = None) -> None:
         """Print the summary that the command line prints."""
         report.print_study(self, console or Console())
-
-    def __repr__(self) -> str:
-        console = Console(force_terminal=False, force_jupyter=False, width=100)
-        with console.capture() as captured:
-            self.show(console)
-        return captured.get()
-
-    def _repr_html_(self) -> str:
-        # Without a base, the page's own links would lead to the notebook's address.
-        page = self.to_html().replace("<head>", '<head><base href="about:srcdoc">', 1)
-        return (
-            '<iframe title="asdscreen report" sandbox style="width:100%;height:48rem;border:0" '
-            f'srcdoc="{html.escape(page)}"></iframe>'
-        )
 
 
 class RankResult(AuditResult):

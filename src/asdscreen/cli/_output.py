@@ -7,13 +7,15 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from asdscreen.cli._options import Output
 
 if TYPE_CHECKING:
-    from asdscreen.api import AuditResult
+    from asdscreen.api import Shown
     from asdscreen.core import Progress
+
+Result = TypeVar("Result", bound="Shown")
 
 
 def say(message: str) -> None:
@@ -23,12 +25,12 @@ def say(message: str) -> None:
 
 
 def run_and_show(
-    analyse: Callable[[Progress], Sequence[AuditResult]],
+    analyse: Callable[[Progress], Sequence[Result]],
     files: Sequence[Path],
     output: Output,
     *,
     default_folder: str | None = None,
-) -> Sequence[AuditResult]:
+) -> Sequence[Result]:
     """Check where the results will go, make them, save them and print them."""
     from asdscreen import core, report
 
@@ -79,7 +81,7 @@ def _folders(out: Path, files: Sequence[Path]) -> list[Path]:
     return [out / f"{number}-{file.stem}" for number, file in enumerate(files, start=1)]
 
 
-def _show(results: Sequence[AuditResult], *, as_json: bool) -> None:
+def _show(results: Sequence[Shown], *, as_json: bool) -> None:
     from asdscreen import report
 
     if as_json:

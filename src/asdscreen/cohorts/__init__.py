@@ -2,6 +2,19 @@
 
 from asdscreen.cohorts._build import build_cohort
 from asdscreen.cohorts._choices import Choices
+from asdscreen.cohorts._download import address, cached_path, fetch, locate
+from asdscreen.cohorts._public import DATASETS, Dataset, find_dataset
 from asdscreen.cohorts._simulate import simulate_table
 
-__all__ = ["Choices", "build_cohort", "simulate_table"]
+__all__ = [
+    "DATASETS",
+    "Choices",
+    "Dataset",
+    "address",
+    "build_cohort",
+    "cached_path",
+    "fetch",
+    "find_dataset",
+    "locate",
+    "simulate_table",
+]

@@ -3,6 +3,7 @@
 from asdscreen.evaluation._comparison import Comparison, compare
 from asdscreen.evaluation._contrasts import Contrast
 from asdscreen.evaluation._given_split import GivenSplit
+from asdscreen.evaluation._given_splits import GivenSplits
 from asdscreen.evaluation._performance import N_DRAWS, Performance
 from asdscreen.evaluation._predictions import Failure, Predictions
 from asdscreen.evaluation._selection import TOLERABLE_LOSS, Recommendation, Selection
@@ -17,6 +18,7 @@ __all__ = [
     "Failure",
     "Fold",
     "GivenSplit",
+    "GivenSplits",
     "HoldOut",
     "Performance",
     "Predictions",

@@ -1,6 +1,6 @@
 """The whole study: audit, description, ranking and comparison."""
 
-from asdscreen.study._conduct import Part, conduct
+from asdscreen.study._conduct import Part, conduct, versions
 from asdscreen.study._description import FEWEST_IN_CATEGORY, Description
 from asdscreen.study._plan import Plan
 from asdscreen.study._scorecard import PrintedScorecard
@@ -15,4 +15,5 @@ __all__ = [
     "Run",
     "Study",
     "conduct",
+    "versions",
 ]

@@ -38,13 +38,17 @@ _KINDS = {
 def conduct(
     cohort: Cohort, parts: Part, plan: Plan, command: str, progress: Progress = no_progress
 ) -> Study:
-    versions = {name: version(name) for name in _LIBRARIES} | {"python": platform.python_version()}
     seed = None if parts is Part.DESCRIPTION else plan.seed
-    study = Study(_KINDS.get(parts, "Study"), run_audit(cohort), Run(command, seed, versions))
+    study = Study(_KINDS.get(parts, "Study"), run_audit(cohort), Run(command, seed, versions()))
     for part, step in _STEPS.items():
         if part in parts:
             study = step(study, plan, progress)
     return study
+
+
+def versions() -> dict[str, str]:
+    """Give the releases on which figures depend."""
+    return {name: version(name) for name in _LIBRARIES} | {"python": platform.python_version()}
 
 
 def _describe(study: Study, _plan: Plan, _progress: Progress) -> Study:

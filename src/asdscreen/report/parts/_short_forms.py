@@ -46,11 +46,11 @@ class ShortFormsPart(Part[ShortForms]):
             return Statement("No short form", "No form is clearly better than chance.", "warning")
         if form is None:
             text = f"No shorter form is shown to come within {TOLERABLE_LOSS:g} of {whole}."
-            near = (f for f in self.result.forms if f.against_reference.verdict != "worse")
+            near = (f for f in self.result.forms if f.against_reference.difference.high >= 0)
             if form := next(near, None):
-                text += f" The shortest that is not significantly worse is {_described(form)}"
+                text += f" The shortest that may be as good has {_described(form)}"
         else:
-            text = f"The shortest within {TOLERABLE_LOSS:g} of {whole} is {_described(form)}"
+            text = f"The shortest within {TOLERABLE_LOSS:g} of {whole} has {_described(form)}"
         return Statement("Short form", f"{text} A short form is not a validated instrument.")
 
     def blocks(self) -> Iterator[RenderableType]:
