@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from asdscreen.cohorts._choices import Choices
-from asdscreen.cohorts._item_columns import ItemColumns, find_item_columns
-from asdscreen.cohorts._keying import key_form, key_unknown
+from asdscreen.cohorts._item_columns import ItemColumns, answer_run, find_item_columns
+from asdscreen.cohorts._keying import Keying, key_form, key_unknown
 from asdscreen.cohorts._recognise import recognise
 from asdscreen.cohorts._sheet import Sheet
-from asdscreen.core import Instrument, InvalidCells, ItemSum
+from asdscreen.core import InputError, Instrument, InvalidCells, ItemSum, listed
 from asdscreen.instruments import FORMS, Form, find_form
 
 
@@ -38,46 +38,90 @@ class Answers:
     notes: tuple[str, ...] = ()
 
 
-def read_answers(sheet: Sheet, candidates: Sequence[str], choices: Choices) -> Answers:
-    """Find the items among the candidate columns, recognise their instrument and key them."""
+def read_answers(
+    sheet: Sheet, candidates: Sequence[str], choices: Choices, *, scoring: bool = False
+) -> Answers:
+    """Find the items among the candidate columns, recognise their instrument and key them.
+
+    With `scoring`, the result always has an instrument, and less is taken for granted.
+    """
     asked = find_form(choices.instrument) if choices.instrument else None
-    columns = find_item_columns(sheet, candidates, choices.items, asked)
+    columns = find_item_columns(sheet, candidates, choices.items, asked, scoring=scoring)
     if columns is None:
-        if asked:
-            raise sheet.error(
-                f"no columns look like the {asked.instrument.name}'s items. Name them with "
-                "--items, as in --items FIRST..LAST.",
-                "items",
-            )
+        if asked or scoring:
+            raise _no_items(sheet, asked)
         return Answers(notes=("No questionnaire items were found.",))
     form, note = _settle_form(sheet, columns, asked)
-    items = columns.names
-    keying = key_form(sheet, items, form, choices.coding) if form else key_unknown(sheet, items)
+    if scoring:
+        _check_scorable(sheet, columns, form)
+    names = _free_names(sheet, columns)
+    keyed = key_columns(sheet, replace(columns, short_names=names), form, choices, scoring=scoring)
+    sums = _sums(names, form)
+    short_form = next((s for s in sums if asked and s.short_form == asked.instrument.id), None)
+    studied = asked or form
+    return replace(
+        keyed,
+        instrument=studied.instrument if studied else None,
+        sums=sums,
+        short_form=short_form,
+        notes=(f"The items are the {len(names)} columns {columns}.", note, *keyed.notes),
+    )
+
+
+def key_columns(
+    sheet: Sheet, columns: ItemColumns, form: Form | None, choices: Choices, *, scoring: bool
+) -> Answers:
+    """Turn the columns into points, under their short names."""
+    items, names = columns.names, columns.short_names
+    if form:
+        keying: Keying | None = key_form(sheet, columns, form, choices.coding, scoring=scoring)
+    else:
+        keying = key_unknown(sheet, items)
     if keying is None:
         raise sheet.error(
             f"the columns {columns} do not share one ordered scale of at most seven answers. "
             "Name the items with --items and their questionnaire with --instrument.",
             "items" if choices.items else "instrument",
         )
-    names = _free_names(sheet, columns)
     points, invalid = {}, []
     for item, name, of_value in zip(items, names, keying.points, strict=True):
         points[name] = sheet.levels(item).by_row(of_value)
         cells = sheet.invalid(item, pd.isna(of_value), keying.expected)
         invalid += [replace(record, column=name) for record in cells]
-    sums = _sums(names, form)
-    short_form = next((s for s in sums if asked and s.short_form == asked.instrument.id), None)
-    studied = asked or form
     return Answers(
         points=pd.DataFrame(points, index=sheet.frame.index, copy=False),
         stem=columns.stem,
         renamed={old: new for old, new in zip(items, names, strict=True) if old != new},
-        instrument=studied.instrument if studied else None,
-        sums=sums,
-        short_form=short_form,
         invalid=tuple(invalid),
-        notes=(f"The items are the {len(items)} columns {columns}.", note, keying.note),
+        notes=(keying.note,),
     )
+
+
+def _no_items(sheet: Sheet, asked: Form | None) -> InputError:
+    whose = f"the {asked.instrument.name}'s" if asked else "a questionnaire's"
+    run = answer_run(sheet)
+    example = f"--items {run} for the columns in those places" if run else None
+    return sheet.error(
+        f"no columns are numbered like {whose} items. Name them in the form's order, as in "
+        f"{example or '--items FIRST..LAST'}.",
+        "items",
+    )
+
+
+def _check_scorable(sheet: Sheet, columns: ItemColumns, form: Form | None) -> None:
+    if form is None:
+        raise sheet.error(
+            f"the file does not settle which questionnaire the {len(columns.names)} columns "
+            f"{columns} hold. Give --instrument {listed(FORMS, most=len(FORMS), last='or')}.",
+            "instrument",
+        )
+    numbers = columns.numbers
+    if numbers and numbers != form.long_items and numbers[-1] - numbers[0] >= len(numbers):
+        raise sheet.error(
+            f"the numbers of the columns {columns} have gaps, so their order on the form is not "
+            "certain. Name them in that order with --items.",
+            "items",
+        )
 
 
 def _settle_form(sheet: Sheet, columns: ItemColumns, asked: Form | None) -> tuple[Form | None, str]:

@@ -3,19 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
 import numpy as np
 
-from asdscreen.cohorts._item_scale import could_be_item, sharing_a_scale
+from asdscreen.cohorts._item_scale import could_be_item, holds_answers, sharing_a_scale
 from asdscreen.cohorts._recognise import family_named, has_plain_stem
-from asdscreen.cohorts._sheet import Sheet, some_rows
+from asdscreen.cohorts._sheet import Sheet, is_wording, some_rows
 from asdscreen.core import listed
 from asdscreen.instruments import FORMS, Form, fold
 
 LEAST_ITEMS = 5
-_WORDS_OF_WORDING = 4
 _NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?![0-9])")
 _REDCAP_CHECKBOX = "___"
 
@@ -39,25 +38,79 @@ class ItemColumns:
     names: tuple[str, ...]
     stem: str
     short_names: tuple[str, ...]
+    numbers: tuple[int, ...] = ()
+    """The numbers in the names, where they were found by them."""
 
     def __str__(self) -> str:
         return f"{self.short_names[0]}..{self.short_names[-1]}"
 
 
 def find_item_columns(
-    sheet: Sheet, candidates: Sequence[str], given: Sequence[str], form: Form | None
+    sheet: Sheet,
+    candidates: Sequence[str],
+    given: Sequence[str],
+    form: Form | None,
+    *,
+    scoring: bool = False,
 ) -> ItemColumns | None:
     """Take the items that the user named, or else those that the file makes plain."""
     if given:
         return _as_given(sheet, candidates, given)
-    sets = [
-        _numbered(headers)
-        for family in _families(candidates)
-        for headers in _on_one_scale(sheet, family)
-    ]
+    families = _families(candidates)
+    sets = [_by_number(headers) for family in families for headers in _on_one_scale(sheet, family)]
+    if form or scoring:
+        sets = _of_a_forms_size(sets, families, form) or sets
     if not sets:
         return _summed_run(sheet, candidates)
-    return _choose(sheet, sets, form)
+    return _in_order(_choose(sheet, sets), form)
+
+
+def answer_run(sheet: Sheet) -> str | None:
+    """Give the places of the longest run of columns in answer words, as --items takes them."""
+    places = groupby(enumerate(sheet.names, 1), lambda pair: holds_answers(sheet, pair[1]))
+    run = max(
+        ([place for place, _ in run] for is_run, run in places if is_run), key=len, default=[]
+    )
+    return f"{run[0]}..{run[-1]}" if len(run) >= LEAST_ITEMS else None
+
+
+def _of_a_forms_size(
+    sets: list[ItemColumns], families: list[list[_Header]], form: Form | None
+) -> list[ItemColumns]:
+    """Go by names too, since a few rows, a blank column or a slip can hide the shared scale."""
+    forms = (form, FORMS[form.long_form or form.instrument.id]) if form else FORMS.values()
+    sizes = {len(each.keys) for each in forms}
+    whole = [
+        found
+        for family in families
+        for part in ([family] if _has_own_numbers(family) else _by_suffix(family))
+        if len(part) in sizes
+        and (found := _by_number(part)).numbers == tuple(range(1, len(part) + 1))
+    ]
+    whole = [found for found in whole if family_named(found.stem) or has_plain_stem(found.stem)]
+    completing = [w for w in whole if any(set(found.names) <= set(w.names) for found in sets)]
+    taken = {name for found in completing for name in found.names}
+    others = [found for found in sets if len(found.names) in sizes and found.names[0] not in taken]
+    named = [found for found in whole if family_named(found.stem) and found not in completing]
+    return [*completing, *others, *named] or whole
+
+
+def _in_order(found: ItemColumns, form: Form | None) -> ItemColumns:
+    """Put a short form's items in its own order where they bear the long form's numbers."""
+    if form is None or set(found.numbers) != set(form.long_items):
+        return found
+    places = [found.numbers.index(number) for number in form.long_items]
+    names, short_names = (
+        tuple(each[i] for i in places) for each in (found.names, found.short_names)
+    )
+    return ItemColumns(names, found.stem, short_names)
+
+
+def _by_suffix(family: list[_Header]) -> list[list[_Header]]:
+    parts = defaultdict(list)
+    for header in family:
+        parts[fold(header.suffix)].append(header)
+    return list(parts.values())
 
 
 def _families(names: Sequence[str]) -> list[list[_Header]]:
@@ -76,48 +129,40 @@ def _on_one_scale(sheet: Sheet, family: list[_Header]) -> Iterator[list[_Header]
         return
     alike = set(sharing_a_scale(sheet, [header.name for header in family]))
     headers = [header for header in family if header.name in alike]
-    if headers and _has_own_numbers(headers):
-        parts = [headers]
-    else:  # Such as q1_before beside q1_after.
-        by_suffix = defaultdict(list)
-        for header in family:
-            by_suffix[fold(header.suffix)].append(header)
-        parts = list(by_suffix.values())
-    for part in parts:
+    # Numbers repeat where q1_before stands beside q1_after.
+    for part in [headers] if headers and _has_own_numbers(headers) else _by_suffix(family):
         alike = set(sharing_a_scale(sheet, [header.name for header in part]))
         part = [header for header in part if header.name in alike]
         if len(part) >= LEAST_ITEMS and _has_own_numbers(part):
-            yield sorted(part, key=lambda header: int(header.number))
+            yield part
 
 
 def _has_own_numbers(headers: Sequence[_Header]) -> bool:
     return len({int(header.number) for header in headers}) == len(headers)
 
 
-def _is_wording(text: str) -> bool:
-    return len(fold(text).split()) >= _WORDS_OF_WORDING or "?" in text
+def _by_number(headers: Sequence[_Header]) -> ItemColumns:
+    ordered = sorted(headers, key=lambda header: int(header.number))
+    return replace(_numbered(ordered), numbers=tuple(int(header.number) for header in ordered))
 
 
 def _numbered(headers: Sequence[_Header]) -> ItemColumns:
     names = short_names = tuple(header.name for header in headers)
     prefix = headers[0].prefix
-    is_titled = " " in prefix and _is_wording(prefix)
-    if is_titled or any(_is_wording(header.suffix) for header in headers):
+    is_titled = " " in prefix and is_wording(prefix)
+    if is_titled or any(is_wording(header.suffix) for header in headers):
         prefix = "item" if is_titled or not fold(prefix) or "[" in prefix else prefix
         short_names = tuple(prefix + header.number for header in headers)
     return ItemColumns(names, headers[0].stem, short_names)
 
 
 def _unnumbered(names: Sequence[str]) -> ItemColumns:
-    if any(" " in name and _is_wording(name) for name in names):
+    if any(" " in name and is_wording(name) for name in names):
         return ItemColumns(tuple(names), "", tuple(f"item{n + 1}" for n in range(len(names))))
     return ItemColumns(tuple(names), "", tuple(names))
 
 
-def _choose(sheet: Sheet, sets: list[ItemColumns], form: Form | None) -> ItemColumns:
-    if form is not None:
-        sizes = {len(form.keys), len(FORMS[form.long_form or form.instrument.id].keys)}
-        sets = [found for found in sets if len(found.names) in sizes] or sets
+def _choose(sheet: Sheet, sets: list[ItemColumns]) -> ItemColumns:
     sets = (
         [found for found in sets if family_named(found.stem)]
         or [found for found in sets if has_plain_stem(found.stem)]
@@ -154,6 +199,9 @@ def _as_given(sheet: Sheet, candidates: Sequence[str], given: Sequence[str]) -> 
         for short, name in zip(found.short_names, found.names, strict=True)
         if short not in sheet.frame
     }
+    # Headers that are whole questions are easier to give by their places.
+    if not any(name.isdecimal() for name in sheet.names):
+        aliases |= {str(place): name for place, name in enumerate(sheet.names, 1)}
     names = list(dict.fromkeys(n for entry in given for n in _expand(sheet, entry, aliases)))
     if taken := [name for name in names if name not in candidates]:
         raise sheet.error(
@@ -162,6 +210,11 @@ def _as_given(sheet: Sheet, candidates: Sequence[str], given: Sequence[str]) -> 
         )
     if len(names) < 2:
         raise sheet.error("--items needs two or more columns, as in A1..A10.", "items")
+    return named_items(names)
+
+
+def named_items(names: Sequence[str]) -> ItemColumns:
+    """Take these columns as the items, in this order."""
     for family in _families(names):
         if len(family) == len(names) and _has_own_numbers(family):
             return _numbered(family)

@@ -82,6 +82,14 @@ def _is_in_answer_words(levels: Levels) -> bool:
     return levels.share(is_unknown) < 0.5
 
 
+def holds_answers(sheet: Sheet, name: str) -> bool:
+    """Tell whether a column is mostly in the words of the instruments' answers."""
+    keys = {key for form in FORMS.values() for key in form.keys}
+    return could_be_item(sheet, name) and any(
+        share_in_words(sheet, [name], [key]) > 0.5 for key in keys
+    )
+
+
 def share_in_words(sheet: Sheet, names: Sequence[str], keys: Sequence[ItemKey]) -> float:
     """Give the share of filled cells whose words, or value labels, the keys can score."""
     known = filled = 0

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from asdscreen.cohorts._coding import MEANINGS, by_coding, misfit, settle_coding
+from asdscreen.cohorts._item_columns import ItemColumns
 from asdscreen.cohorts._item_scale import (
     LEAST_SHARE,
     MOST_ANSWERS,
@@ -13,16 +15,9 @@ from asdscreen.cohorts._item_scale import (
     numeric_scale,
     share_in_words,
 )
-from asdscreen.cohorts._sheet import Sheet, is_missing_code, shown, some_rows
-from asdscreen.core import Floats, listed, quoted
-from asdscreen.instruments import CODINGS, ORDERED_SCALES, Form, to_points
-
-_MEANINGS = {
-    "points": "points",
-    "positions": "places on the printed form, counted from 1",
-    "positions0": "places on the printed form, counted from 0",
-}
-_LEAST_ROWS_TO_CONFIRM = 3
+from asdscreen.cohorts._sheet import Sheet, shown
+from asdscreen.core import Floats, listed
+from asdscreen.instruments import ORDERED_SCALES, Form, to_points
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,82 +29,43 @@ class Keying:
     note: str
 
 
-def key_form(sheet: Sheet, items: Sequence[str], form: Form, coding: str | None) -> Keying:
-    """Score a known instrument's words, letters, labelled codes or numbers."""
-    name = form.instrument.name
-    scale = numeric_scale(sheet, items)
-    is_worded = any(holds_words(sheet.levels(item)) for item in items) and not scale
+def key_form(
+    sheet: Sheet, columns: ItemColumns, form: Form, coding: str | None, *, scoring: bool = False
+) -> Keying:
+    """Score a known instrument's words, letters, labelled codes or numbers.
+
+    With `scoring`, each row is someone's result. Then 0s and 1s are not taken for points unasked,
+    and many unknown words do not stop the other rows from being scored.
+    """
+    items, name = columns.names, form.instrument.name
+    numbers = {v for item in items for v in sheet.levels(item).values if not isinstance(v, str)}
+    has_words = any(holds_words(sheet.levels(item)) for item in items)
+    is_worded = not numbers or (has_words and not numeric_scale(sheet, items))
     if is_worded or (coding is None and share_in_words(sheet, items, form.keys) >= LEAST_SHARE):
         pairs = zip(items, form.keys, strict=True)
-        points = [to_points(sheet.labelled(item), key, coding) for item, key in pairs]
-        keying = Keying(points, "one of the item's answers", f"Answers were keyed as the {name}.")
-    else:
-        coding, why = (coding, "--coding says") if coding else _settle(sheet, items, form, scale)
         keying = Keying(
-            _by_coding(sheet, items, form, coding),
-            f"0 to {form.instrument.max_points}" if coding == "points" else "an answer's position",
-            f"The items' numbers are {_MEANINGS[coding]}, as {why}.",
+            [to_points(sheet.labelled(item), key, coding) for item, key in pairs],
+            "one of the item's answers",
+            f"Answers were keyed as the {name}.",
         )
-    if misfit := _misfit(sheet, items, keying.points):
+    else:
+        why = "--coding says"
+        if coding is None:
+            coding, why = settle_coding(sheet, columns, form, scoring=scoring)
+        keying = Keying(
+            by_coding(sheet, items, form, coding),
+            f"0 to {form.instrument.max_points}" if coding == "points" else "an answer's position",
+            f"The items' numbers are {MEANINGS[coding]}, as {why}.",
+        )
+    if fault := misfit(sheet, columns, keying.points, is_lenient=scoring and is_worded):
         option = "instrument" if is_worded else "coding"
-        reading = "" if is_worded or coding is None else f" as {_MEANINGS[coding]}"
+        reading = "" if is_worded or coding is None else f" as {MEANINGS[coding]}"
         raise sheet.error(
-            f"{misfit}, which the {name} cannot score{reading}. Correct the answers, or check "
+            f"{fault}, which the {name} cannot score{reading}. Correct the answers, or check "
             f"--{option} and the order of --items.",
             option,
         )
     return keying
-
-
-def _by_coding(sheet: Sheet, items: Sequence[str], form: Form, coding: str) -> list[Floats]:
-    pairs = zip(items, form.keys, strict=True)
-    return [to_points(sheet.levels(item).values, key, coding) for item, key in pairs]
-
-
-def _misfit(sheet: Sheet, items: Sequence[str], points: Sequence[Floats]) -> str:
-    """Describe the worst column, if too much is unscored to be a few slips."""
-    shares, unscored = [], []
-    for levels, of_value in zip(map(sheet.levels, items), points, strict=True):
-        is_wrong = np.isnan(of_value) & ~np.array([*map(is_missing_code, levels.values)], bool)
-        shares.append(levels.share(is_wrong))
-        unscored.append(levels.distinct[is_wrong])
-    worst = int(np.argmax(shares))
-    if np.mean(shares) <= 0.1 and shares[worst] <= 0.5:
-        return ""
-    return f"item {worst + 1} holds {quoted(map(shown, unscored[worst]), most=3)}"
-
-
-def _settle(sheet: Sheet, items: Sequence[str], form: Form, scale: list[float]) -> tuple[str, str]:
-    if set(scale) <= {0, 1}:
-        return "points", "they are all 0 or 1"
-    confirmed = {}
-    for coding in CODINGS:
-        points = _by_coding(sheet, items, form, coding)
-        if not _misfit(sheet, items, points) and (total := _confirming_total(sheet, items, points)):
-            confirmed[coding] = total
-    if len(confirmed) == 1:
-        ((coding, total),) = confirmed.items()
-        return coding, f"the total '{total}' confirms"
-    options = [f"--coding {coding} if they are {_MEANINGS[coding]}" for coding in CODINGS]
-    raise sheet.error(
-        f"the {form.instrument.name} items hold the numbers {shown(scale[0])} to "
-        f"{shown(scale[-1])}, and no total shows what they mean. Give {'; '.join(options)}.",
-        "coding",
-    )
-
-
-def _confirming_total(sheet: Sheet, items: Sequence[str], points: Sequence[Floats]) -> str | None:
-    rows = some_rows(len(sheet.frame), 2000)
-    pairs = zip(map(sheet.levels, items), points, strict=True)
-    total = np.sum([levels.by_row(of_value)[rows] for levels, of_value in pairs], axis=0)
-    for name in sheet.names:
-        if name not in items and (sheet.is_numeric(name) or len(sheet.levels(name)) < 200):
-            levels = sheet.levels(name)
-            gaps = levels.by_row(levels.numbers)[rows] - total
-            gaps = gaps[~np.isnan(gaps)]
-            if len(gaps) >= _LEAST_ROWS_TO_CONFIRM and np.mean(gaps == 0) >= LEAST_SHARE:
-                return name
-    return None
 
 
 def key_unknown(sheet: Sheet, items: Sequence[str]) -> Keying | None:

@@ -35,6 +35,9 @@ def has_plain_stem(stem: str) -> bool:
 
 def recognise(sheet: Sheet, items: Sequence[str], stem: str) -> tuple[Form, str] | None:
     """Give the form and the evidence for it. Evidence that conflicts settles nothing."""
+    for form_id, form in FORMS.items():
+        if stem == form_id.replace("-", "") and len(form.keys) == len(items):
+            return form, "the items' names"
     families, evidence = _find_families(sheet, items, stem)
     is_binary = numeric_scale(sheet, items) == [0, 1]
     forms = [

@@ -14,12 +14,19 @@ from asdscreen.instruments import fold
 _WORD_BREAK = re.compile(
     r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)|(?<=\d)(?=\D)"
 )
+_WORDS_OF_WORDING = 4
+_ALL_ROWS = slice(None)
 _MISSING_CODE = re.compile(r"-?(9+|9+[78]|77+|88+)")
 
 
 def words_of(name: str) -> frozenset[str]:
     """Give the words of a header, so that 'childID2' has 'child' and 'id'."""
     return frozenset(word for word in fold(_WORD_BREAK.sub(" ", name)).split() if word.isalpha())
+
+
+def is_wording(text: str) -> bool:
+    """Tell whether a header could be a question's wording, which is never repeated."""
+    return len(fold(text).split()) >= _WORDS_OF_WORDING or "?" in text
 
 
 def vocabulary(words: str) -> frozenset[str]:
@@ -87,9 +94,9 @@ class Levels:
         """Give the share of filled cells that hold one of the chosen values."""
         return float(self.counts[np.asarray(chosen, dtype=bool)].sum()) / max(self.n_filled, 1)
 
-    def by_row(self, of_value: Floats) -> Floats:
+    def by_row(self, of_value: Floats, rows: Ints | slice = _ALL_ROWS) -> Floats:
         """Spread one number for each distinct value over the rows."""
-        return np.append(of_value, np.nan)[self.codes]
+        return np.append(of_value, np.nan)[self.codes[rows]]
 
 
 @dataclass(eq=False)
@@ -140,8 +147,13 @@ class Sheet:
         for spelling, name in known.items():
             if spelling.casefold().split() == wanted:
                 return name
-        hint = suggestion(given, self.names)
-        raise self.error(f"there is no column '{given}' for --{option}. {hint}", option)
+        plain = [name for name in self.names if not (" " in name and is_wording(name))]
+        hint = suggestion(given, plain) if plain else ""
+        if option == "items" and len(plain) < len(self.names):
+            hint += " Columns can also be given by their places, as in --items 3..12."
+        if " " in given and is_wording(given):
+            given = " ".join(given.split()[:2]) + "…"
+        raise self.error(f"there is no column '{given}' for --{option}. {hint.strip()}", option)
 
     def error(self, message: str, option: str | None = None) -> InputError:
         return InputError(f"{self.source}: {message}", option)

@@ -74,6 +74,68 @@ def staged_folder(folder: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
             shutil.rmtree(stage, ignore_errors=True)
 
 
+@contextmanager
+def staged_file(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
+    """Give a path to write to, whose file then takes the place of `path`.
+
+    Only an empty file or an untouched earlier result is replaced, and never an input. After any
+    error or interruption `path` is as it was.
+    """
+    inputs = tuple(inputs)
+    check_file(path, inputs)
+    with _explained(path, "file"):
+        target = Path(os.path.realpath(path))
+        stage = _nearest_existing(target.parent) / f".asdscreen-{uuid.uuid4().hex}"
+        try:
+            stage.mkdir(mode=0o700)
+            new, receipt = stage / path.name, _receipt(stage / path.name)
+            yield new
+            receipt.write_text(_sha256(new), encoding="ascii")
+            check_file(path, inputs)
+            if target.exists():
+                shutil.copymode(target, new)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            new.replace(target)
+            # Without its receipt the result is still whole; it just won't be replaced.
+            with suppress(OSError):
+                receipt.replace(_receipt(target))
+        finally:
+            shutil.rmtree(stage, ignore_errors=True)
+
+
+def check_file(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse a file that cannot be written, or whose contents would be lost."""
+    with _explained(path, "file"):
+        fault = _why_not_written(Path(os.path.realpath(path)), inputs)
+    if fault:
+        raise OutputError(f"'{path}' {fault}. Name another file with --out.", "out")
+
+
+def _why_not_written(path: Path, inputs: Iterable[Path]) -> str | None:
+    nearest = _nearest_existing(path.parent)
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        return "is not in a folder that can be written to"
+    if not path.exists():
+        return None
+    if not path.is_file():
+        return "is a folder or a device"
+    if any(each.exists() and path.samefile(each) for each in inputs):
+        return "is being read, and an input is never replaced"
+    if not os.access(path, os.W_OK):
+        return "is read-only"
+    receipt = _receipt(path)
+    if path.stat().st_size and not (
+        receipt.is_file() and receipt.read_bytes() == _sha256(path).encode()
+    ):
+        return "exists and is not an untouched result of an earlier run, so it is not replaced"
+    return None
+
+
+def _receipt(path: Path) -> Path:
+    """Name the hidden file that holds the hash of a result as we wrote it."""
+    return path.with_name(f".{path.name}.asdscreen")
+
+
 def _swap(folder: Path, stage: Path, old: set[str], new: list[str]) -> None:
     if (folder / _MANIFEST).exists():
         old = old | {_MANIFEST}
@@ -122,12 +184,12 @@ def _sha256(path: Path) -> str:
 
 
 @contextmanager
-def _explained(folder: Path) -> Iterator[None]:
+def _explained(path: Path, kind: str = "folder") -> Iterator[None]:
     try:
         yield
     except OSError as error:
         raise OutputError(
-            f"Could not write the results to '{folder}': {error.strerror or error}. Nothing there "
-            "was changed. Name another folder with --out.",
+            f"Could not write the results to '{path}': {error.strerror or error}. Nothing there "
+            f"was changed. Name another {kind} with --out.",
             "out",
         ) from error

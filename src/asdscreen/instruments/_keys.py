@@ -28,13 +28,16 @@ class ItemKey:
 
     points: tuple[int, ...]
     words: Mapping[str, int]
+    answers: tuple[str, ...] = ()
+    """The usual spelling of each answer, in printed order."""
 
     @classmethod
     def of(cls, answers: Sequence[str], points: Iterable[int]) -> "ItemKey":
         """Pair answers with their points. Bars separate the spellings of one answer."""
         points = tuple(points)
         pairs = zip(answers, points, strict=True)
-        return cls(points, {fold(word): n for answer, n in pairs for word in answer.split("|")})
+        words = {fold(word): n for answer, n in pairs for word in answer.split("|")}
+        return cls(points, words, tuple(answer.partition("|")[0] for answer in answers))
 
     def of_word(self, answer: str) -> int | None:
         """Score a spelt-out answer, with or without a mark such as 'B.' in front."""

@@ -1,7 +1,15 @@
-"""Files and DataFrames to clean tables."""
+"""Files and DataFrames to clean tables, and tables back to files."""
 
 from asdscreen.tables._frames import as_frame
-from asdscreen.tables._load import load_table
-from asdscreen.tables._write import to_csv
+from asdscreen.tables._load import load_as_typed, load_table
+from asdscreen.tables._write import check_table_file, to_csv, with_columns, write_table
 
-__all__ = ["as_frame", "load_table", "to_csv"]
+__all__ = [
+    "as_frame",
+    "check_table_file",
+    "load_as_typed",
+    "load_table",
+    "to_csv",
+    "with_columns",
+    "write_table",
+]

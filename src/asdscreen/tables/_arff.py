@@ -31,7 +31,7 @@ def is_arff(data: bytes) -> bool:
     return bool(_START.match(data))
 
 
-def read_arff(data: bytes) -> RawTable:
+def read_arff(data: bytes, as_typed: bool = False) -> RawTable:
     """Read UTF-8 text whose lines end in a line feed."""
     n_lines = data.count(b"\n")
     check_size(n_lines, 1)
@@ -41,7 +41,7 @@ def read_arff(data: bytes) -> RawTable:
     numbers, rows = _dense_rows(lines, attributes)
     if rows:
         joined = "\n".join(rows).encode()
-        texts = {place for place, each in enumerate(attributes) if each.kind != "numeric"}
+        texts = {i for i, each in enumerate(attributes) if as_typed or each.kind != "numeric"}
         words = split_columns(
             joined, len(attributes), text_only=texts, delimiter=",", quoting=csv.QUOTE_NONE
         )
@@ -51,7 +51,14 @@ def read_arff(data: bytes) -> RawTable:
         _column(attribute, cells, numbers) if isinstance(cells, Texts) else cells
         for attribute, cells in zip(attributes, words, strict=True)
     ]
-    return RawTable([each.name for each in attributes], columns, outcome=len(attributes) - 1)
+    typed = [_as_typed(each) for each in words if isinstance(each, Texts)] if as_typed else None
+    names = [each.name for each in attributes]
+    return RawTable(names, columns, outcome=len(attributes) - 1, typed=typed)
+
+
+def _as_typed(cells: Texts) -> Texts:
+    words = map(str.strip, cells.values)
+    return cells.recoded(None if word == "?" else unquoted(word) for word in words)
 
 
 def _dense_rows(

@@ -100,29 +100,25 @@ def _spread(numbers: Floats, cells: Texts) -> Floats:
     return np.append(numbers, np.nan)[cells.codes]
 
 
-def _categories(cells: Texts) -> pd.Categorical:
-    return pd.Categorical.from_codes(cells.codes, pd.Index(cells.values, dtype="str"))
-
-
 def _sorted_categories(cells: Texts) -> pd.Categorical:
     """Sort the categories, so that neither the format nor the order of rows shows in them."""
     is_used = np.bincount(cells.codes.astype(int) + 1, minlength=len(cells.values) + 1)[1:] > 0
     order = sorted(np.flatnonzero(is_used).tolist(), key=cells.values.__getitem__)
     places = np.full(len(cells.values) + 1, -1)
     places[order] = np.arange(len(order))
-    return _categories(Texts(places[cells.codes], [cells.values[i] for i in order]))
+    return Texts(places[cells.codes], [cells.values[i] for i in order]).categorical()
 
 
 def _as_written(before: Cells, after: Cells) -> pd.Categorical | Cells:
     if isinstance(before, Texts) and before.declared:
-        return _categories(before)
+        return before.categorical()
     if not (isinstance(before, Texts) and isinstance(after, Texts)):
         return after
     is_given = after.codes >= 0
     given = before.rows(is_given)
     codes = np.full(len(is_given), -1)
     codes[is_given] = given.codes
-    return _categories(Texts(codes, given.values))
+    return Texts(codes, given.values).categorical()
 
 
 def _tidy_labels(labels: Mapping[float | str, str], is_text: bool) -> dict[float | str, str]:

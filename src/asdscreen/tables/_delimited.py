@@ -45,7 +45,7 @@ class _Dialect:
         }
 
 
-def read_delimited(data: bytes) -> RawTable:
+def read_delimited(data: bytes, as_typed: bool = False) -> RawTable:
     """Read UTF-8 text whose lines end in a line feed."""
     if stated := _SEPARATOR_LINE.match(data):
         separator, data = stated[1].decode(), data[stated.end() - 1 :]
@@ -53,13 +53,14 @@ def read_delimited(data: bytes) -> RawTable:
         separator = _find_separator(data)
     data = data.rstrip(b"\n")
     try:
-        return _read(data, _Dialect(separator, is_spaced=f'{separator} "'.encode() in data))
+        is_spaced = f'{separator} "'.encode() in data
+        return _read(data, _Dialect(separator, is_spaced=is_spaced), as_typed)
     except InputError as error:
         # WEKA saves CSV with single quotes, around separators too.
         if f"{separator}'".encode() not in data:
             raise
         try:
-            return _read(data, _Dialect(separator, "'", is_spaced=True))
+            return _read(data, _Dialect(separator, "'", is_spaced=True), as_typed)
         except InputError:
             raise error from None
 
@@ -101,7 +102,7 @@ def _find_separator(data: bytes) -> str:
     return " " if regularity(" ")[1] > 3 else ","
 
 
-def _read(data: bytes, dialect: _Dialect) -> RawTable:
+def _read(data: bytes, dialect: _Dialect, as_typed: bool) -> RawTable:
     sample = _sample(data, dialect)
     if not sample:
         raise InputError("the file has only empty cells. Check that the whole table was saved.")
@@ -110,7 +111,7 @@ def _read(data: bytes, dialect: _Dialect) -> RawTable:
     rest = data[sum(map(len, islice(io.BytesIO(data), lines_before))) :]
     if _has_row_names(names, sample[header.last_row + 1 :], rest):
         names = ["", *names]
-    body = _read_body(rest, names, dialect, lines_before)
+    body = _read_body(rest, names, dialect, lines_before, as_typed)
     notes = header.notes + body.notes
     return RawTable(body.names, body.columns, notes, separator=dialect.separator)
 
@@ -125,10 +126,13 @@ def _has_row_names(names: list[str], rows: list[_Record], rest: bytes) -> bool:
     )
 
 
-def _read_body(data: bytes, names: list[str], dialect: _Dialect, lines_before: int) -> Body:
+def _read_body(
+    data: bytes, names: list[str], dialect: _Dialect, lines_before: int, as_typed: bool
+) -> Body:
     """Split the rows, and measure each only when the count of separators does not add up."""
+    options = dialect.options | {"text_only": range(len(names) * as_typed)}
     try:
-        columns = split_columns(data, len(names), **dialect.options)
+        columns = split_columns(data, len(names), **options)
     except pd.errors.ParserError:
         pass
     else:
@@ -139,7 +143,7 @@ def _read_body(data: bytes, names: list[str], dialect: _Dialect, lines_before: i
     measured = _records(data + b"\n", dialect, lines_before)
     lines, widths = np.array([(row.first_line, len(row.cells)) for row in measured]).T
     try:
-        columns = split_columns(data, max(widths.max(), len(names)), **dialect.options)
+        columns = split_columns(data, max(widths.max(), len(names)), **options)
     except pd.errors.ParserError:
         raise InputError(f"on line {lines[-1]:,}, {_CLOSE_THE_QUOTE}") from None
     body = find_body(names, columns)

@@ -63,7 +63,8 @@ def read_workbook(data: bytes, sheet: str | None) -> RawTable:
     converted = [as_texts(name, cells) for name, cells in zip(names, grid[start:].T, strict=True)]
     body = find_body(names, [column for column, _ in converted])
     notes += [*header.notes, *body.notes, *(note for _, mixed in converted for note in mixed)]
-    return RawTable(body.names, body.columns, notes)
+    typed = [grid[start:, place][body.kept] for place in body.used]
+    return RawTable(body.names, body.columns, notes, typed=typed)
 
 
 def _data_sheet(book: "CalamineWorkbook") -> str:

@@ -63,11 +63,9 @@ def read_frame(frame: pd.DataFrame, encoding: str | None = None) -> RawTable:
     labelled = _attribute(frame, "value_labels", dict)
     declared = _attribute(frame, "declared_values", dict)
     outcome = _attribute(frame, "declared_outcome", str)
-    bare = pd.DataFrame(frame, copy=False)  # Without attrs, which each column would copy.
     names, columns = [], []
     value_labels: dict[int, Mapping[float | str, str]] = {}
-    for place, (label, column) in enumerate([*_index_columns(frame), *bare.items()]):
-        name = _name(label, encoding)
+    for place, (name, column) in enumerate(named_columns(frame, encoding)):
         cells, mixed = _cells(name, column, encoding)
         names.append(name)
         columns.append(_redeclared(cells, declared[name]) if name in declared else cells)
@@ -78,6 +76,13 @@ def read_frame(frame: pd.DataFrame, encoding: str | None = None) -> RawTable:
             value_labels[place] = {0.0: "False", 1.0: "True"}
     declared_outcome = names.index(outcome) if outcome and outcome in names else None
     return RawTable(names, columns, notes, value_labels, declared_outcome)
+
+
+def named_columns(frame: pd.DataFrame, encoding: str | None = None) -> list[tuple[str, pd.Series]]:
+    """List the columns under names that are text, after any index that is more than a count."""
+    bare = pd.DataFrame(frame, copy=False)  # Without attrs, which each column would copy.
+    labelled = [*_index_columns(frame), *bare.items()]
+    return [(_name(label, encoding), column) for label, column in labelled]
 
 
 def _attribute(frame: pd.DataFrame, key: str, kind: type) -> Any:

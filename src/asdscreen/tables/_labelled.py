@@ -24,6 +24,7 @@ def is_labelled(data: bytes) -> bool:
 def read_labelled(data: bytes, encoding: str | None) -> RawTable:
     """Read the codes, keeping their labels apart and blanking those that mean missing."""
     frame, meta = _parse(data, encoding)
+    typed = [column.array for _, column in frame.items()]
     value_labels, undeclared = {}, []
     for place, name in enumerate(frame.columns):
         labels = meta.variable_value_labels.get(name, {})
@@ -38,7 +39,7 @@ def read_labelled(data: bytes, encoding: str | None) -> RawTable:
         if labels:
             value_labels[place] = labels
     notes = [f"Codes labelled as missing are blank in {quoted(undeclared)}."] if undeclared else []
-    return replace(read_frame(frame), value_labels=value_labels, notes=notes)
+    return replace(read_frame(frame), value_labels=value_labels, notes=notes, typed=typed)
 
 
 def _within(codes: pd.Series, ranges: list[dict[str, Any]]) -> pd.Series:

@@ -114,6 +114,7 @@ class Body:
     names: list[str]
     columns: list[Cells]
     kept: Bools
+    used: list[int]
     notes: list[str]
 
 
@@ -132,7 +133,7 @@ def find_body(names: Sequence[str], columns: Sequence[Cells]) -> Body:
     if not kept.all():
         columns = [each.rows(kept) if isinstance(each, Texts) else each[kept] for each in columns]
     notes = [f"Skipped {counted(int(n), 'row')} {what}." for what, n in skipped.items() if n]
-    return Body([names[i] for i in used], [columns[i] for i in used], kept, notes)
+    return Body([names[i] for i in used], [columns[i] for i in used], kept, used, notes)
 
 
 def _repeats_header(names: list[str], columns: Sequence[Cells], n_rows: int) -> Bools:

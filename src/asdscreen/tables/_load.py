@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
@@ -20,7 +21,7 @@ from asdscreen.tables._delimited import read_delimited
 from asdscreen.tables._excel import OLD_WORKBOOK, check_extent, is_workbook, read_workbook
 from asdscreen.tables._frames import frame_source, read_frame
 from asdscreen.tables._labelled import is_labelled, read_labelled
-from asdscreen.tables._raw import RawTable
+from asdscreen.tables._raw import RawTable, Texts
 from asdscreen.tables._text import decoded
 
 _TABLE_SUFFIXES = {".arff", ".csv", ".dta", ".ods", ".sav", ".tsv", ".xls", ".xlsx", ".zsav"}
@@ -31,6 +32,12 @@ _OTHER_FORMAT = re.compile(
     rb"|(?:\xef\xbb\xbf)?\s*+(?:<(?i:!doctype|html|table|\?xml)|\[\s*[\[{]|\{\s*\")",
     re.DOTALL,
 )
+
+
+class _Options(NamedTuple):
+    encoding: str | None
+    sheet: str | None
+    as_typed: bool = False
 
 
 def load_table(
@@ -56,17 +63,49 @@ def load_table(
     InputError
         With the file, the place and the remedy, when the table cannot be read for certain.
     """
+    return _load(source, _Options(encoding, sheet))[0]
+
+
+def load_as_typed(
+    source: str | os.PathLike[str] | pd.DataFrame,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> tuple[Table, pd.DataFrame]:
+    """Give what `load_table` does, and the same rows as they came, for writing back.
+
+    The second has the file's own names, blank or repeated. A text file's cells are categories of
+    text, so that 007 and 1.50 keep their digits. A DataFrame is given back as it is.
+    """
+    table, raw = _load(source, _Options(encoding, sheet, as_typed=True))
+    if isinstance(source, pd.DataFrame):
+        return table, source
+    columns = {
+        place: pd.Series(cells.categorical())
+        if isinstance(cells, Texts)
+        else pd.Series(cells, dtype=cells.dtype)
+        for place, cells in enumerate(raw.typed or raw.columns)
+    }
+    return table, pd.DataFrame(columns, copy=False).set_axis(raw.names, axis=1)
+
+
+def _load(
+    source: str | os.PathLike[str] | pd.DataFrame, options: _Options
+) -> tuple[Table, RawTable]:
     if isinstance(source, pd.DataFrame):
         origin = frame_source(source)
         with _naming(origin.name):
-            return clean_table(read_frame(source, encoding), origin)
+            raw = read_frame(source, options.encoding)
+            return clean_table(raw, origin), raw
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Give a file's path or a DataFrame, not a {type(source).__name__}.")
     path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises for '~$book.xlsx')
     with _naming(path.name or str(path)):
         data = _contents(path)
         origin = Source(path.name, path, hashlib.sha256(data).hexdigest())
-        return clean_table(_read(data, encoding, sheet), origin)
+        raw = _read(data, options)
+        del data
+        return clean_table(raw, origin), raw
 
 
 @contextmanager
@@ -92,7 +131,8 @@ def _contents(path: Path) -> bytes:
         ) from None
 
 
-def _read(data: bytes, encoding: str | None, sheet: str | None, in_zip: bool = False) -> RawTable:
+def _read(data: bytes, options: _Options, in_zip: bool = False) -> RawTable:
+    encoding, sheet, as_typed = options
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         member = _unzipped(data)
         if member is None:
@@ -101,7 +141,7 @@ def _read(data: bytes, encoding: str | None, sheet: str | None, in_zip: bool = F
             raise InputError("this is a zip inside a zip. Unpack it and give the table itself.")
         name, contents = member
         with _naming(name):
-            raw = _read(contents, encoding, sheet, in_zip=True)
+            raw = _read(contents, options, in_zip=True)
         return replace(raw, notes=[f"Read '{name}' from the zip.", *raw.notes])
     if data.startswith(OLD_WORKBOOK):
         return read_workbook(data, sheet)
@@ -116,7 +156,7 @@ def _read(data: bytes, encoding: str | None, sheet: str | None, in_zip: bool = F
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if not data.strip():
         raise InputError("the file is empty. Check that the whole table was saved.")
-    return read_arff(data) if is_arff(data) else read_delimited(data)
+    return (read_arff if is_arff(data) else read_delimited)(data, as_typed)
 
 
 def _unzipped(data: bytes) -> tuple[str, bytes] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,6 +30,9 @@ class Texts:
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    def categorical(self) -> pd.Categorical:
+        return pd.Categorical.from_codes(self.codes, pd.Index(self.values, dtype="str"))
 
     def where(self, holds: Iterable[bool]) -> Bools:
         """Spread one truth for each distinct value over the rows."""
@@ -63,6 +67,8 @@ class RawTable:
     outcome: int | None = None
     separator: str | None = None
     """What parts the cells of a text file, which hints at its decimal mark."""
+    typed: list[Any] | None = None
+    """The columns as the file holds them, where `columns` has lost some of that."""
 
 
 def filled_rows(cells: Cells) -> Bools:

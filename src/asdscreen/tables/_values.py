@@ -49,5 +49,15 @@ def as_texts(name: str, cells: Any, encoding: str | None = None) -> tuple[Texts,
     return distinct.recoded(as_text(value, encoding) for value in distinct.values), notes
 
 
+def distinct_cells(column: pd.Series) -> tuple[Any, list[Any]]:
+    """Give each row's place among a column's values, or -1 if it is missing, and the values."""
+    if column.dtype == "category":
+        return column.array.codes, column.dtype.categories.tolist()
+    if column.dtype == "object":  # Counting would take True for 1.
+        return np.where(column.isna(), -1, np.arange(len(column))), column.tolist()
+    codes, values = pd.factorize(column)
+    return codes, values.tolist()
+
+
 def _is_code(text: str) -> bool:
     return is_number(tidied(text)) or tidied(text).lower() in MISSING

@@ -1,0 +1,107 @@
+"""Completed forms that have no outcome: for scoring them, or giving them to a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.cohorts._answers import Answers, key_columns, points_in, read_answers
+from asdscreen.cohorts._choices import Choices
+from asdscreen.cohorts._demographics import find_age
+from asdscreen.cohorts._item_columns import named_items
+from asdscreen.cohorts._sheet import Sheet
+from asdscreen.core import Bools, Instrument, InvalidCells, Table
+from asdscreen.instruments import find_form
+
+_OLDEST_TODDLER_MONTHS = 48
+_LEAST_MISSING_CODE = 999
+
+
+@dataclass(frozen=True, eq=False)
+class Forms:
+    """One completed form a row.
+
+    Attributes
+    ----------
+    points
+        The instrument's items in its order, under names that hold no wording. A blank or invalid
+        answer is NaN.
+    is_outside_ages
+        The rows whose age the form is not meant for.
+    """
+
+    instrument: Instrument
+    points: pd.DataFrame
+    invalid: tuple[InvalidCells, ...]
+    is_outside_ages: Bools
+    notes: tuple[str, ...]
+
+
+def read_forms(table: Table, choices: Choices) -> Forms:
+    """Find a table's instrument and turn its answers into points."""
+    sheet = _sheet(table)
+    answers = read_answers(sheet, sheet.names, choices, scoring=True)
+    assert answers.instrument
+    points = points_in(answers.points, answers.short_form or answers.sums[0])
+    notes = table.notes
+    for wording, name in answers.renamed.items():
+        notes = tuple(note.replace(wording, name) for note in notes)
+    return Forms(
+        answers.instrument,
+        points,
+        tuple(cells for cells in answers.invalid if cells.column in points),
+        _outside_ages(sheet, answers.instrument),
+        (*notes, *answers.notes),
+    )
+
+
+def item_points(
+    table: Table,
+    columns: Sequence[str],
+    instrument: str | None,
+    *,
+    numbers: Sequence[int] = (),
+    coding: str | None = None,
+    scoring: bool = True,
+) -> Answers:
+    """Turn these columns' answers, in any accepted spelling, into points.
+
+    Parameters
+    ----------
+    instrument
+        An id, or None to take numbers as they stand and words in their natural order.
+    numbers
+        Each column's item number, from 1, where the columns are not the whole form in order.
+    scoring
+        False takes numbers that are all 0 or 1 for points, as a study does.
+    """
+    form = find_form(instrument) if instrument else None
+    if form and numbers:
+        form = replace(form, keys=tuple(form.keys[number - 1] for number in numbers))
+    choices = Choices(items=tuple(columns), coding=coding)
+    return key_columns(_sheet(table), named_items(columns), form, choices, scoring=scoring)
+
+
+def _sheet(table: Table) -> Sheet:
+    sheet = Sheet(table.source.name, table.frame, table.value_labels)
+    if table.frame.empty:
+        raise sheet.error("the table has no rows of data.")
+    return sheet
+
+
+def _outside_ages(sheet: Sheet, instrument: Instrument) -> Bools:
+    age = find_age(sheet)
+    if age is None:
+        return np.zeros(len(sheet.frame), bool)
+    levels = sheet.levels(age.column)
+    ages = levels.by_row(levels.numbers)
+    youngest, oldest = instrument.age_months
+    could_be_months = youngest < _OLDEST_TODDLER_MONTHS and np.nanmedian(ages) >= 6
+    if age.named_unit == "age-months" or (age.named_unit is None and could_be_months):
+        least = most = np.floor(ages)
+    else:  # A whole number of years stands for any of twelve months.
+        least = np.floor(12 * ages)
+        most = least + 11 * (ages % 1 == 0)
+    is_known = (ages >= 0) & (ages < _LEAST_MISSING_CODE)
+    return is_known & ((most < youngest) | (least > (oldest or np.inf)))
