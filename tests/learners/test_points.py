@@ -26,7 +26,10 @@ def test_the_card_recovers_the_rule_behind_the_outcome(frame):
     lines = result.scorecard.lines.set_index("feature")
     assert lines.loc[["pointing", "words", "clinic"], "points"].tolist() == [3, 2, 1]
     assert lines.loc[["pointing", "clinic"], "condition"].tolist() == ["is 3 or more", "is 'west'"]
-    assert lines.loc["words", "condition"] in ("is below 49", "is below 50", "is below 51")
+    # Cuts lie at deciles, which are four words apart here.
+    assert float(lines.loc["words", "condition"].removeprefix("is below")) == pytest.approx(
+        50, abs=4
+    )
     assert result.recommended.model == "points"
     assert "is 3 or more" in str(result)
     assert "is 3 or more" in result.to_html()

@@ -16,7 +16,7 @@ from asdscreen.api._results import (
     StudyResult,
 )
 from asdscreen.audit import Audit, Severity, find_overlap
-from asdscreen.core import Progress, no_progress
+from asdscreen.core import Progress, no_progress, quoted
 from asdscreen.study import Part, Plan, Study, conduct
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _PARTS = {
     "rank": Part.RANKING,
     "compare": Part.COMPARISON,
     "shorten": Part.SHORT_FORMS,
-    "study": Part.DESCRIPTION | Part.RANKING | Part.COMPARISON,
+    "study": Part.DESCRIPTION | Part.RANKING | Part.COMPARISON | Part.DECISIONS,
 }
 
 
@@ -48,6 +48,24 @@ class Comparing(Splitting, total=False):
     prepare: Names | None
     factors: int | None
     scheduler: str | None
+
+
+class Studying(Comparing, total=False):
+    """Those, and the options that only a whole study has."""
+
+    prevalence: float | str | None
+    target_sensitivity: float | str | None
+    target_specificity: float | str | None
+    subgroup: Names | None
+
+
+_OPTIONS = {
+    "audit": Reading,
+    "rank": Splitting,
+    "shorten": Splitting,
+    "compare": Comparing,
+    "study": Studying,
+}
 
 
 def audit_cohort(data: Data, **reading: Unpack[Reading]) -> AuditResult:
@@ -96,7 +114,7 @@ def compare_models(
 
 
 def run_study(
-    data: Data, *, progress: Progress = no_progress, **options: Unpack[Comparing]
+    data: Data, *, progress: Progress = no_progress, **options: Unpack[Studying]
 ) -> StudyResult:
     """Audit, describe, rank and compare. It takes the options of `compare_models`."""
     return StudyResult.of(_run("study", data, options, progress))
@@ -109,7 +127,7 @@ def shorten_form(
     return ShortenResult.of(_run("shorten", data, options, progress))
 
 
-def run_demo(*, progress: Progress = no_progress, **options: Unpack[Comparing]) -> StudyResult:
+def run_demo(*, progress: Progress = no_progress, **options: Unpack[Studying]) -> StudyResult:
     """Run a study of the built-in simulated cohort."""
     result = run_study(simulate_cohort(), progress=progress, **options)
     plan, _ = _planned(options)
@@ -126,6 +144,8 @@ def _with_overlaps(result: AuditResult, earlier: Iterable[AuditResult]) -> Audit
 def _run(
     command: str, data: Data, options: Mapping[str, Any], progress: Progress = no_progress
 ) -> Study:
+    if unknown := options.keys() - _OPTIONS[command].__annotations__.keys():
+        raise TypeError(f"Unknown option {quoted(sorted(unknown))}.")
     plan, reading = _planned(options)
     cohort = read_cohort(data, **reading)
     return conduct(cohort, _PARTS[command], plan, rerun_command(command, cohort, plan), progress)
@@ -135,8 +155,8 @@ def _planned(options: Mapping[str, Any]) -> tuple[Plan, dict[str, Any]]:
     """Take the plan out of the options, leaving those for reading."""
     rest = {name: value for name, value in options.items() if value is not None}
     planned = {name: rest.pop(name) for name in Plan.__dataclass_fields__ if name in rest}
-    if "prepare" in planned:
-        planned["prepare"] = split_names(planned["prepare"])
+    for name in planned.keys() & {"prepare", "subgroup"}:
+        planned[name] = split_names(planned[name])
     models = planned.get("models")
     if models is not None and not isinstance(models, Mapping):
         alone = isinstance(models, str) or hasattr(models, "fit")

@@ -8,6 +8,7 @@ from cyclopts import Group, Parameter
 
 _READING = Group("Reading the file (needed only where it is unclear)", sort_key=2)
 _COMPARING = Group("Comparing models", sort_key=3)
+_DECIDING = Group("Figures for a decision", sort_key=4)
 _OUTPUT = Group("Output", sort_key=1)
 
 File = Annotated[Path, Parameter(help="A CSV, TSV, ARFF, Excel, SPSS or Stata file.")]
@@ -75,6 +76,19 @@ class Comparing(Splitting):
     """Run on the trusted Dask cluster at this address. The data are sent there."""
 
 
+@Parameter(name="*", group=_DECIDING)
+@dataclass(frozen=True, kw_only=True)
+class Deciding:
+    prevalence: str | None = None
+    """The share of cases where the screen would be used, as 0.02 or 2%."""
+    target_sensitivity: str | None = None
+    """Set the threshold to find this share of cases, as 0.9 or 90%."""
+    target_specificity: str | None = None
+    """The same for other people. With both, scores between the two are indeterminate."""
+    subgroup: list[str] | None = None
+    """Columns to give results by, beside sex and age."""
+
+
 @Parameter(name="*", group=_OUTPUT)
 @dataclass(frozen=True, kw_only=True)
 class Output:
@@ -87,4 +101,5 @@ class Output:
 DEFAULT_READING = Reading()
 DEFAULT_SPLITTING = Splitting()
 DEFAULT_COMPARING = Comparing()
+DEFAULT_DECIDING = Deciding()
 DEFAULT_OUTPUT = Output()

@@ -1,9 +1,11 @@
 import asdscreen
 from asdscreen.cli._options import (
     DEFAULT_COMPARING,
+    DEFAULT_DECIDING,
     DEFAULT_OUTPUT,
     DEFAULT_READING,
     Comparing,
+    Deciding,
     File,
     Output,
     Reading,
@@ -18,12 +20,13 @@ def study(
     output: Output = DEFAULT_OUTPUT,
     reading: Reading = DEFAULT_READING,
     comparing: Comparing = DEFAULT_COMPARING,
+    deciding: Deciding = DEFAULT_DECIDING,
 ) -> None:
     """Audit a file, rank its items, compare classifiers and write a report.
 
     The results go to a new folder named after the file, unless --out names one.
     """
-    options = vars(reading) | vars(comparing)
+    options = vars(reading) | vars(comparing) | vars(deciding)
     run_and_show(
         lambda progress: [asdscreen.run_study(file, progress=progress, **options)],
         [file],

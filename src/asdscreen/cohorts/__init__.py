@@ -1,8 +1,10 @@
 """Giving a table's columns their roles, and the simulated cohort."""
 
+from asdscreen.cohorts._answers import Answers
 from asdscreen.cohorts._build import build_cohort
 from asdscreen.cohorts._choices import Choices
 from asdscreen.cohorts._download import address, cached_path, fetch, locate
+from asdscreen.cohorts._forms import Forms, item_points, read_forms
 from asdscreen.cohorts._public import DATASETS, Dataset, find_dataset
 from asdscreen.cohorts._simulate import simulate_table
 

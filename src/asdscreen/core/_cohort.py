@@ -122,6 +122,8 @@ class Cohort:
         Sentences that say what was taken and why.
     options
         The reading options that the user gave, for running the study again.
+    written
+        Under `--weka`, every row as the file has it. Learners then see these cells, not `frame`'s.
     """
 
     frame: pd.DataFrame
@@ -141,6 +143,7 @@ class Cohort:
     n_without_outcome: int = 0
     notes: tuple[str, ...] = ()
     options: Mapping[str, object] = field(default_factory=dict)
+    written: pd.DataFrame | None = None
 
     def named(self, role: Role) -> tuple[str, ...]:
         """Give the names of the columns with this role."""

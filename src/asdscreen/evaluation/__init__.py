@@ -4,8 +4,9 @@ from asdscreen.evaluation._comparison import Comparison, compare
 from asdscreen.evaluation._contrasts import Contrast
 from asdscreen.evaluation._given_split import GivenSplit
 from asdscreen.evaluation._given_splits import GivenSplits
+from asdscreen.evaluation._loop import predict_out_of_fold
 from asdscreen.evaluation._performance import N_DRAWS, Performance
-from asdscreen.evaluation._predictions import Failure, Predictions
+from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._selection import TOLERABLE_LOSS, Recommendation, Selection
 from asdscreen.evaluation._splitters import CrossValidation, Fold, HoldOut, Splitter
 
@@ -25,5 +26,7 @@ __all__ = [
     "Recommendation",
     "Selection",
     "Splitter",
+    "Trials",
     "compare",
+    "predict_out_of_fold",
 ]

@@ -34,6 +34,9 @@ class Features:
     def is_category(self) -> Bools:
         return np.array([levels is not None for levels in self.categories], dtype=bool)
 
+    def copy(self) -> Self:
+        return replace(self, values=self.values.copy())
+
     def rows(self, positions: Ints) -> Self:
         return replace(self, values=self.values[positions])
 

@@ -19,6 +19,8 @@ class View(Enum):
     """An array of item points, with blanks filled."""
     RAW = auto()
     """A DataFrame with categories and gaps."""
+    CODED = auto()
+    """The raw view as `Features`, which spares our own learners the cost of a DataFrame."""
     ENCODED = auto()
     """An array with gaps filled, numbers standardised and categories as indicators."""
     BAGS = auto()

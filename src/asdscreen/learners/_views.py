@@ -27,8 +27,9 @@ class LearningData:
     @classmethod
     def of(cls, cohort: Cohort) -> Self:
         summary = cohort.people.frame
-        features = Features.of(summary[list(cohort.features)])
-        same = cohort.items == cohort.features
+        cells = summary if cohort.written is None else cohort.written.loc[summary.index]
+        features = Features.of(cells[list(cohort.features)])
+        same = cohort.items == cohort.features and cohort.written is None
         points = features.values if same else summary[list(cohort.items)].to_numpy(float)
         is_one_each = cohort.n_rows == cohort.n_people
         rows = features if is_one_each else Features.of(cohort.frame[list(cohort.features)])
@@ -64,7 +65,7 @@ class Sample:
 class Inputs:
     """An estimator's arguments. Only learners over bags are told each row's person."""
 
-    features: Floats | pd.DataFrame
+    features: Floats | pd.DataFrame | Features
     person: Ints | None = None
 
     @property
@@ -74,7 +75,7 @@ class Inputs:
     @cached_property
     def distinct(self) -> tuple[Floats, Ints]:
         """The distinct rows of an array, and which of them each row is."""
-        return distinct_rows(self.features)
+        return distinct_rows(np.asarray(self.features))
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +91,7 @@ class FittedView:
     def fit(cls, view: View, step: Step, train: Sample) -> Self:
         if view is View.POINTS:
             return cls(view, step, point_fill=medians(train.points))
-        if view is View.RAW:
+        if view in (View.RAW, View.CODED):
             return cls(view, step)
         features = step.transform(train.bags[0] if view is View.BAGS else train.features)
         scale = view is View.ENCODED
@@ -102,5 +103,5 @@ class FittedView:
         features, person = sample.bags if self.view is View.BAGS else (sample.features, None)
         features = self.step.transform(features)
         if self.encoding is None:
-            return Inputs(features.to_frame())
+            return Inputs(features if self.view is View.CODED else features.to_frame())
         return Inputs(self.encoding.transform(features.values), person)

@@ -24,6 +24,7 @@ class Part(Flag):
     DESCRIPTION = auto()
     RANKING = auto()
     COMPARISON = auto()
+    DECISIONS = auto()
     SHORT_FORMS = auto()
 
 
@@ -38,6 +39,8 @@ _KINDS = {
 def conduct(
     cohort: Cohort, parts: Part, plan: Plan, command: str, progress: Progress = no_progress
 ) -> Study:
+    if Part.DECISIONS in parts:
+        plan.decision_plan(cohort)  # A bad option is refused before the long work.
     seed = None if parts is Part.DESCRIPTION else plan.seed
     study = Study(_KINDS.get(parts, "Study"), run_audit(cohort), Run(command, seed, versions()))
     for part, step in _STEPS.items():
@@ -82,6 +85,17 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
     )
 
 
+def _decide(study: Study, plan: Plan, progress: Progress) -> Study:
+    from asdscreen.screening.decisions import decide
+
+    assert study.comparison
+    asked = plan.decision_plan(study.cohort)
+    decisions = decide(
+        study.cohort, study.comparison, asked, seed=plan.seed, n_jobs=plan.n_jobs, progress=progress
+    )
+    return replace(study, decisions=decisions)
+
+
 def _shorten(study: Study, plan: Plan, progress: Progress) -> Study:
     from asdscreen.screening.short_forms import shorten
 
@@ -93,6 +107,7 @@ def _shorten(study: Study, plan: Plan, progress: Progress) -> Study:
 # The comparison is first, since it can still refuse the cohort.
 _STEPS: dict[Part, Callable[[Study, Plan, Progress], Study]] = {
     Part.COMPARISON: _compare,
+    Part.DECISIONS: _decide,
     Part.DESCRIPTION: _describe,
     Part.RANKING: _rank,
     Part.SHORT_FORMS: _shorten,

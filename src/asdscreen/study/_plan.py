@@ -10,6 +10,7 @@ from asdscreen.core import Cohort, InputError
 if TYPE_CHECKING:
     from asdscreen.evaluation import Splitter
     from asdscreen.learners import Models
+    from asdscreen.screening.decisions import DecisionPlan
 
 _LARGEST_SEED = 2**32 - 1
 
@@ -21,6 +22,10 @@ class Plan:
     models: Models | None = None
     prepare: tuple[str, ...] | None = None
     factors: int | None = None
+    prevalence: float | str | None = None
+    target_sensitivity: float | str | None = None
+    target_specificity: float | str | None = None
+    subgroup: tuple[str, ...] | None = None
     folds: int | None = None
     repeats: int | None = None
     holdout: float | None = None
@@ -54,3 +59,14 @@ class Plan:
         if self.repeats is None:
             return CrossValidation.for_people(cohort.n_people, n_folds)
         return CrossValidation(n_folds, self.repeats)
+
+    def decision_plan(self, cohort: Cohort) -> DecisionPlan:
+        from asdscreen.screening.decisions import DecisionPlan
+
+        return DecisionPlan.of(
+            cohort,
+            prevalence=self.prevalence,
+            target_sensitivity=self.target_sensitivity,
+            target_specificity=self.target_specificity,
+            subgroup=self.subgroup,
+        )

@@ -13,6 +13,7 @@ from asdscreen.study._description import Description
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
     from asdscreen.features import Ranking
+    from asdscreen.screening.decisions import Decisions
     from asdscreen.screening.short_forms import ShortForms
     from asdscreen.study._scorecard import PrintedScorecard
     from asdscreen.study.cries import Cries
@@ -43,6 +44,7 @@ class Study:
     description: Description | None = None
     ranking: Ranking | None = None
     comparison: Comparison | None = None
+    decisions: Decisions | None = None
     scorecard: PrintedScorecard | None = None
     short_forms: ShortForms | None = None
     cries: Cries | None = None
