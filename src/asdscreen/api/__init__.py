@@ -9,6 +9,8 @@ from asdscreen.api._analyses import (
     run_study,
     shorten_form,
 )
+from asdscreen.api._datasets import fetch_dataset, list_datasets
+from asdscreen.api._papers import ReproduceResult, reproduce_paper
 from asdscreen.api._reading import read_cohort, read_table, simulate_cohort
 from asdscreen.api._results import (
     AuditResult,
@@ -28,15 +30,19 @@ __all__ = [
     "InputError",
     "OutputError",
     "RankResult",
+    "ReproduceResult",
     "ShortenResult",
     "Shown",
     "StudyResult",
     "audit_cohort",
     "audit_cohorts",
     "compare_models",
+    "fetch_dataset",
+    "list_datasets",
     "rank_features",
     "read_cohort",
     "read_table",
+    "reproduce_paper",
     "run_demo",
     "run_study",
     "shorten_form",

@@ -9,9 +9,11 @@ from cyclopts import App, CycloptsError, Parameter
 import asdscreen
 from asdscreen.cli._audit import audit
 from asdscreen.cli._compare import compare
+from asdscreen.cli._datasets import datasets
 from asdscreen.cli._demo import demo
 from asdscreen.cli._output import say
 from asdscreen.cli._rank import rank
+from asdscreen.cli._reproduce import reproduce
 from asdscreen.cli._shorten import shorten
 from asdscreen.cli._study import study
 
@@ -29,9 +31,18 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS: tuple[Callable[..., int | None], ...] = (demo, study, audit, rank, compare, shorten)
+_COMMANDS: tuple[Callable[..., int | None], ...] = (
+    demo,
+    study,
+    audit,
+    rank,
+    compare,
+    shorten,
+    reproduce,
+)
 for position, command in enumerate(_COMMANDS):
     app.command(command, sort_key=position)
+app.command(datasets)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

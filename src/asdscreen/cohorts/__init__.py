@@ -10,13 +10,17 @@ from asdscreen.cohorts._simulate import simulate_table
 
 __all__ = [
     "DATASETS",
+    "Answers",
     "Choices",
     "Dataset",
+    "Forms",
     "address",
     "build_cohort",
     "cached_path",
     "fetch",
     "find_dataset",
+    "item_points",
     "locate",
+    "read_forms",
     "simulate_table",
 ]

@@ -19,7 +19,7 @@ def draw_figures(study: Study) -> dict[str, str]:
     parts = parts_of(study)
     return draw(
         lambda: {name: sheet for part in parts for name, sheet in part.sheets().items()},
-        _caveat(study),
+        caveat_of(study),
     )
 
 
@@ -35,7 +35,7 @@ def draw(make_sheets: Callable[[], Mapping[str, Sheet]], caveat: str = "") -> di
         return {name: to_svg(sheet, name) for name, sheet in sheets.items()}
 
 
-def _caveat(study: Study) -> str:
+def caveat_of(study: Study) -> str:
     """Give what must stay with a figure that is lifted out of its report."""
     caveats = {
         "Simulated data.": study.cohort.source.simulated,
