@@ -2,13 +2,36 @@
 
 from asdscreen.features._association import Method, relevance
 from asdscreen.features._ranking import N_RANK_DRAWS, Ranking, rank
-from asdscreen.features.factors import FactorScores, fit_factor_scores
+from asdscreen.features.factors import (
+    FEWEST_FACTORED,
+    MOST_FACTORED,
+    N_PARALLEL_DRAWS,
+    SALIENT,
+    FactorAnalysis,
+    FactorOptions,
+    FactorScores,
+    Solution,
+    Structure,
+    analyse_structure,
+    check_n_factors,
+    fit_factor_scores,
+)
 
 __all__ = [
+    "FEWEST_FACTORED",
+    "MOST_FACTORED",
+    "N_PARALLEL_DRAWS",
     "N_RANK_DRAWS",
+    "SALIENT",
+    "FactorAnalysis",
+    "FactorOptions",
     "FactorScores",
     "Method",
     "Ranking",
+    "Solution",
+    "Structure",
+    "analyse_structure",
+    "check_n_factors",
     "fit_factor_scores",
     "rank",
     "relevance",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from asdscreen.core import Cohort, InputError
-from asdscreen.features import Method
+from asdscreen.features import FEWEST_FACTORED, MOST_FACTORED, Method, check_n_factors
 from asdscreen.learners._learner import Learner, View
 from asdscreen.learners._preparation import (
     IMPUTE,
@@ -15,8 +15,14 @@ from asdscreen.learners._preparation import (
     top_features,
 )
 
-FEWEST_FACTORED = 3
+_FEWEST_ITEMS_BY_DEFAULT = 4
 _METHODS: dict[Method, str] = {"chi2": "chi-squared", "f": "ANOVA F", "correlation": "correlation"}
+
+
+def default_preparations(cohort: Cohort) -> tuple[str, ...]:
+    """Give what a whole study compares unless told otherwise."""
+    n_items = len(_item_features(cohort))
+    return ("factors",) if _FEWEST_ITEMS_BY_DEFAULT <= n_items <= MOST_FACTORED else ()
 
 
 def with_preparations(
@@ -34,7 +40,9 @@ def _preparation(name: str, cohort: Cohort, n_factors: int | None) -> Preparatio
     if name == IMPUTE.id:
         return IMPUTE
     if name == "factors":
-        return factoring(_factorable(cohort), n_factors)
+        names = _factorable(cohort)
+        check_n_factors(n_factors, len(names), cohort.source.name)
+        return factoring(names, n_factors)
     if top := re.fullmatch(rf"top-?([1-9]\d{{0,8}})(?:[-:]({'|'.join(_METHODS)}))?", name):
         method = next(method for method in _METHODS if method == (top[2] or "chi2"))
         if int(top[1]) > len(cohort.features):
@@ -53,13 +61,17 @@ def _preparation(name: str, cohort: Cohort, n_factors: int | None) -> Preparatio
     )
 
 
+def _item_features(cohort: Cohort) -> tuple[str, ...]:
+    return tuple(item for item in cohort.items if item in cohort.features)
+
+
 def _factorable(cohort: Cohort) -> tuple[str, ...]:
-    items = tuple(item for item in cohort.items if item in cohort.features)
-    names = items or tuple(cohort.frame[list(cohort.features)].select_dtypes("number"))
-    if len(names) < FEWEST_FACTORED:
+    numbers = (name for name in cohort.features if cohort.frame[name].dtype != "category")
+    names = _item_features(cohort) or tuple(numbers)
+    if not FEWEST_FACTORED <= len(names) <= MOST_FACTORED:
         raise InputError(
-            f"{cohort.source.name}: --prepare factors needs at least {FEWEST_FACTORED} items or "
-            f"numeric features, and there are {len(names)}.",
+            f"{cohort.source.name}: --prepare factors takes from {FEWEST_FACTORED} to "
+            f"{MOST_FACTORED} items or numeric features, and there are {len(names):,}.",
             "prepare",
         )
     return names

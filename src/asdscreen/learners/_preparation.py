@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from asdscreen.core import Bools, Floats, Ints
+from asdscreen.core import Bools, Floats, Ints, counted
 from asdscreen.features import FactorScores, Method, fit_factor_scores, relevance
 from asdscreen.learners._encoding import commonest_first, filled, medians
 from asdscreen.learners._features import Features
@@ -18,11 +18,15 @@ class Step(Protocol):
 
 @dataclass(frozen=True)
 class Preparation:
-    """`fit` takes the training features, their outcomes and a seed. `name` follows a learner's."""
+    """`fit` takes the training features, their outcomes and a seed.
+
+    `name` follows a learner's name, and `method` follows "by" in a methods paragraph.
+    """
 
     id: str
     name: str
     fit: Callable[[Features, Bools, int], Step]
+    method: str = ""
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,12 @@ def _fit_imputation(train: Features, _is_case: Bools, _seed: int) -> Imputation:
     return Imputation(fill)
 
 
-IMPUTE = Preparation("impute", "gaps filled by mean or mode", _fit_imputation)
+IMPUTE = Preparation(
+    "impute",
+    "gaps filled by mean or mode",
+    _fit_imputation,
+    "filling gaps with the mean or the commonest category",
+)
 
 
 def factoring(names: tuple[str, ...], n_factors: int | None) -> Preparation:
@@ -87,9 +96,15 @@ def factoring(names: tuple[str, ...], n_factors: int | None) -> Preparation:
         columns = np.flatnonzero(np.isin(train.names, names))
         values = train.values[:, columns]
         fill = medians(values)
+        # The fold's seed is not passed on, so that the folds share one parallel analysis's null.
         return Factoring(columns, fill, fit_factor_scores(filled(values, fill), n_factors))
 
-    return Preparation("factors", "on factors", fit)
+    factors = counted(n_factors, "factor") if n_factors else "factors"
+    method = (
+        f"replacing {len(names)} columns with regression scores on {factors} (Pearson "
+        f"correlations, minres, varimax{'' if n_factors else '; number by parallel analysis'})"
+    )
+    return Preparation("factors", "on factors", fit, method)
 
 
 def top_features(preparation_id: str, n_features: int, method: Method, words: str) -> Preparation:
@@ -97,7 +112,8 @@ def top_features(preparation_id: str, n_features: int, method: Method, words: st
         best_first = np.argsort(-relevance(train.to_frame(), is_case, method), kind="stable")
         return Selection(np.sort(best_first[:n_features]))
 
-    return Preparation(preparation_id, f"top {n_features} by {words}", fit)
+    kept = f"keeping the {counted(n_features, 'feature')} ranked highest by {words}"
+    return Preparation(preparation_id, f"top {n_features} by {words}", fit, kept)
 
 
 def correlated_features(preparation_id: str, threshold: float) -> Preparation:
@@ -107,4 +123,5 @@ def correlated_features(preparation_id: str, threshold: float) -> Preparation:
             raise ValueError(f"no feature's correlation with the outcome reaches {threshold:g}")
         return Selection(np.flatnonzero(sizes >= threshold))
 
-    return Preparation(preparation_id, f"correlation of {threshold:g} or more", fit)
+    kept = f"keeping the features whose correlation with the outcome reached {threshold:g} in size"
+    return Preparation(preparation_id, f"correlation of {threshold:g} or more", fit, kept)

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from asdscreen.core import Floats
+from asdscreen.core import Floats, InputError
 
 Extraction = Literal["minres", "ml"]
 
@@ -29,6 +29,15 @@ class Extracted:
 def most_factors(n_columns: int) -> int:
     """Give the most factors that the correlations can determine (Ledermann 1937)."""
     return int((2 * n_columns + 1 - np.sqrt(8 * n_columns + 1)) / 2)
+
+
+def check_n_factors(n_factors: int | None, n_columns: int, source: str) -> None:
+    if n_factors is not None and not 1 <= n_factors <= most_factors(n_columns):
+        raise InputError(
+            f"{source}: --factors must be from 1 to {most_factors(n_columns)}, the most that "
+            f"{n_columns} columns can determine, not {n_factors}.",
+            "factors",
+        )
 
 
 def extract(correlations: Floats, n_factors: int, method: Extraction) -> Extracted:

@@ -1,0 +1,152 @@
+"""The factor analysis: its checks, the scree plot and the loadings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from rich.console import RenderableType
+
+from asdscreen.core import counted, quoted
+from asdscreen.features import SALIENT, FactorAnalysis, Solution
+from asdscreen.report._console import figures_table, heading, labelled, plain_text
+from asdscreen.report._format import estimate, fraction, number, p_value, percent
+from asdscreen.report._marks import item_topics
+from asdscreen.report._part import Part, Section
+from asdscreen.report._statement import Statement
+from asdscreen.report.parts._factors_data import factors_data, factors_tables
+from asdscreen.report.parts._factors_methods import KINDS, REFERENCES, factors_methods
+
+if TYPE_CHECKING:
+    from asdscreen.report.figures._sheet import Sheet
+
+_MOST_NAMED = 3
+_MOST_SHOWN = 60
+_MOST_FACTORS_SHOWN = 8
+
+
+class FactorsPart(Part[FactorAnalysis]):
+    def statements(self) -> Iterator[Statement]:
+        if obstacle := self.result.obstacle:
+            yield Statement("No factors", obstacle.message, "warning")
+        elif solution := self.result.solution:
+            warnings = [each for each in self.result.problems if each.severity == "warning"]
+            text = self._found(solution)
+            if warnings:
+                text += f" The analysis has {counted(len(warnings), 'warning')}."
+            yield Statement("Factors", text)
+
+    def _found(self, solution: Solution) -> str:
+        n_factors = len(solution.factors)
+        how = "As asked, there" if self.result.options.n_factors else "By parallel analysis there"
+        text = (
+            f"{how} {'is' if n_factors == 1 else 'are'} {counted(n_factors, 'factor')}, holding "
+            f"{percent(solution.factors['variance'].sum())} of the variance."
+        )
+        for factor in solution.factors.index[:_MOST_NAMED]:
+            if members := solution.members(factor):
+                text += f" {factor} loads most on {quoted(members, most=4)}."
+        items = list(self.study.cohort.items)
+        others = solution.loadings.drop(index=items, errors="ignore").abs().max(axis=1)
+        if items and len(others):
+            text += (
+                f" The largest loading of a covariate is {number(others.max(), 2)} "
+                f"('{others.idxmax()}')."
+            )
+        return text
+
+    def blocks(self) -> Iterator[RenderableType]:
+        structure, solution = self.result.structure, self.result.solution
+        problems = [each for each in self.result.problems if each is not self.result.obstacle]
+        if structure or problems:
+            yield from heading("Factor analysis")
+        for problem in problems:
+            label = f"{problem.severity.capitalize()} ({problem.code})"
+            yield labelled(label, problem.message, problem.severity)
+        if structure:
+            test, suggested = structure.bartlett, structure.suggested
+            yield plain_text(
+                f"KMO {fraction(structure.kmo)}; Bartlett's chi-squared {number(test.chi2)} on "
+                f"{number(test.df, 0)} df, p {p_value(test.p)}; Cronbach's alpha "
+                f"{estimate(structure.alpha)}."
+            )
+            first = ", ".join(number(value, 2) for value in structure.eigenvalues[:5])
+            yield plain_text(
+                f"First eigenvalues of the {KINDS[structure.kind]} correlations: {first}. Factors "
+                f"by parallel analysis: {suggested['parallel']}; by Kaiser's rule: "
+                f"{suggested['kaiser']}; by the elbow: {suggested['elbow']}."
+            )
+        if solution and solution.is_proper and not self.study.comparison:
+            yield from self._loadings(solution)
+
+    def _loadings(self, solution: Solution) -> Iterator[RenderableType]:
+        options, topics = self.result.options, item_topics(self.study.cohort)
+        shown = _shown(solution)
+        part = "" if shown.shape == solution.loadings.shape else "; the largest only"
+        yield from heading(f"Loadings ({options.method}, rotation: {options.rotation}{part})")
+        totals = solution.factors.loc[shown.columns]
+        yield figures_table(
+            ("Column", *(name.replace("actor ", "") for name in shown), "Communality", ""),
+            [
+                *(
+                    (
+                        name,
+                        *(number(value, 2) for value in (*row, solution.communalities[name])),
+                        topics.get(name, ""),
+                    )
+                    for name, row in shown.iterrows()
+                ),
+                ("Variance", *map(percent, totals["variance"])),
+                ("r with outcome", *(number(r, 2) for r in totals["outcome_r"])),
+            ],
+        )
+
+    def data(self) -> dict[str, Any]:
+        return {"factors": factors_data(self.result)}
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return factors_tables(self.result)
+
+    def sections(self) -> Iterator[Section]:
+        solution = self.result.solution
+        context = {
+            "analysis": self.result,
+            "kinds": KINDS,
+            "salient": SALIENT,
+            "shown": _shown(solution) if solution else None,
+        }
+        yield Section("factors", "Factors", context)
+
+    def sheets(self) -> dict[str, Sheet]:
+        from asdscreen.report.figures import _factors, _heat_map
+
+        structure, solution = self.result.structure, self.result.solution
+        sheets = {"scree": _factors.draw_scree(structure)} if structure else {}
+        if solution and solution.is_proper:
+            shown = _shown(solution)
+            sheets["loadings"] = _factors.draw_loadings(shown, solution.factors["variance"])
+            if structure and not self.study.ranking:
+                sheets["factor-correlations"] = _heat_map.draw(
+                    structure.correlations.loc[shown.index[:30], shown.index[:30]],
+                    "Heat map of the correlations that were factored, ordered by factor.",
+                    "Correlation",
+                )
+        return sheets
+
+    def methods(self) -> Iterator[str]:
+        return factors_methods(self.result)
+
+    def references(self) -> dict[str, str]:
+        return REFERENCES
+
+
+def _shown(solution: Solution) -> pd.DataFrame:
+    """Give the loadings that fit on a page, grouped by the factor that each column loads on most."""
+    loadings = solution.loadings.iloc[:, :_MOST_FACTORS_SHOWN]
+    loadings = loadings.loc[loadings.abs().max(axis=1).nlargest(_MOST_SHOWN).index]
+    return loadings.iloc[np.argsort(loadings.abs().to_numpy().argmax(axis=1), kind="stable")]
+
+
+PART = FactorsPart
