@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from asdscreen.core import Floats
-from asdscreen.learners.trees._jit import entry, read_only
+from asdscreen.learners._jit import entry, read_only
 from asdscreen.learners.trees._rows import distinct_rows
 
 LEAF = -1

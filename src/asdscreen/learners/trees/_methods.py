@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from asdscreen.core import Floats, Ints
+from asdscreen.learners._jit import entry, inner
 from asdscreen.learners.trees._ensemble import LEAF, TreeEnsemble
 from asdscreen.learners.trees._grower import Nodes, Rules, Workspace, grow_tree, make_workspace
-from asdscreen.learners.trees._jit import entry, inner
 from asdscreen.learners.trees._random import below
 from asdscreen.learners.trees._rows import BinnedRows
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from asdscreen.learners.trees._jit import inner
+from asdscreen.learners._jit import inner
 
 State = NDArray[np.uint64]
 

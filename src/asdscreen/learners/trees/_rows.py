@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.learners.trees._jit import entry, inner, pick, read_only
+from asdscreen.learners._jit import entry, inner, pick, read_only
 from asdscreen.learners.trees._random import scramble
 
 # The split search marks occupied bins in 64 words of 64 bits.

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asdscreen.core import Floats, Ints
-from asdscreen.learners.trees._jit import inner, lowest_set_bit, pick
+from asdscreen.learners._jit import inner, lowest_set_bit, pick
 from asdscreen.learners.trees._rows import BIN_BITS, MAX_BINS, bin_of
 
 # Stand-ins for a gain, which is never negative.

@@ -1,4 +1,4 @@
-"""How the tree learners are compiled and cached.
+"""How our own learners are compiled and cached.
 
 Compiled code holds no lock, starts no thread and allocates nothing: callers hand it every array.
 That lets it do without Numba's reference counts, which would cost more than a small node's search.
@@ -7,6 +7,7 @@ That lets it do without Numba's reference counts, which would cost more than a s
 import contextlib
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -18,9 +19,6 @@ from numpy.typing import DTypeLike, NDArray
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-_SOURCE_CHECKSUM = zlib.crc32(
-    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-)
 
 
 def inner(function: Function) -> Function:
@@ -32,12 +30,18 @@ def inner(function: Function) -> Function:
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, and keep it on disk if there is anywhere to write."""
     # Numba names the cache after the function, and would miss a change to a callee in another file.
-    function.__qualname__ += f"_{_SOURCE_CHECKSUM:08x}"
+    function.__qualname__ += f"_{_checksum(Path(function.__code__.co_filename).parent):08x}"
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     # Raised when none of NUMBA_CACHE_DIR, the package's folder and the user's cache is writable.
     with contextlib.suppress(RuntimeError):
         compiled.enable_caching()
     return cast(Function, compiled)
+
+
+@cache
+def _checksum(package: Path) -> int:
+    sources = (Path(__file__), *sorted(package.glob("*.py")))
+    return zlib.crc32(b"".join(path.read_bytes() for path in sources))
 
 
 def read_only(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:

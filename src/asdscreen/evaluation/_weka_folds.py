@@ -1,0 +1,106 @@
+"""WEKA's own folds, down to the order of the rows in them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from asdscreen.core import Cohort, InputError, Ints
+from asdscreen.evaluation._performance import Performance
+from asdscreen.evaluation._splitters import CrossValidation, Fold
+from asdscreen.stats import Estimate
+
+_NO_OUTCOME = 2
+
+
+@dataclass(frozen=True)
+class WekaFolds(CrossValidation):
+    """Run r, counted from 0, is seeded `seed` + r. With seed 1, the first is the Explorer's.
+
+    Like WEKA, this splits rows and knows nothing of copies, and a fold may test one class only.
+    """
+
+    @property
+    def description(self) -> str:
+        return f"WEKA's {super().description}"
+
+    def split(self, cohort: Cohort, seed: int) -> list[Fold]:
+        self._check_size(cohort)
+        people = cohort.people
+        # WEKA deals out the rows that have no outcome too, and only then ignores them.
+        rows = people.frame.index if cohort.written is None else cohort.written.index
+        person = people.frame.index.get_indexer(rows)
+        classes = np.where(person < 0, _NO_OUTCOME, people.is_case[person]).tolist()
+        folds = [
+            Fold(repeat, number, *(person[part][person[part] >= 0] for part in parts))
+            for repeat in range(self.n_repeats)
+            for number, parts in enumerate(_run(classes, self.n_folds, seed + repeat))
+        ]
+        return [fold for fold in folds if len(fold.test)]
+
+    def as_reported(self, model: Performance) -> Performance:
+        """Give the accuracy that WEKA does: pooled for one run, the mean over folds for several."""
+        if self.n_repeats == 1:
+            return model
+        accuracy = float(model.predictions.fold_accuracy.mean())
+        metrics = dict(model.metrics)
+        for name, value in (("accuracy", accuracy), ("error_rate", 1 - accuracy)):
+            pooled = metrics[name]
+            metrics[name] = Estimate(value, min(pooled.low, value), max(pooled.high, value))
+        return replace(model, metrics=metrics)
+
+    def _check_size(self, cohort: Cohort) -> None:
+        n_people, outcome = cohort.n_people, cohort.outcome
+        if min(cohort.n_cases, n_people - cohort.n_cases) < 2:
+            raise InputError(
+                f"{cohort.source.name}: column '{outcome.column}' needs at least two rows with "
+                f"'{outcome.positive}' and two with '{outcome.negative}'.",
+                "outcome",
+            )
+        if n_people < self.n_folds:
+            raise InputError(
+                f"{cohort.source.name}: {n_people:,} rows are too few for {self.n_folds:,} folds. "
+                f"Use --folds {n_people // 2} or fewer.",
+                "folds",
+            )
+
+
+def _run(classes: list[int], n_folds: int, seed: int) -> Iterator[tuple[Ints, Ints]]:
+    """Give each fold's training rows and test rows."""
+    draws = _java_draws(seed)
+    grouped = _by_class(_shuffled(list(range(len(classes))), draws), classes)
+    tests = [grouped[number::n_folds] for number in range(n_folds)]
+    for test in tests:
+        train = [row for other in tests if other is not test for row in other]
+        yield np.array(_shuffled(train, draws)), np.array(test)
+
+
+def _java_draws(seed: int) -> Iterator[int]:
+    """Give the 31-bit draws of `java.util.Random`, which Java's documentation specifies."""
+    state = seed ^ 0x5DEECE66D
+    while True:
+        state = (state * 0x5DEECE66D + 11) & 0xFFFFFFFFFFFF
+        yield state >> 17
+
+
+def _shuffled(rows: list[int], draws: Iterator[int]) -> list[int]:
+    for bound, draw in zip(range(len(rows), 1, -1), draws, strict=False):
+        if bound & (bound - 1):
+            while draw - (other := draw % bound) + bound > 1 << 31:
+                draw = next(draws)
+        else:
+            other = bound * draw >> 31
+        rows[bound - 1], rows[other] = rows[other], rows[bound - 1]
+    return rows
+
+
+def _by_class(rows: list[int], classes: list[int]) -> list[int]:
+    """Bring each class together by exchanges, which reorder the later classes as no sort would."""
+    n_placed = 0
+    while n_placed < len(rows):
+        wanted = classes[rows[n_placed]]
+        for position in range(n_placed, len(rows)):
+            if classes[rows[position]] == wanted:
+                rows[n_placed], rows[position] = rows[position], rows[n_placed]
+                n_placed += 1
+    return rows

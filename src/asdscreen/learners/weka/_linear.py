@@ -1,0 +1,130 @@
+"""WEKA's two linear learners, Logistic and SMO."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+from sklearn.svm import SVC
+
+from asdscreen.core import Bools, Floats, Ints
+from asdscreen.learners._encoding import commonest_first, filled
+from asdscreen.learners.weka._bfgs import minimise
+from asdscreen.learners.weka._estimator import (
+    ProbabilisticClassifier,
+    RawClassifier,
+    Rows,
+    counted_rows,
+)
+
+_RIDGE = 1e-8
+_MOST_DISTINCT_SHARE = 0.99
+_NUMBER = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """Once gaps take `fill`, a term is whether `column` is at `level`, or its number if that is -1."""
+
+    fill: Floats
+    column: Ints
+    level: Ints
+
+    @classmethod
+    def of(cls, fill: Floats, n_levels: Ints, columns: Ints) -> Self:
+        """Give a term to each declared level, but only one to a column of two levels."""
+        widths = np.where(n_levels > 2, n_levels, 1)[columns]
+        column = np.repeat(columns, widths)
+        level = np.arange(len(column)) - np.repeat(widths.cumsum() - widths, widths)
+        level[n_levels[column] <= 2] = _NUMBER
+        return cls(fill, column, level)
+
+    def transform(self, values: Floats) -> Floats:
+        cells = filled(values, self.fill).take(self.column, axis=1)
+        return np.where(self.level == _NUMBER, cells, cells == self.level)
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    """A weighted sum of terms in their own units, which is positive for a case."""
+
+    terms: Terms
+    weights: Floats
+    intercept: float
+
+    def score(self, values: Floats) -> Floats:
+        return self.terms.transform(values) @ self.weights + self.intercept
+
+    def probability(self, values: Floats) -> Floats:
+        return expit(self.score(values))
+
+
+class WekaLogistic(ProbabilisticClassifier):
+    """WEKA's Logistic: a ridge of 1e-8 on standardised terms (le Cessie and van Houwelingen 1992).
+
+    Where the classes can be separated, the fit depends on where the optimiser stops, so this
+    follows WEKA's path and not a library's.
+    """
+
+    def _learn(self, values: Floats, n_levels: Ints, is_case: Bools) -> LinearModel:
+        fill = means_and_modes(values, n_levels > 0)
+        terms = Terms.of(fill, n_levels, _useful_columns(filled(values, fill), n_levels))
+        design = terms.transform(values)
+        centre, spread = design.mean(axis=0), design.std(axis=0, ddof=1)
+        spread[spread == 0] = 1
+        sign = np.where(is_case, -1.0, 1.0)[:, None]
+        against = sign * np.column_stack([np.ones(len(design)), (design - centre) / spread])
+
+        def loss(beta: Floats) -> tuple[float, Floats]:
+            odds_of_error, slopes = against @ beta, beta[1:]
+            gradient = expit(odds_of_error) @ against
+            gradient[1:] += 2 * _RIDGE * slopes
+            return np.logaddexp(0, odds_of_error).sum() + _RIDGE * (slopes @ slopes), gradient
+
+        start = np.zeros(against.shape[1])
+        start[0] = np.log((is_case.sum() + 1) / ((~is_case).sum() + 1))
+        beta = minimise(loss, start)
+        weights = beta[1:] / spread
+        return LinearModel(terms, weights, float(beta[0] - centre @ weights))
+
+
+class WekaSMO(RawClassifier):
+    """WEKA's SMO: a linear support vector machine with C = 1, on terms scaled to their range.
+
+    libsvm solves it. Where WEKA gives a probability of 0 or 1, this gives the margin.
+    """
+
+    def decision_function(self, X: Rows) -> Floats:
+        """Give each row's margin, which is positive for `classes_[1]`."""
+        values = self._values(X)
+        return self.model_.score(values)
+
+    def predict(self, X: Rows) -> NDArray[Any]:
+        is_second = self.decision_function(X) > 0
+        return self.classes_[is_second.astype(int)]
+
+    def _learn(self, values: Floats, n_levels: Ints, is_case: Bools) -> LinearModel:
+        terms = Terms.of(means_and_modes(values, n_levels > 0), n_levels, np.arange(len(n_levels)))
+        rows, counts = counted_rows(values, is_case)
+        row, side = np.nonzero(counts)
+        design = terms.transform(rows[row])
+        low, width = design.min(axis=0), np.ptp(design, axis=0)
+        width[width == 0] = np.inf
+        machine = SVC(kernel="linear").fit((design - low) / width, side, counts[row, side])
+        weights = machine.coef_[0] / width
+        return LinearModel(terms, weights, float(machine.intercept_[0] - low @ weights))
+
+
+def _useful_columns(complete: Floats, n_levels: Ints) -> Ints:
+    """Leave out constants, and nominal columns in which nearly every row has its own value."""
+    n_distinct = 1 + np.count_nonzero(np.diff(np.sort(complete, axis=0), axis=0), axis=0)
+    names_rows = (n_levels > 0) & (n_distinct > _MOST_DISTINCT_SHARE * len(complete))
+    return np.flatnonzero((n_distinct > 1) & ~names_rows)
+
+
+def means_and_modes(values: Floats, is_category: Bools) -> Floats:
+    known = np.count_nonzero(~np.isnan(values), axis=0)
+    fill = np.nansum(values, axis=0) / np.maximum(known, 1)
+    fill[is_category] = [commonest_first(codes)[0] for codes in values.T[is_category]]
+    return fill
