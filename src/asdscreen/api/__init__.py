@@ -10,6 +10,7 @@ from asdscreen.api._analyses import (
     shorten_form,
 )
 from asdscreen.api._datasets import fetch_dataset, list_datasets
+from asdscreen.api._factors import FactorResult, analyse_factors
 from asdscreen.api._papers import ReproduceResult, reproduce_paper
 from asdscreen.api._reading import read_cohort, read_table, simulate_cohort
 from asdscreen.api._results import (
@@ -27,6 +28,7 @@ __all__ = [
     "AuditResult",
     "Cohort",
     "CompareResult",
+    "FactorResult",
     "InputError",
     "OutputError",
     "RankResult",
@@ -34,6 +36,7 @@ __all__ = [
     "ShortenResult",
     "Shown",
     "StudyResult",
+    "analyse_factors",
     "audit_cohort",
     "audit_cohorts",
     "compare_models",

@@ -25,9 +25,10 @@ if TYPE_CHECKING:
 _PARTS = {
     "audit": Part.DESCRIPTION,
     "rank": Part.RANKING,
+    "factors": Part.FACTORS,
     "compare": Part.COMPARISON,
     "shorten": Part.SHORT_FORMS,
-    "study": Part.DESCRIPTION | Part.RANKING | Part.COMPARISON | Part.DECISIONS,
+    "study": Part.DESCRIPTION | Part.RANKING | Part.FACTORS | Part.COMPARISON | Part.DECISIONS,
 }
 
 
@@ -50,7 +51,17 @@ class Comparing(Splitting, total=False):
     scheduler: str | None
 
 
-class Studying(Comparing, total=False):
+class Factoring(Reading, total=False):
+    """The reading options, and those of a factor analysis."""
+
+    factors: int | None
+    correlation: str | None
+    method: str | None
+    rotation: str | None
+    seed: int
+
+
+class Studying(Comparing, Factoring, total=False):
     """Those, and the options that only a whole study has."""
 
     prevalence: float | str | None
@@ -63,6 +74,7 @@ _OPTIONS = {
     "audit": Reading,
     "rank": Splitting,
     "shorten": Splitting,
+    "factors": Factoring,
     "compare": Comparing,
     "study": Studying,
 }
@@ -116,7 +128,7 @@ def compare_models(
 def run_study(
     data: Data, *, progress: Progress = no_progress, **options: Unpack[Studying]
 ) -> StudyResult:
-    """Audit, describe, rank and compare. It takes the options of `compare_models`."""
+    """Audit, describe, rank, factor and compare, with the options of those functions."""
     return StudyResult.of(_run("study", data, options, progress))
 
 

@@ -12,6 +12,7 @@ _WHERE_IT_RUNS = ("jobs", "scheduler")
 _FUNCTIONS = {
     "audit": "audit_cohort",
     "rank": "rank_features",
+    "factors": "analyse_factors",
     "compare": "compare_models",
     "study": "run_study",
     "demo": "run_demo",

@@ -17,7 +17,7 @@ from asdscreen.study import Description, Study
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison, Recommendation, Selection
-    from asdscreen.features import Ranking
+    from asdscreen.features import FactorAnalysis, Ranking
     from asdscreen.screening.short_forms import ShortForms
 
 
@@ -78,6 +78,11 @@ class CompareResult(AuditResult):
         return report.contrasts_table(self.comparison.contrasts)
 
     @property
+    def preparations(self) -> pd.DataFrame:
+        """Each model with and without each preparation, and the paired test."""
+        return report.preparations_table(self.comparison)
+
+    @property
     def predictions(self) -> pd.DataFrame:
         """Every out-of-fold prediction, as in `predictions.csv`."""
         frames = (model.predictions.to_frame() for model in self.comparison.models)
@@ -107,3 +112,4 @@ class StudyResult(RankResult, CompareResult):
     """A whole study."""
 
     description: Description
+    factors: FactorAnalysis

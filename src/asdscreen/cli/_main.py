@@ -11,6 +11,7 @@ from asdscreen.cli._audit import audit
 from asdscreen.cli._compare import compare
 from asdscreen.cli._datasets import datasets
 from asdscreen.cli._demo import demo
+from asdscreen.cli._factors import factors
 from asdscreen.cli._output import say
 from asdscreen.cli._rank import rank
 from asdscreen.cli._reproduce import reproduce
@@ -36,6 +37,7 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
     study,
     audit,
     rank,
+    factors,
     compare,
     shorten,
     reproduce,

@@ -9,11 +9,15 @@ from cyclopts import Group, Parameter
 _READING = Group("Reading the file (needed only where it is unclear)", sort_key=2)
 _COMPARING = Group("Comparing models", sort_key=3)
 _DECIDING = Group("Figures for a decision", sort_key=4)
+_FACTORING = Group("Factor analysis", sort_key=4)
 _OUTPUT = Group("Output", sort_key=1)
 
 File = Annotated[Path, Parameter(help="A CSV, TSV, ARFF, Excel, SPSS or Stata file.")]
 Files = Annotated[
     Path, Parameter(help="CSV, TSV, ARFF, Excel, SPSS or Stata files.", required=True)
+]
+Factors = Annotated[
+    int | None, Parameter(help="The number of factors. Default: by parallel analysis.")
 ]
 Seed = Annotated[int, Parameter(help="The same seed gives the same figures. Default: 0.")]
 
@@ -70,8 +74,7 @@ class Comparing(Splitting):
     always compared."""
     prepare: list[str] | None = None
     """Compare with and without: factors, impute, top-5, top-5-f, top-5-correlation, corr-0.25."""
-    factors: int | None = None
-    """The number of factors. Default: by parallel analysis."""
+    factors: Factors = None
     scheduler: str | None = None
     """Run on the trusted Dask cluster at this address. The data are sent there."""
 
@@ -89,6 +92,17 @@ class Deciding:
     """Columns to give results by, beside sex and age."""
 
 
+@Parameter(name="*", group=_FACTORING)
+@dataclass(frozen=True, kw_only=True)
+class Factoring:
+    correlation: str | None = None
+    """pearson, tetrachoric or polychoric. Default: what suits the columns."""
+    method: str | None = None
+    """minres (the default) or ml."""
+    rotation: str | None = None
+    """varimax (the default), oblimin, promax or none."""
+
+
 @Parameter(name="*", group=_OUTPUT)
 @dataclass(frozen=True, kw_only=True)
 class Output:
@@ -102,4 +116,5 @@ DEFAULT_READING = Reading()
 DEFAULT_SPLITTING = Splitting()
 DEFAULT_COMPARING = Comparing()
 DEFAULT_DECIDING = Deciding()
+DEFAULT_FACTORING = Factoring()
 DEFAULT_OUTPUT = Output()

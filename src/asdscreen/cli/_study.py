@@ -2,10 +2,12 @@ import asdscreen
 from asdscreen.cli._options import (
     DEFAULT_COMPARING,
     DEFAULT_DECIDING,
+    DEFAULT_FACTORING,
     DEFAULT_OUTPUT,
     DEFAULT_READING,
     Comparing,
     Deciding,
+    Factoring,
     File,
     Output,
     Reading,
@@ -20,13 +22,14 @@ def study(
     output: Output = DEFAULT_OUTPUT,
     reading: Reading = DEFAULT_READING,
     comparing: Comparing = DEFAULT_COMPARING,
+    factoring: Factoring = DEFAULT_FACTORING,
     deciding: Deciding = DEFAULT_DECIDING,
 ) -> None:
-    """Audit a file, rank its items, compare classifiers and write a report.
+    """Audit a file, rank and factor its items, compare classifiers and write a report.
 
     The results go to a new folder named after the file, unless --out names one.
     """
-    options = vars(reading) | vars(comparing) | vars(deciding)
+    options = vars(reading) | vars(comparing) | vars(factoring) | vars(deciding)
     run_and_show(
         lambda progress: [asdscreen.run_study(file, progress=progress, **options)],
         [file],

@@ -2,7 +2,7 @@
 
 from asdscreen.learners._catalogue import DEFAULT_IDS, make_ready
 from asdscreen.learners._choose import Models, choose_learners, own_learner
-from asdscreen.learners._choose_preparations import with_preparations
+from asdscreen.learners._choose_preparations import default_preparations, with_preparations
 from asdscreen.learners._encoding import filled, medians
 from asdscreen.learners._features import Features
 from asdscreen.learners._learner import Complexity, Learner, View
@@ -33,6 +33,7 @@ __all__ = [
     "Training",
     "View",
     "choose_learners",
+    "default_preparations",
     "filled",
     "find_rules",
     "make_ready",

@@ -82,7 +82,7 @@ class Learner:
 
     @property
     def is_prepared(self) -> bool:
-        return self.preparation is not NO_PREPARATION
+        return self.preparation.id != NO_PREPARATION.id
 
     def after(self, preparation: Preparation) -> Self:
         return replace(self, name=f"{self.name}, {preparation.name}", preparation=preparation)

@@ -2,6 +2,7 @@
 
 from asdscreen.report._folder import REPORT, check_results_folder, html_report, write_results
 from asdscreen.report._json import as_data, to_json
+from asdscreen.report._preparations import preparations_table
 from asdscreen.report._tables import (
     contrasts_table,
     findings_table,
@@ -18,6 +19,7 @@ __all__ = [
     "findings_table",
     "html_report",
     "leaderboard_table",
+    "preparations_table",
     "print_study",
     "short_forms_table",
     "to_json",

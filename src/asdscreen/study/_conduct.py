@@ -23,6 +23,7 @@ class Part(Flag):
 
     DESCRIPTION = auto()
     RANKING = auto()
+    FACTORS = auto()
     COMPARISON = auto()
     DECISIONS = auto()
     SHORT_FORMS = auto()
@@ -31,6 +32,7 @@ class Part(Flag):
 _KINDS = {
     Part.DESCRIPTION: AUDIT,
     Part.RANKING: "Feature ranking",
+    Part.FACTORS: "Factor analysis",
     Part.COMPARISON: "Model comparison",
     Part.SHORT_FORMS: "Short forms",
 }
@@ -64,16 +66,26 @@ def _rank(study: Study, plan: Plan, _progress: Progress) -> Study:
     return replace(study, ranking=rank(study.cohort, seed=plan.seed))
 
 
+def _factor(study: Study, plan: Plan, _progress: Progress) -> Study:
+    from asdscreen.features import FactorOptions, analyse_structure
+
+    names = ("correlation", "method", "rotation")
+    given = {name: getattr(plan, name) for name in names if getattr(plan, name) is not None}
+    options = FactorOptions(plan.factors, **given)
+    return replace(study, factors=analyse_structure(study.cohort, options, plan.seed))
+
+
 def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
     from asdscreen.evaluation import compare
-    from asdscreen.learners import choose_learners, with_preparations
+    from asdscreen.learners import choose_learners, default_preparations, with_preparations
     from asdscreen.study._scorecard import print_scorecard
 
     cohort = study.cohort
     learners = choose_learners(cohort, plan.models)
+    by_default = default_preparations(cohort) if study.factors else ()
     comparison = compare(
         cohort,
-        with_preparations(learners, cohort, plan.prepare or (), plan.factors),
+        with_preparations(learners, cohort, plan.prepare or by_default, plan.factors),
         plan.splitter(cohort),
         seed=plan.seed,
         n_jobs=plan.n_jobs,
@@ -104,8 +116,9 @@ def _shorten(study: Study, plan: Plan, progress: Progress) -> Study:
     return replace(study, short_forms=found)
 
 
-# The comparison is first, since it can still refuse the cohort.
+# The first two can still refuse an option or the cohort.
 _STEPS: dict[Part, Callable[[Study, Plan, Progress], Study]] = {
+    Part.FACTORS: _factor,
     Part.COMPARISON: _compare,
     Part.DECISIONS: _decide,
     Part.DESCRIPTION: _describe,

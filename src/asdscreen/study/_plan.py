@@ -22,6 +22,9 @@ class Plan:
     models: Models | None = None
     prepare: tuple[str, ...] | None = None
     factors: int | None = None
+    correlation: str | None = None
+    method: str | None = None
+    rotation: str | None = None
     prevalence: float | str | None = None
     target_sensitivity: float | str | None = None
     target_specificity: float | str | None = None

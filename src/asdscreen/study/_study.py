@@ -12,7 +12,7 @@ from asdscreen.study._description import Description
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
-    from asdscreen.features import Ranking
+    from asdscreen.features import FactorAnalysis, Ranking
     from asdscreen.screening.decisions import Decisions
     from asdscreen.screening.short_forms import ShortForms
     from asdscreen.study._scorecard import PrintedScorecard
@@ -44,6 +44,7 @@ class Study:
     description: Description | None = None
     ranking: Ranking | None = None
     comparison: Comparison | None = None
+    factors: FactorAnalysis | None = None
     decisions: Decisions | None = None
     scorecard: PrintedScorecard | None = None
     short_forms: ShortForms | None = None

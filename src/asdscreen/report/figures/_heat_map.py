@@ -16,9 +16,12 @@ _DARK = 0.65
 """From this size of correlation, a cell needs white ink."""
 _FAINT = 0.05
 _TOP = 4
+_RANKED = "Heat map of the correlations among the best-ranked features, with the outcome last."
 
 
-def draw(correlations: pd.DataFrame) -> Sheet:
+def draw(
+    correlations: pd.DataFrame, description: str = _RANKED, measure: str = "Pearson's r"
+) -> Sheet:
     names = fitted_apart(list(correlations), _LONGEST_NAME)
     n_cells = len(names) - 1
     left = max(map(text_width, names[1:])) + 8
@@ -26,7 +29,7 @@ def draw(correlations: pd.DataFrame) -> Sheet:
     bottom = _TOP + cell * n_cells
     sheet = Sheet(
         bottom + max(map(text_width, names[:-1])) + 6,
-        "Heat map of the correlations among the best-ranked features, with the outcome last.",
+        description,
     )
     row, column = np.tril_indices(n_cells)
     values = correlations.to_numpy()[row + 1, column]
@@ -42,7 +45,7 @@ def draw(correlations: pd.DataFrame) -> Sheet:
         middle = cell * (position + 0.5)
         sheet.text(left - 5, _TOP + middle, names[position + 1], "right")
         sheet.text(left + middle, bottom + 4, names[position], "right", rotation=90)
-    _key(sheet)
+    _key(sheet, measure)
     return sheet
 
 
@@ -57,11 +60,11 @@ def _mark_signs(sheet: Sheet, x: Floats, y: Floats, values: Floats) -> None:
         sheet.segments(x[cells] - 2, y[cells], x[cells] + 2, y[cells], ink, linewidth=0.7)
 
 
-def _key(sheet: Sheet) -> None:
+def _key(sheet: Sheet, measure: str) -> None:
     scale = Scale(-1, 1, WIDTH - 130, WIDTH - 10)
     edges = np.linspace(-1, 1, 21)
     middles = (edges[:-1] + edges[1:]) / 2
-    sheet.text(scale(0), 6, "Pearson's r", "center")
+    sheet.text(scale(0), 6, measure, "center")
     sheet.boxes(scale(edges[:-1]), 13, np.diff(scale(edges)), 7, facecolors=_shades(middles))
     for tick in edges[::5]:
         sheet.text(scale(tick), 27, typeset(f"{tick:g}"), "center", size=7, color=MUTED)

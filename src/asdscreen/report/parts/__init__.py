@@ -12,7 +12,9 @@ _PARTS = {
     "_cries": "cries",
     "_scorecard": "scorecard",
     "_short_forms": "short_forms",
+    "_preparations": "comparison",
     "_ranking": "ranking",
+    "_factors": "factors",
     "_description": "description",
 }
 
