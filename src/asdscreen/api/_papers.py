@@ -1,0 +1,96 @@
+"""Reproducing published papers."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from rich.console import Console
+
+from asdscreen.api._shown import Shown
+from asdscreen.core import InputError, Progress, no_progress
+from asdscreen.report import REPORT
+
+if TYPE_CHECKING:
+    from types import ModuleType
+
+    from asdscreen.papers import Reproduction
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ReproduceResult(Shown):
+    """One paper's reproduction, or each paper's."""
+
+    papers: tuple[Reproduction, ...]
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        """A row a published figure, with ours, its status and any reason."""
+        return _views().cells_table(self.papers)
+
+    def to_dict(self) -> dict[str, Any]:
+        return _views().as_data(self.papers)
+
+    def to_html(self) -> str:
+        page, _ = _views().html_report(self.papers)
+        return page
+
+    def save(self, folder: str | os.PathLike[str]) -> Path:
+        _views().write_results(self.papers, Path(folder))
+        return Path(folder) / REPORT
+
+    def show(self, console: Console | None = None) -> None:
+        _views().print_reproductions(self.papers, console or Console())
+
+
+def reproduce_paper(
+    paper: str,
+    *,
+    data: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> ReproduceResult:
+    """Compute a paper's figures afresh and set them beside the published ones.
+
+    Parameters
+    ----------
+    paper
+        A paper's id, such as "elshoky2021", or "all".
+    data
+        A folder with the public data sets, named as `list_datasets` gives. Without it they are
+        downloaded once and cached.
+    jobs
+        The number of threads: one a core unless given.
+
+    Raises
+    ------
+    InputError
+        When nothing can be run. Otherwise a missing file only makes its figures unavailable.
+    """
+    from asdscreen.papers import Workbench, choose_papers, reproduce
+
+    recipes = choose_papers(paper)
+    folder = None if data is None else Path(data).expanduser()
+    if folder is not None and not folder.is_dir():
+        raise InputError(f"'{folder}' is not a folder. --data names the data sets' folder.", "data")
+    reproductions = []
+    for recipe in recipes:
+        # A stand-in for the folder's name, since reports are shared.
+        command = shlex.join(
+            ["asdscreen", "reproduce", recipe.id, *["--data", "DIR"] * bool(folder)]
+        )
+        reproductions.append(reproduce(recipe(Workbench(folder, command, jobs, progress))))
+    if all(each.is_empty and each.problems for each in reproductions):
+        raise InputError(f"Nothing could be reproduced. {reproductions[0].headline.reason}", "data")
+    return ReproduceResult(tuple(reproductions))
+
+
+def _views() -> ModuleType:
+    # Imported late, because the recipes load scikit-learn.
+    from asdscreen.report import reproduction
+
+    return reproduction

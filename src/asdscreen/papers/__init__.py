@@ -1,0 +1,20 @@
+"""Published papers as recipes on the one evaluation loop."""
+
+from asdscreen.papers._catalogue import PAPERS, choose_papers
+from asdscreen.papers._cells import Cell, Status
+from asdscreen.papers._recipe import Note, Plot, Rerun
+from asdscreen.papers._reproduction import Reproduction, reproduce
+from asdscreen.papers._workbench import Workbench
+
+__all__ = [
+    "PAPERS",
+    "Cell",
+    "Note",
+    "Plot",
+    "Reproduction",
+    "Rerun",
+    "Status",
+    "Workbench",
+    "choose_papers",
+    "reproduce",
+]

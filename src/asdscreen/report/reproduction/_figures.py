@@ -1,0 +1,32 @@
+"""A reproduction's figures, as SVG."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from asdscreen.papers import Reproduction
+from asdscreen.report._marks import model_marks
+from asdscreen.report.figures import _dots, _heat_map, _leaderboard, draw
+from asdscreen.report.figures._draw import caveat_of
+from asdscreen.report.figures._sheet import Sheet
+
+_DRAWINGS: dict[str, Callable[[pd.DataFrame], Sheet]] = {
+    "correlations": _heat_map.draw,
+    "dots": _dots.draw,
+}
+"""How each kind of plot is drawn from its table."""
+
+
+def draw_reproduction(reproduction: Reproduction) -> dict[str, str]:
+    def sheets() -> dict[str, Sheet]:
+        made = {}
+        for name, plot in reproduction.plots.items():
+            made[name] = _DRAWINGS[plot.kind](plot.table)
+            made[name].stamp(plot.caveat)
+        for key, rerun in reproduction.reruns.items():
+            if comparison := rerun.study.comparison:
+                made[key] = _leaderboard.draw(comparison, model_marks(rerun.study))
+                made[key].stamp(caveat_of(rerun.study))
+        return made
+
+    return draw(sheets)
