@@ -47,11 +47,14 @@ def rerun_command(command: str, cohort: Cohort | None, plan: Plan) -> str:
 def _shell_options(options: Mapping[str, object]) -> list[str]:
     words = []
     for name, value in options.items():
+        flag = f"--{name.replace('_', '-')}"
+        if isinstance(value, bool):
+            words += [flag] * value
+            continue
         values = [str(each) for each in (value if isinstance(value, tuple) else (value,))]
         if values and not any("," in each for each in values):
             values = [",".join(values)]
         for each in values:
-            flag = f"--{name.replace('_', '-')}"
             words += [f"{flag}={each}"] if each.startswith("-") else [flag, each]
     return words
 

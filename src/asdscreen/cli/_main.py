@@ -15,6 +15,7 @@ from asdscreen.cli._factors import factors
 from asdscreen.cli._output import say
 from asdscreen.cli._rank import rank
 from asdscreen.cli._reproduce import reproduce
+from asdscreen.cli._score import score
 from asdscreen.cli._shorten import shorten
 from asdscreen.cli._study import study
 
@@ -40,6 +41,7 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
     factors,
     compare,
     shorten,
+    score,
     reproduce,
 )
 for position, command in enumerate(_COMMANDS):
