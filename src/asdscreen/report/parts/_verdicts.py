@@ -8,6 +8,8 @@ from asdscreen.evaluation import TOLERABLE_LOSS, Comparison, Performance, Recomm
 from asdscreen.report._format import difference, estimate, fraction, percent
 from asdscreen.report._marks import can_recommend
 from asdscreen.report._statement import Statement
+from asdscreen.report.parts._decision_verdicts import per_1000
+from asdscreen.stats import complement, predictive_value
 from asdscreen.study import Study
 
 _PREVALENCE = 0.02
@@ -94,18 +96,22 @@ def _against_sum(comparison: Comparison, plain: Performance) -> str:
 
 
 def _precision(study: Study, comparison: Comparison) -> Statement:
+    if study.decisions and study.decisions.plan.prevalence and can_recommend(study):
+        return per_1000(study.decisions)
     share = percent(study.cohort.n_cases / study.cohort.n_people)
     text = f"Precision in a sample with {share} cases will not carry over to a population."
     metrics = comparison.recommended.performance.metrics
     if can_recommend(study) and not math.isnan(metrics["precision"].value):
-        # No false alarm in a sample does not mean none in a population.
-        is_flawless = metrics["specificity"].value == 1
-        specificity = metrics["specificity"].low if is_flawless else metrics["specificity"].value
-        found = metrics["sensitivity"].value * _PREVALENCE
-        expected = found / (found + (1 - specificity) * (1 - _PREVALENCE))
+        expected = predictive_value(
+            metrics["sensitivity"], complement(metrics["specificity"]), _PREVALENCE
+        )
         text += (
             f" Here {percent(metrics['precision'].value)} of those whom the recommended model "
             f"flags are cases; at a prevalence of {percent(_PREVALENCE)} it "
-            f"{'could be as few as' if is_flawless else 'would be about'} {percent(expected)}."
         )
+        # No false alarm in a sample does not mean none in a population.
+        if metrics["specificity"].value == 1:
+            text += f"could be as few as {percent(expected.low)}."
+        else:
+            text += f"would be about {percent(expected.value)}."
     return Statement("In a population", text)

@@ -1,0 +1,62 @@
+"""How the figures for a decision were made, for the methods paragraph."""
+
+from collections.abc import Iterator
+
+from asdscreen.report.parts._decision_verdicts import prevalence_words, target_words
+from asdscreen.screening.decisions import CAUTIOUS_R2, HOPEFUL_R2, N_INNER_FOLDS, Decisions
+
+REFERENCES = {
+    "Donner and Zou 2012": "Donner A, Zou GY (2012). Closed-form confidence intervals for "
+    "functions of the normal mean and standard deviation. Statistical Methods in Medical Research "
+    "21, 347–359.",
+    "Platt 1999": "Platt JC (1999). Probabilistic outputs for support vector machines and "
+    "comparisons to regularized likelihood methods. In Advances in Large Margin Classifiers, "
+    "61–74. MIT Press.",
+    "Riley et al. 2019": "Riley RD, Snell KIE, Ensor J, et al. (2019). Minimum sample size for "
+    "developing a multivariable prediction model: part II, binary and time-to-event outcomes. "
+    "Statistics in Medicine 38, 1276–1296.",
+    "Van Calster et al. 2019": "Van Calster B, McLernon DJ, van Smeden M, Wynants L, Steyerberg EW "
+    "(2019). Calibration: the Achilles heel of predictive analytics. BMC Medicine 17, 230.",
+    "Vickers and Elkin 2006": "Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel "
+    "method for evaluating prediction models. Medical Decision Making 26, 565–574.",
+}
+
+
+def decision_methods(decisions: Decisions) -> Iterator[str]:
+    yield from rule_methods(decisions)
+    if decisions.probabilities:
+        yield (
+            "Calibration (Van Calster et al. 2019) and net benefit (Vickers and Elkin 2006) came "
+            "from held-out probabilities, with bootstrap intervals that drew each person with all "
+            "their repeats."
+        )
+    prevalence = prevalence_words(decisions)
+    yield (
+        f"Net benefit and predictive values assume {prevalence}; the latter's intervals combine "
+        "those of sensitivity and specificity (Donner and Zou 2012)."
+    )
+    yield (
+        "Sample size was judged by three criteria (Riley et al. 2019) at an anticipated Nagelkerke "
+        f"R² of {CAUTIOUS_R2:g} and of {HOPEFUL_R2:g}."
+    )
+
+
+def rule_methods(decisions: Decisions) -> Iterator[str]:
+    """Say how scores became probabilities and results."""
+    if not (probabilities := decisions.probabilities):
+        return
+    name = decisions.learner.name
+    if probabilities.are_mapped:
+        yield (
+            f"The score of {name} became a probability by a logistic fit (Platt 1999) within each "
+            "training set."
+        )
+    else:
+        yield f"The probabilities of {name} were assessed as it gave them."
+    if targets := decisions.plan.targets:
+        yield f"Thresholds for {target_words(targets)} were chosen within each training set."
+    if decisions.uses_inner_folds:
+        yield (
+            f"This used scores from up to {N_INNER_FOLDS} inner folds, and only the first repeat "
+            "of any cross-validation."
+        )

@@ -1,0 +1,87 @@
+"""Results by sex, by age band and by the columns that the user names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from rich.console import RenderableType
+
+from asdscreen.core import quoted
+from asdscreen.report._console import figures_table, heading, plain_text
+from asdscreen.report._format import estimate
+from asdscreen.report._part import Part, Section
+from asdscreen.report.parts._decision_data import flat, strategy_keys
+from asdscreen.report.parts._decision_verdicts import caveat, strategy_name
+from asdscreen.screening.decisions import FEWEST_NAMED, FEWEST_TO_JUDGE, Decisions
+
+if TYPE_CHECKING:
+    from asdscreen.report.figures._sheet import Sheet
+
+
+class SubgroupsPart(Part[Decisions]):
+    def blocks(self) -> Iterator[RenderableType]:
+        leading = self.result.strategies[0]
+        if not leading.subgroups:
+            return
+        yield from heading(f"Subgroups: {strategy_name(leading)}")
+        if warning := caveat(self.study):
+            yield plain_text(warning)
+        yield figures_table(
+            ("Group", "n", "Sensitivity", "Specificity", ""),
+            (
+                (
+                    f"{each.column}: {each.level}",
+                    f"{each.n_people:,}",
+                    estimate(each.sensitivity),
+                    estimate(each.specificity),
+                    "too small" if each.is_too_small else "",
+                )
+                for each in leading.subgroups
+            ),
+        )
+
+    def data(self) -> dict[str, list[dict[str, Any]]]:
+        return {
+            "subgroups": [
+                {**strategy_keys(strategy), **asdict(each), "too_small": each.is_too_small}
+                for strategy in self.result.strategies
+                for each in strategy.subgroups
+            ]
+        }
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: flat(records) for name, records in self.data().items() if records}
+
+    def sections(self) -> Iterator[Section]:
+        leading, *others = self.result.strategies
+        shown = [leading, *(each for each in others if each.learner.is_reference)]
+        context = {
+            "strategies": {strategy_name(each): each for each in shown},
+            "leading": leading,
+            "caveat": caveat(self.study),
+            "fewest_to_judge": FEWEST_TO_JUDGE,
+            "fewest_named": FEWEST_NAMED,
+        }
+        yield Section("subgroups", "Subgroups", context)
+
+    def sheets(self) -> dict[str, Sheet]:
+        from asdscreen.report.figures import _subgroups
+
+        leading = self.result.strategies[0]
+        if all(each.is_too_small for each in leading.subgroups):
+            return {}
+        return {"subgroups": _subgroups.draw(leading.subgroups, strategy_name(leading))}
+
+    def methods(self) -> Iterator[str]:
+        if groupings := self.result.plan.groupings:
+            yield (
+                f"Held-out results were split by {quoted(groupings, most=len(groupings))}, with "
+                "AUC pooled within each repeat; a figure was withheld where it rested on fewer "
+                f"than {FEWEST_TO_JUDGE} people of a class."
+            )
+
+
+PART = SubgroupsPart

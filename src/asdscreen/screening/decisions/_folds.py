@@ -1,0 +1,52 @@
+"""Each fold's rule, learnt from its training people and applied to those whom it tests."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from asdscreen.core import Cohort, Floats, Ints, Progress
+from asdscreen.evaluation import Predictions, Trials
+from asdscreen.screening.decisions._rule import DecisionRule, Targets, fit_rule
+
+_STAGE = "Setting probabilities and thresholds"
+
+
+@dataclass(frozen=True, eq=False)
+class Ruled:
+    """A rule a fold, and a probability and a `Zone` for each trial."""
+
+    rules: tuple[DecisionRule, ...]
+    probability: Floats
+    zones: Ints
+
+
+def rule_each_fold(
+    cohort: Cohort,
+    predictions: Predictions,
+    targets: Targets,
+    seed: int,
+    n_jobs: int | None,
+    progress: Progress,
+) -> Ruled:
+    folds, learner = predictions.trials.folds, predictions.learner
+    rules, probabilities, zones = [], [], []
+    start = 0
+    for fold in folds:
+        rule = fit_rule(cohort, learner, fold.train, targets=targets, seed=seed, n_jobs=n_jobs)
+        tested = slice(start, start := start + len(fold.test))
+        rules.append(rule)
+        probabilities.append(rule.probability(predictions.score[tested]))
+        zones.append(rule.zones(predictions.score[tested], predictions.flagged[tested]))
+        progress(_STAGE, len(rules), len(folds))
+    return Ruled(tuple(rules), np.concatenate(probabilities), np.concatenate(zones))
+
+
+def first_repeats(predictions: Predictions, n_repeats: int) -> Predictions:
+    folds = [fold for fold in predictions.trials.folds if fold.repeat < n_repeats]
+    n_trials = sum(len(fold.test) for fold in folds)
+    return replace(
+        predictions,
+        trials=Trials(predictions.trials.people, folds),
+        score=predictions.score[:n_trials],
+        flagged=predictions.flagged[:n_trials],
+    )

@@ -1,0 +1,64 @@
+"""What a rule does to the people whom it screens."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from asdscreen.core import Bools, Ints
+from asdscreen.screening.decisions._rule import Zone
+from asdscreen.stats import Estimate, complement, predictive_value, share_interval
+
+
+@dataclass(frozen=True)
+class Counts:
+    """The people in each zone, of 1,000 screened."""
+
+    below: float
+    indeterminate: float
+    referred: float
+
+
+@dataclass(frozen=True)
+class OperatingPoint:
+    """A rule's results on people whom it had not seen.
+
+    Attributes
+    ----------
+    sensitivity, specificity
+        The cases who are not below the lower threshold, and the others who are not referred. So an
+        indeterminate result is neither a miss nor a false alarm.
+    indeterminate
+        The share of the sample between the thresholds.
+    ppv, npv, cases_per_1000, others_per_1000
+        At the prevalence given. The predictive values are of a referral and of a result below.
+    """
+
+    sensitivity: Estimate
+    specificity: Estimate
+    indeterminate: Estimate
+    ppv: Estimate
+    npv: Estimate
+    cases_per_1000: Counts
+    others_per_1000: Counts
+
+
+def operating_point(zones: Ints, is_case: Bools, group: Ints, prevalence: float) -> OperatingPoint:
+    """Assess each trial's `Zone`. A group's trials, such as a person's repeats, count once."""
+
+    def share(side: Bools, zone: Zone) -> Estimate:
+        return share_interval(zones[side] == zone, group[side])
+
+    def per_1000(side: Bools, share_of_people: float) -> Counts:
+        shares = np.bincount(zones[side], minlength=len(Zone)) / side.sum()
+        return Counts(*(1000 * share_of_people * shares).tolist())
+
+    missed, false_alarms = share(is_case, Zone.BELOW), share(~is_case, Zone.REFER)
+    return OperatingPoint(
+        sensitivity=complement(missed),
+        specificity=complement(false_alarms),
+        indeterminate=share_interval(zones == Zone.INDETERMINATE, group),
+        ppv=predictive_value(share(is_case, Zone.REFER), false_alarms, prevalence),
+        npv=predictive_value(share(~is_case, Zone.BELOW), missed, 1 - prevalence),
+        cases_per_1000=per_1000(is_case, prevalence),
+        others_per_1000=per_1000(~is_case, 1 - prevalence),
+    )

@@ -1,0 +1,128 @@
+"""From a learner's score to a probability and a result, learnt from training people alone."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from scipy import special
+
+from asdscreen.core import Bools, Cohort, Floats, Ints
+from asdscreen.learners import Learner
+from asdscreen.screening.decisions._scores import gives_probabilities, unflattering_scores
+from asdscreen.stats import platt_scaling, roc_curve
+
+# 0.9 of 30 people is 27, whatever floating point says.
+_ROUNDING = 1e-12
+
+
+class Zone(IntEnum):
+    """Where a score lies against a rule's thresholds."""
+
+    BELOW = 0
+    INDETERMINATE = 1
+    REFER = 2
+
+
+@dataclass(frozen=True)
+class Targets:
+    """The least sensitivity and specificity that the user will accept."""
+
+    sensitivity: float | None = None
+    specificity: float | None = None
+
+    def __bool__(self) -> bool:
+        return self.sensitivity is not None or self.specificity is not None
+
+
+NO_TARGETS = Targets()
+
+
+@dataclass(frozen=True)
+class DecisionRule:
+    """What to make of a learner's score.
+
+    Attributes
+    ----------
+    log_odds
+        An intercept and a slope on the score, or None where the score is a probability already.
+    thresholds
+        The lower and the upper, on the score's own scale. A score below the lower is `BELOW`, and
+        one at the upper or above is `REFER`. They are equal unless two targets need a band between
+        them. One is infinite where its target can be met only by giving nobody that result. None
+        without targets, when the learner's own flag stands.
+    """
+
+    log_odds: tuple[float, float] | None = None
+    thresholds: tuple[float, float] | None = None
+
+    def probability(self, score: Floats) -> Floats:
+        if self.log_odds is None:
+            return score
+        intercept, slope = self.log_odds
+        return special.expit(intercept + slope * score)
+
+    def zones(self, score: Floats, flagged: Bools) -> Ints:
+        """Give each person's `Zone`, from the score and flag that the learner gave them."""
+        if self.thresholds is None:
+            return zones_of(flagged)
+        return np.searchsorted(self.thresholds, score, side="right")
+
+    @property
+    def is_unreachable(self) -> bool:
+        return self.thresholds is not None and not np.isfinite(self.thresholds).all()
+
+
+def zones_of(flagged: Bools) -> Ints:
+    return np.where(flagged, Zone.REFER, Zone.BELOW)
+
+
+def fit_rule(
+    cohort: Cohort,
+    learner: Learner,
+    people: Ints | None = None,
+    *,
+    targets: Targets = NO_TARGETS,
+    seed: int = 0,
+    n_jobs: int | None = None,
+) -> DecisionRule:
+    """Learn the rule for a learner that is trained on `people`, or on everyone.
+
+    Raises
+    ------
+    InputError
+        When the rule needs inner folds, and the learner cannot be fitted on them.
+    """
+    if not needs_fitting(learner, targets):
+        return DecisionRule()
+    people = np.arange(cohort.n_people) if people is None else people
+    score, is_case = unflattering_scores(cohort, learner, people, seed, n_jobs)
+    return DecisionRule(
+        None if gives_probabilities(learner) else platt_scaling(score, is_case),
+        choose_thresholds(score, is_case, targets) if targets else None,
+    )
+
+
+def needs_fitting(learner: Learner, targets: Targets) -> bool:
+    return bool(targets) or not gives_probabilities(learner)
+
+
+def choose_thresholds(score: Floats, is_case: Bools, targets: Targets) -> tuple[float, float]:
+    """Give the highest threshold that meets the sensitivity and the lowest for the specificity."""
+    curve = roc_curve(score, is_case)
+    values = curve.thresholds[1:]
+    # Halfway between scores, so that one unseen in training goes to the nearer side.
+    halfway = np.maximum((values[:-1] + values[1:]) / 2, np.nextafter(values[1:], np.inf))
+    cuts = np.r_[np.inf, halfway, -np.inf]
+    chosen = []
+    if targets.sensitivity is not None:
+        chosen.append(float(cuts[curve.sensitivity >= targets.sensitivity - _ROUNDING][0]))
+    if targets.specificity is not None:
+        specificity = 1 - curve.false_positive_rate
+        chosen.append(float(cuts[specificity >= targets.specificity - _ROUNDING][-1]))
+    lower, upper = chosen[0], chosen[-1]
+    if lower <= upper:
+        return lower, upper
+    # They cross, so every threshold between them meets both targets and no band is needed.
+    between = cuts[(upper <= cuts) & (cuts <= lower)]
+    middle = float(between[len(between) // 2])
+    return middle, middle

@@ -1,0 +1,50 @@
+"""Scores of training people that look like those of people whom a learner has not seen."""
+
+import numpy as np
+
+from asdscreen.core import Bools, Cohort, Floats, InputError, Ints, People
+from asdscreen.evaluation import Failure, Fold, predict_out_of_fold
+from asdscreen.learners import Learner, LearningData, Sample, Training
+
+N_INNER_FOLDS = 5
+
+
+def gives_probabilities(learner: Learner) -> bool:
+    return hasattr(learner.build(0), "predict_proba")
+
+
+def needs_inner_folds(learner: Learner) -> bool:
+    """Whether its scores have learnt from the outcomes. Only a plain sum's have not."""
+    return learner.item_sum is None
+
+
+def unflattering_scores(
+    cohort: Cohort, learner: Learner, people: Ints, seed: int, n_jobs: int | None
+) -> tuple[Floats, Bools]:
+    """Give a score and the outcome for each of `people`, using nobody else."""
+    if not needs_inner_folds(learner):
+        sample, is_case = Sample(LearningData.of(cohort), people), cohort.people.is_case[people]
+        fitted = Training(sample, is_case, seed).fit(learner)
+        return fitted.predict(fitted.view.inputs(sample))[0], is_case
+    folds = _inner_folds(cohort.people, people, seed)
+    cause = "A training set has only one person of a class."
+    if len(folds) > 1:
+        [inner] = predict_out_of_fold(cohort, [learner], folds, seed=seed, n_jobs=n_jobs)
+        if not isinstance(inner, Failure):
+            return inner.score, inner.trials.is_case
+        cause = inner.cause
+    raise InputError(
+        f"{cohort.source.name}: {learner.name} could not be fitted on the inner folds that set its "
+        f"probabilities and thresholds. {cause.rstrip('.')}. Try another with --models.",
+        "models",
+    )
+
+
+def _inner_folds(everyone: People, people: Ints, seed: int) -> list[Fold]:
+    """Deal whole groups into folds at random, one class after the other."""
+    _, first, group = np.unique(everyone.group[people], return_index=True, return_inverse=True)
+    is_case = everyone.is_case[people][first]
+    n_folds = min(N_INNER_FOLDS, int(is_case.sum()), int((~is_case).sum()))
+    order = np.lexsort((np.random.default_rng(seed).random(len(first)), is_case))
+    fold = (np.argsort(order) % n_folds)[group]
+    return [Fold(0, n, people[fold != n], people[fold == n]) for n in range(n_folds)]
