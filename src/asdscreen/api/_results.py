@@ -18,6 +18,7 @@ from asdscreen.study import Description, Study
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison, Recommendation, Selection
     from asdscreen.features import FactorAnalysis, Ranking
+    from asdscreen.screening.decisions import Decisions
     from asdscreen.screening.short_forms import ShortForms
 
 
@@ -113,3 +114,4 @@ class StudyResult(RankResult, CompareResult):
 
     description: Description
     factors: FactorAnalysis
+    decisions: Decisions

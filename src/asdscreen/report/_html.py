@@ -24,7 +24,7 @@ def render_html(study: Study, figures: Mapping[str, str]) -> str:
         study.kind,
         source.name if source.path else source.name[:1].upper() + source.name[1:],
         summarise(study),
-        sections,
+        sorted(sections, key=lambda section: section.is_appendix),
         figures,
         study=study,
         cohort=study.cohort,

@@ -25,6 +25,7 @@ class Section:
     name: str
     title: str
     context: Mapping[str, Any] = field(default_factory=dict)
+    is_appendix: bool = False
 
 
 class Part(Generic[Result]):

@@ -13,9 +13,12 @@ _PARTS = {
     "_scorecard": "scorecard",
     "_short_forms": "short_forms",
     "_preparations": "comparison",
+    "_decisions": "decisions",
+    "_subgroups": "decisions",
     "_ranking": "ranking",
     "_factors": "factors",
     "_description": "description",
+    "_checklist": "decisions",
 }
 
 
