@@ -1,13 +1,13 @@
 """Splitters, the one evaluation loop, and the figures computed from its predictions."""
 
 from asdscreen.evaluation._comparison import Comparison, compare
-from asdscreen.evaluation._contrasts import Contrast
+from asdscreen.evaluation._contrasts import Contrast, contrast_family
 from asdscreen.evaluation._given_split import GivenSplit
-from asdscreen.evaluation._given_splits import GivenSplits
 from asdscreen.evaluation._loop import predict_out_of_fold
 from asdscreen.evaluation._performance import N_DRAWS, Performance
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._selection import TOLERABLE_LOSS, Recommendation, Selection
+from asdscreen.evaluation._sklearn_splits import SklearnSplits
 from asdscreen.evaluation._splitters import CrossValidation, Fold, HoldOut, Splitter
 
 __all__ = [
@@ -19,14 +19,15 @@ __all__ = [
     "Failure",
     "Fold",
     "GivenSplit",
-    "GivenSplits",
     "HoldOut",
     "Performance",
     "Predictions",
     "Recommendation",
     "Selection",
+    "SklearnSplits",
     "Splitter",
     "Trials",
     "compare",
+    "contrast_family",
     "predict_out_of_fold",
 ]
