@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from asdscreen.core import Cohort, InputError
 from asdscreen.features import FEWEST_FACTORED, MOST_FACTORED, Method, check_n_factors
-from asdscreen.learners._learner import Learner, View
+from asdscreen.learners._learner import Complexity, Learner, View
 from asdscreen.learners._preparation import (
     IMPUTE,
     NO_PREPARATION,
@@ -32,8 +32,20 @@ def with_preparations(
     wanted = dict.fromkeys(name.strip().lower() for name in names)
     wanted.pop(NO_PREPARATION.id, None)
     preparations = [_preparation(name, cohort, n_factors) for name in wanted]
-    preparable = [learner for learner in learners if learner.view in (View.RAW, View.ENCODED)]
-    return (*learners, *(learner.after(each) for each in preparations for learner in preparable))
+    prepared = (
+        learner.after(each)
+        for each in preparations
+        for learner in learners
+        if _takes(learner, each)
+    )
+    return (*learners, *prepared)
+
+
+def _takes(learner: Learner, preparation: Preparation) -> bool:
+    # Nobody could add up a scorecard of factor scores.
+    if learner.complexity is Complexity.POINTS and preparation.id == "factors":
+        return False
+    return learner.view not in (View.POINTS, View.BAGS)
 
 
 def _preparation(name: str, cohort: Cohort, n_factors: int | None) -> Preparation:

@@ -1,6 +1,7 @@
 """Turning factors so that each column loads on few of them."""
 
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Literal
 
 import numpy as np
@@ -11,6 +12,9 @@ Rotation = Literal["varimax", "oblimin", "promax", "none"]
 
 _MOST_STEPS = 5000
 _PROMAX_POWER = 4
+_R_TOLERANCE = 1e-5
+_NEGLIGIBLE_ANGLE = 0.005
+"""In radians. A smaller turn moves no loading by half of its last printed digit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,24 +59,40 @@ def _turn(loadings: Floats, rotation: Rotation) -> tuple[Floats, bool]:
 
 
 def _varimax(loadings: Floats) -> tuple[Floats, bool]:
-    """Turn each pair of factors through its best angle until none moves (Kaiser 1958)."""
-    n_columns, n_factors = loadings.shape
-    # The identity rides beneath the loadings and records the turns.
-    stacked = np.vstack([loadings, np.eye(n_factors)])
+    """Turn all factors at once (Horst 1965), stopping where R does so that the figures agree."""
+    turn, before = np.eye(loadings.shape[1]), 0.0
     for _ in range(_MOST_STEPS):
-        largest = 0.0
-        for first in range(n_factors):
-            for second in range(first):
-                plane = stacked[:, first] + 1j * stacked[:, second]
-                squares = plane[:n_columns] ** 2
-                spread = squares @ squares - squares.sum() ** 2 / n_columns
-                angle = np.angle(spread) / 4 if abs(spread) > 1e-12 else 0.0
+        turned = loadings @ turn
+        slope = loadings.T @ (turned * (turned**2 - (turned**2).mean(axis=0)))
+        left, sizes, right = np.linalg.svd(slope)
+        turn = left @ right
+        if sizes.sum() <= before * (1 + _R_TOLERANCE):
+            break
+        before = sizes.sum()
+    return _finish_varimax(loadings, turn)
+
+
+def _finish_varimax(loadings: Floats, turn: Floats) -> tuple[Floats, bool]:
+    """Turn each pair of factors that is still off its best angle (Kaiser 1958).
+
+    On clean, equal clusters Horst's steps swing from side to side and stop far from the optimum.
+    """
+    n_columns = len(loadings)
+    # The turn rides beneath the loadings and is turned with them.
+    stacked = np.vstack([loadings @ turn, turn])
+    for _ in range(_MOST_STEPS):
+        is_still = True
+        for first, second in combinations(range(len(turn)), 2):
+            plane = stacked[:, first] + 1j * stacked[:, second]
+            squares = plane[:n_columns] ** 2
+            spread = squares @ squares - squares.sum() ** 2 / n_columns
+            if abs(spread) > 1e-12 and abs(angle := np.angle(spread) / 4) > _NEGLIGIBLE_ANGLE:
                 plane *= np.exp(-1j * angle)
                 stacked[:, first], stacked[:, second] = plane.real, plane.imag
-                largest = max(largest, abs(angle))
-        if largest < 1e-6:
+                is_still = False
+        if is_still:
             break
-    return stacked[n_columns:], largest < 1e-6
+    return stacked[n_columns:], is_still
 
 
 def _promax(varimax: Floats) -> Floats:

@@ -22,6 +22,13 @@ from asdscreen.report.parts._factors_methods import KINDS, REFERENCES, factors_m
 if TYPE_CHECKING:
     from asdscreen.report.figures._sheet import Sheet
 
+_HEADLINED = (
+    "no-common-factor",
+    "too-many-factors",
+    "thin-factor",
+    "low-kmo",
+    "not-positive-definite",
+)
 _MOST_NAMED = 3
 _MOST_SHOWN = 60
 _MOST_FACTORS_SHOWN = 8
@@ -32,11 +39,9 @@ class FactorsPart(Part[FactorAnalysis]):
         if obstacle := self.result.obstacle:
             yield Statement("No factors", obstacle.message, "warning")
         elif solution := self.result.solution:
-            warnings = [each for each in self.result.problems if each.severity == "warning"]
-            text = self._found(solution)
-            if warnings:
-                text += f" The analysis has {counted(len(warnings), 'warning')}."
-            yield Statement("Factors", text)
+            doubts = [each.message for each in self.result.problems if each.code in _HEADLINED]
+            text = " ".join([self._found(solution), *doubts])
+            yield Statement("Factors", text, "warning" if doubts else "plain")
 
     def _found(self, solution: Solution) -> str:
         n_factors = len(solution.factors)
@@ -48,18 +53,24 @@ class FactorsPart(Part[FactorAnalysis]):
         for factor in solution.factors.index[:_MOST_NAMED]:
             if members := solution.members(factor):
                 text += f" {factor} loads most on {quoted(members, most=4)}."
-        items = list(self.study.cohort.items)
-        others = solution.loadings.drop(index=items, errors="ignore").abs().max(axis=1)
-        if items and len(others):
-            text += (
-                f" The largest loading of a covariate is {number(others.max(), 2)} "
-                f"('{others.idxmax()}')."
-            )
-        return text
+        return text + self._covariates(solution)
+
+    def _covariates(self, solution: Solution) -> str:
+        items = set(self.study.cohort.items)
+        of_items = [each for each in solution.loadings if items & set(solution.members(each))]
+        sizes = solution.loadings.loc[~solution.loadings.index.isin(items), of_items].abs()
+        if sizes.empty:
+            return ""
+        largest = sizes.max(axis=1)
+        return (
+            f" On the items' factors, the largest loading of a covariate is "
+            f"{number(largest.max(), 2)} in size ('{largest.idxmax()}')."
+        )
 
     def blocks(self) -> Iterator[RenderableType]:
         structure, solution = self.result.structure, self.result.solution
-        problems = [each for each in self.result.problems if each is not self.result.obstacle]
+        said = " ".join(statement.text for statement in self.statements())
+        problems = [each for each in self.result.problems if each.message not in said]
         if structure or problems:
             yield from heading("Factor analysis")
         for problem in problems:
@@ -143,7 +154,7 @@ class FactorsPart(Part[FactorAnalysis]):
 
 
 def _shown(solution: Solution) -> pd.DataFrame:
-    """Give the loadings that fit on a page, grouped by the factor that each column loads on most."""
+    """Give the loadings that fit on a page, grouped by each column's main factor."""
     loadings = solution.loadings.iloc[:, :_MOST_FACTORS_SHOWN]
     loadings = loadings.loc[loadings.abs().max(axis=1).nlargest(_MOST_SHOWN).index]
     return loadings.iloc[np.argsort(loadings.abs().to_numpy().argmax(axis=1), kind="stable")]

@@ -10,7 +10,7 @@ KINDS = {
     "pearson": "Pearson",
     "tetrachoric": "tetrachoric",
     "polychoric": "polychoric",
-    "mixed": "polychoric, polyserial or Pearson",
+    "mixed": "mixed (polychoric, polyserial and Pearson)",
 }
 REFERENCES = {
     "Bartlett 1950": "Bartlett MS (1950). Tests of significance in factor analysis. British "
