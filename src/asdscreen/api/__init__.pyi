@@ -5,8 +5,12 @@ from ._analyses import rank_features as rank_features
 from ._analyses import run_demo as run_demo
 from ._analyses import run_study as run_study
 from ._analyses import shorten_form as shorten_form
+from ._cry_study import CryStudyResult as CryStudyResult
+from ._cry_study import run_cry_study as run_cry_study
 from ._datasets import fetch_dataset as fetch_dataset
 from ._datasets import list_datasets as list_datasets
+from ._experiment import ExperimentResult as ExperimentResult
+from ._experiment import compare_files as compare_files
 from ._factors import FactorResult as FactorResult
 from ._factors import analyse_factors as analyse_factors
 from ._papers import ReproduceResult as ReproduceResult

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
-from asdscreen.api._reading import Data, Names, Reading, read_cohort, simulate_cohort, split_names
+from asdscreen.api._reading import Data, Names, Reading, read_as, simulate_cohort, split_names
 from asdscreen.api._rerun import rerun_command
 from asdscreen.api._results import (
     AuditResult,
@@ -38,7 +38,7 @@ class Splitting(Reading, total=False):
     folds: int | None
     repeats: int | None
     holdout: float | None
-    seed: int
+    seed: int | None
     jobs: int | None
 
 
@@ -48,6 +48,7 @@ class Comparing(Splitting, total=False):
     models: Models | None
     prepare: Names | None
     factors: int | None
+    baseline: str | None
     scheduler: str | None
 
 
@@ -97,7 +98,11 @@ def rank_features(data: Data, *, seed: int = 0, **reading: Unpack[Reading]) -> R
 
 
 def compare_models(
-    data: Data, *, progress: Progress = no_progress, **options: Unpack[Comparing]
+    data: Data,
+    *,
+    weka: bool = False,
+    progress: Progress = no_progress,
+    **options: Unpack[Comparing],
 ) -> CompareResult:
     """Compare the plain sum and classifiers on people whom they have not seen.
 
@@ -109,6 +114,10 @@ def compare_models(
         Preparations to compare with the plain features, such as "factors,top-5".
     factors
         The number of factors. Parallel analysis picks it unless given.
+    weka
+        Use WEKA's reading of the file, its folds and its learners, with seed 1 unless given.
+    baseline
+        A model to mark the others better or worse than.
     folds, repeats
         Of stratified cross-validation: 10 and 10 unless given, with fewer repeats for many people.
     holdout
@@ -122,7 +131,7 @@ def compare_models(
     progress
         Called with a stage's name, the steps done and the steps in all.
     """
-    return CompareResult.of(_run("compare", data, options, progress))
+    return CompareResult.of(_run("compare", data, options, progress, weka=weka))
 
 
 def run_study(
@@ -154,12 +163,19 @@ def _with_overlaps(result: AuditResult, earlier: Iterable[AuditResult]) -> Audit
 
 
 def _run(
-    command: str, data: Data, options: Mapping[str, Any], progress: Progress = no_progress
+    command: str,
+    data: Data,
+    options: Mapping[str, Any],
+    progress: Progress = no_progress,
+    *,
+    weka: bool = False,
 ) -> Study:
     if unknown := options.keys() - _OPTIONS[command].__annotations__.keys():
         raise TypeError(f"Unknown option {quoted(sorted(unknown))}.")
     plan, reading = _planned(options)
-    cohort = read_cohort(data, **reading)
+    if weka and options.get("seed") is None:
+        plan = replace(plan, seed=1)
+    cohort = read_as(data, reading, weka=weka)
     return conduct(cohort, _PARTS[command], plan, rerun_command(command, cohort, plan), progress)
 
 

@@ -1,13 +1,13 @@
 """From a path or a DataFrame to a table or a cohort."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 import pandas as pd
 
-from asdscreen.cohorts import Choices, build_cohort, simulate_table
+from asdscreen.cohorts import Choices, build_cohort, simulate_table, verbatim_cohort
 from asdscreen.core import Cohort, InputError, Table, quoted
 from asdscreen.tables import as_frame, load_table
 
@@ -49,6 +49,12 @@ def read_cohort(data: Data, **reading: Unpack[Reading]) -> Cohort:
     InputError
         When the file does not settle something. The message names the option that does.
     """
+    return read_as(data, reading, weka=False)
+
+
+def read_as(data: Data, reading: Mapping[str, Any], *, weka: bool) -> Cohort:
+    if weka and isinstance(data, Cohort):
+        raise InputError("weka=True reads cells as written, so pass the file or DataFrame.", "weka")
     if unknown := reading.keys() - Reading.__annotations__.keys():
         raise TypeError(f"Unknown option {quoted(sorted(unknown))}.")
     given: dict[str, Any] = {name: value for name, value in reading.items() if value is not None}
@@ -60,6 +66,8 @@ def read_cohort(data: Data, **reading: Unpack[Reading]) -> Cohort:
     for option in given.keys() & {"positive", "items", "drop", "keep"}:
         given[option] = split_names(given[option], _texts_with_commas(table))
     choices = {name: value for name, value in given.items() if name not in ("encoding", "sheet")}
+    if weka:
+        return replace(verbatim_cohort(table, Choices(**choices)), options={"weka": True} | given)
     return replace(build_cohort(table, Choices(**choices)), options=given)
 
 

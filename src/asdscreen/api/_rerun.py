@@ -32,6 +32,8 @@ def rerun_command(command: str, cohort: Cohort | None, plan: Plan) -> str:
         if getattr(plan, field.name) != field.default and field.name not in _WHERE_IT_RUNS
     }
     options = {**(cohort.options if cohort else {}), **planned}
+    if options.get("weka"):
+        options["seed"] = plan.seed
     files = [cohort.source.path.name] if cohort and cohort.source.path else []
     is_frame = cohort is not None and not files
     models = plan.models or ()

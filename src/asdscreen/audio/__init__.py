@@ -8,6 +8,8 @@ from asdscreen.audio._features import feature_names
 from asdscreen.audio._listing import Recordings, list_recordings
 from asdscreen.audio._resume import forget_finished
 from asdscreen.audio._settings import RATE, CrySettings
+from asdscreen.audio._simulate import simulate_crying, simulate_recordings
+from asdscreen.audio._sources import is_table, settings_in
 
 __all__ = [
     "FACT_NAMES",
@@ -24,6 +26,10 @@ __all__ = [
     "extract_features",
     "feature_names",
     "forget_finished",
+    "is_table",
     "list_recordings",
     "read_samples",
+    "settings_in",
+    "simulate_crying",
+    "simulate_recordings",
 ]

@@ -30,7 +30,7 @@ def check_repeated_people(cohort: Cohort) -> Iterator[Finding]:
 
 def check_copies(cohort: Cohort) -> Iterator[Finding]:
     copies = cohort.copies
-    if copies is None or not copies.n_found:
+    if copies is None or not copies.n_found or (copies.grouped and cohort.written is not None):
         return
     verdict = (
         "That is far too many, so copies stay on one side of every split."

@@ -12,12 +12,14 @@ from asdscreen.audit._missing import check_missing
 from asdscreen.audit._patterns import check_patterns
 from asdscreen.audit._people import check_copies, check_repeated_people, check_sample_size
 from asdscreen.audit._values import check_categories, check_impossible
+from asdscreen.audit._weka import check_weka
 from asdscreen.core import Cohort
 
 # Findings of one severity keep this order, so a circular outcome comes first.
 _CHECKS: tuple[Callable[[Cohort], Iterator[Finding]], ...] = (
     check_circular,
     check_kept,
+    check_weka,
     check_patterns,
     check_label_block,
     check_totals,

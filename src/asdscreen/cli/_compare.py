@@ -13,16 +13,32 @@ from asdscreen.cli._output import run_and_show
 
 def compare(
     *files: Files,
+    weka: bool = False,
+    baseline: str | None = None,
     output: Output = DEFAULT_OUTPUT,
     reading: Reading = DEFAULT_READING,
     comparing: Comparing = DEFAULT_COMPARING,
 ) -> None:
-    """Compare the plain sum and classifiers on people whom they have not seen."""
-    options = vars(reading) | vars(comparing)
+    """Compare the plain sum and classifiers on people whom they have not seen.
+
+    Several files give a table of data sets by models, as in WEKA's Experimenter.
+
+    Parameters
+    ----------
+    weka
+        Use WEKA's reading of the file, its folds and its learners, with --seed 1 unless given.
+        --repeats 1 gives the Explorer's figures.
+    baseline
+        The model that the others are marked better or worse than. Default: the first.
+    """
+    options = vars(reading) | vars(comparing) | {"weka": weka, "baseline": baseline}
     run_and_show(
         lambda progress: [
-            asdscreen.compare_models(file, progress=progress, **options) for file in files
+            asdscreen.compare_files(files, progress=progress, **options)
+            if len(files) > 1
+            else asdscreen.compare_models(files[0], progress=progress, **options)
         ],
         files,
         output,
+        together=True,
     )

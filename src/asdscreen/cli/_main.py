@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 import asdscreen
+from asdscreen.cli import _cry_features, _cry_study
 from asdscreen.cli._audit import audit
 from asdscreen.cli._compare import compare
 from asdscreen.cli._datasets import datasets
@@ -47,10 +48,16 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
 for position, command in enumerate(_COMMANDS):
     app.command(command, sort_key=position)
 app.command(datasets)
+cry = App(name="cry", help="Screening from recordings of cries.")
+cry.command(_cry_features.features)
+cry.command(_cry_study.study)
+app.command(cry)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status."""
+    # Our own threads are the one level of parallel work. This must be set before NumPy loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         status = app(arguments, print_error=False, exit_on_error=False)
         sys.stdout.flush()

@@ -60,7 +60,8 @@ class Splitting:
     """Of cross-validation. Default: 10, and fewer past 2,500 people."""
     holdout: float | None = None
     """Test once on this share of people instead, such as 0.3."""
-    seed: Seed = 0
+    seed: int | None = None
+    """The same seed gives the same figures. Default: 0."""
     jobs: int | None = None
     """Threads to use. Default: one a core."""
 

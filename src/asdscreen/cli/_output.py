@@ -30,12 +30,13 @@ def run_and_show(
     output: Output,
     *,
     default_folder: str | None = None,
+    together: bool = False,
 ) -> Sequence[Result]:
     """Check where the results will go, make them, save them and print them."""
     from asdscreen import core, report
 
     out = output.out or (core.new_folder_name(default_folder) if default_folder else None)
-    folders = _folders(out, files) if out else []
+    folders = _folders(out, () if together else files) if out else []
     for folder in folders:
         report.check_results_folder(folder, files)
     with progress_bar() as progress:

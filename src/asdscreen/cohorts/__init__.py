@@ -7,6 +7,7 @@ from asdscreen.cohorts._download import address, cached_path, fetch, locate
 from asdscreen.cohorts._forms import Forms, item_points, read_forms
 from asdscreen.cohorts._public import DATASETS, Dataset, find_dataset
 from asdscreen.cohorts._simulate import simulate_table
+from asdscreen.cohorts._verbatim import verbatim_cohort
 
 __all__ = [
     "DATASETS",
@@ -23,4 +24,5 @@ __all__ = [
     "locate",
     "read_forms",
     "simulate_table",
+    "verbatim_cohort",
 ]

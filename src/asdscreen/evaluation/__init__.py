@@ -9,6 +9,7 @@ from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._selection import TOLERABLE_LOSS, Recommendation, Selection
 from asdscreen.evaluation._sklearn_splits import SklearnSplits
 from asdscreen.evaluation._splitters import CrossValidation, Fold, HoldOut, Splitter
+from asdscreen.evaluation._weka_folds import WekaFolds
 
 __all__ = [
     "N_DRAWS",
@@ -27,6 +28,7 @@ __all__ = [
     "SklearnSplits",
     "Splitter",
     "Trials",
+    "WekaFolds",
     "compare",
     "contrast_family",
     "predict_out_of_fold",

@@ -11,6 +11,7 @@ from asdscreen.evaluation._performance import Performance, Resampling
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._selection import Recommendation, Selection, recommend, select
 from asdscreen.evaluation._splitters import Splitter
+from asdscreen.evaluation._weka_folds import WekaFolds
 from asdscreen.learners import Learner
 
 
@@ -20,6 +21,8 @@ class Comparison:
 
     Attributes
     ----------
+    learners
+        All that were asked for, in that order.
     models
         The learners that ran, by falling AUC.
     contrasts
@@ -30,6 +33,7 @@ class Comparison:
     """
 
     splitter: Splitter
+    learners: tuple[Learner, ...]
     models: tuple[Performance, ...]
     failures: tuple[Failure, ...]
     contrasts: tuple[Contrast, ...]
@@ -80,6 +84,8 @@ def compare(
         )
     )
     models = tuple(resampling.performance(each) for each in predictions)
+    if isinstance(splitter, WekaFolds):
+        models = tuple(map(splitter.as_reported, models))
     candidates = [model for model in models if not model.learner.is_reference]
     selected = select(candidates, resampling)
     contrasts = tuple(
@@ -93,7 +99,14 @@ def compare(
     recommended = recommend(candidates, selected, _against(contrasts, selected.best, "auc"))
     with_and_without = _preparation_contrasts(learners, predictions)
     return Comparison(
-        splitter, models, failures, contrasts, with_and_without, selected, recommended
+        splitter,
+        tuple(learners),
+        models,
+        failures,
+        contrasts,
+        with_and_without,
+        selected,
+        recommended,
     )
 
 

@@ -1,22 +1,28 @@
 """The classifiers that can be asked for by id."""
 
-import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
-from asdscreen.learners import bags, trees
+from asdscreen.learners import bags, trees, weka
 from asdscreen.learners._large import KernelSvm, Neighbours
 from asdscreen.learners._learner import Complexity, Estimator, Learner, View
 from asdscreen.learners._points import PointsRule
 
 _probabilistic = partial(Learner, flags_above=0.5)
 _linear = partial(_probabilistic, complexity=Complexity.LINEAR)
+_coded = partial(_probabilistic, view=View.CODED)
 _over_bags = partial(Learner, view=View.BAGS)
 _rules = partial(_over_bags, complexity=Complexity.TREE, flags_above=0.0)
+
+
+def _network(seed: int) -> Estimator:
+    from sklearn.neural_network import MLPClassifier
+
+    return MLPClassifier((32, 16), solver="lbfgs", alpha=1.0, random_state=seed)
 
 
 def _grown(
@@ -52,6 +58,14 @@ CATALOGUE = {
         _grown("gbm", "Gradient boosting", trees.GradientBoosting),
         _grown("rf", "Random forest", trees.RandomForest),
         _grown("et", "Extra trees", trees.ExtraTrees),
+        _coded(
+            "c45", "C4.5 tree", lambda _: weka.C45(), complexity=Complexity.TREE, is_compiled=True
+        ),
+        _probabilistic("mlp", "Two-layer network", _network),
+        _coded("weka-nb", "WEKA's NaiveBayes", lambda _: weka.WekaNaiveBayes()),
+        _linear("weka-logistic", "WEKA's Logistic", lambda _: weka.WekaLogistic(), View.CODED),
+        _coded("weka-ibk", "WEKA's IBk", lambda _: weka.WekaIBk(), is_compiled=True),
+        _linear("weka-smo", "WEKA's SMO", lambda _: weka.WekaSMO(), View.CODED, flags_above=0.0),
         Learner(
             "points",
             "Scorecard",
@@ -79,14 +93,4 @@ CATALOGUE = {
     )
 }
 
-DEFAULT_IDS = ("lr", "lda", "cart", "nb", "knn", "svm", "adaboost", "gbm", "rf", "et")
-
-
-def make_ready(learners: Iterable[Learner]) -> None:
-    """Load or compile the code that these learners run, so that no fit is charged for it."""
-    uses_compiled = any(learner.is_compiled or learner.view is View.ENCODED for learner in learners)
-    if uses_compiled and trees.needs_compiling():
-        logging.getLogger("asdscreen").warning(
-            "Compiling the tree learners, on the first run only."
-        )
-        trees.compile_now()
+DEFAULT_IDS = ("lr", "lda", "cart", "nb", "knn", "svm", "adaboost", "gbm", "rf", "et", "c45")

@@ -6,6 +6,7 @@ from functools import partial
 from sklearn.base import clone
 
 from asdscreen.core import Cohort, InputError, ItemSum, suggestion
+from asdscreen.learners._as_in_weka import WEKA_IDS, catalogue_for
 from asdscreen.learners._catalogue import CATALOGUE, DEFAULT_IDS
 from asdscreen.learners._learner import Complexity, Estimator, Learner, View
 from asdscreen.learners._sum import SumRule
@@ -17,13 +18,16 @@ Models = Iterable[str | Learner | Estimator] | Mapping[str, str | Estimator]
 def choose_learners(cohort: Cohort, models: Models | None = None) -> tuple[Learner, ...]:
     """Give the cohort's sums, which are always compared, then the models asked for."""
     rules = {rule.id: rule for each in cohort.sums for rule in _sum_learners(each, cohort.items)}
+    catalogue = catalogue_for(cohort)
+    if models is None and cohort.written is not None:
+        models = WEKA_IDS
     if models is None:
         return (*rules.values(), *(CATALOGUE[name] for name in DEFAULT_IDS))
     chosen = {rule.id: rule for rule in rules.values() if not rule.is_reference}
     named = models.items() if isinstance(models, Mapping) else ((None, one) for one in models)
     for name, model in named:
         if isinstance(model, str):
-            learner = _look_up(model, rules | CATALOGUE, cohort)
+            learner = _look_up(model, rules | catalogue, cohort)
         else:
             learner = model if isinstance(model, Learner) else own_learner(model, name)
         if chosen.setdefault(learner.id, learner) is not learner:

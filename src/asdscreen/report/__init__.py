@@ -1,5 +1,11 @@
 """Three views of a study: the terminal, JSON and HTML."""
 
+from asdscreen.report._experiment import (
+    experiment_dict,
+    experiment_html,
+    print_experiment,
+    write_experiment,
+)
 from asdscreen.report._folder import REPORT, check_results_folder, html_report, write_results
 from asdscreen.report._json import as_data, to_json
 from asdscreen.report._preparations import preparations_table
@@ -16,12 +22,16 @@ __all__ = [
     "as_data",
     "check_results_folder",
     "contrasts_table",
+    "experiment_dict",
+    "experiment_html",
     "findings_table",
     "html_report",
     "leaderboard_table",
     "preparations_table",
+    "print_experiment",
     "print_study",
     "short_forms_table",
     "to_json",
+    "write_experiment",
     "write_results",
 ]

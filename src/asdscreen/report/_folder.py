@@ -36,15 +36,19 @@ def html_report(study: Study) -> tuple[str, dict[str, str]]:
 
 def write_results(study: Study, folder: Path) -> None:
     path = study.cohort.source.path
+    with staged_folder(folder, [path] if path else []) as stage:
+        write_study(study, stage)
+
+
+def write_study(study: Study, stage: Path) -> None:
     findings = findings_table(study.audit)
     tables = {"findings": findings.assign(columns=findings["columns"].map("; ".join))}
     for part in parts_of(study):
         tables |= part.tables()
-    with staged_folder(folder, [path] if path else []) as stage:
-        write_views(stage, *html_report(study), as_data(study), tables)
-        if study.comparison:
-            with (stage / _PREDICTIONS).open("w", encoding="utf-8", newline="") as file:
-                file.writelines(predictions_csv(study.comparison))
+    write_views(stage, *html_report(study), as_data(study), tables)
+    if study.comparison:
+        with (stage / _PREDICTIONS).open("w", encoding="utf-8", newline="") as file:
+            file.writelines(predictions_csv(study.comparison))
 
 
 def write_views(

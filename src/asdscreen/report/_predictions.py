@@ -20,7 +20,7 @@ def predictions_csv(comparison: Comparison) -> Iterator[str]:
     yield to_csv(first.head(0))
     shared = first.loc[:, "repeat":"outcome"]
     lines = np.empty((len(first), 3), dtype=object)
-    lines[:, 1] = to_csv(shared, header=False).splitlines()
+    lines[:, 1] = shared.to_csv(header=False, index=False).splitlines()
     del first, shared
     for model in comparison.models:
         learner, predictions = model.learner, model.predictions

@@ -2,18 +2,23 @@
 
 from asdscreen.study._conduct import Part, conduct, versions
 from asdscreen.study._description import FEWEST_IN_CATEGORY, Description
+from asdscreen.study._experiment import Experiment, tabulate
 from asdscreen.study._plan import Plan
+from asdscreen.study._printed_tree import PrintedTree
 from asdscreen.study._scorecard import PrintedScorecard
 from asdscreen.study._study import Run, Study
 
 __all__ = [
     "FEWEST_IN_CATEGORY",
     "Description",
+    "Experiment",
     "Part",
     "Plan",
     "PrintedScorecard",
+    "PrintedTree",
     "Run",
     "Study",
     "conduct",
+    "tabulate",
     "versions",
 ]

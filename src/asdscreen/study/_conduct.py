@@ -12,7 +12,9 @@ from importlib.metadata import version
 from asdscreen.audit import run_audit
 from asdscreen.core import Cohort, Progress, no_progress
 from asdscreen.study._description import describe
+from asdscreen.study._experiment import check_baseline, tabulate
 from asdscreen.study._plan import Plan
+from asdscreen.study._printed_tree import print_tree
 from asdscreen.study._study import AUDIT, Run, Study
 
 _LIBRARIES = ("asdscreen", "numpy", "scipy", "pandas", "scikit-learn", "numba")
@@ -83,6 +85,7 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
     cohort = study.cohort
     learners = choose_learners(cohort, plan.models)
     by_default = default_preparations(cohort) if study.factors else ()
+    check_baseline(learners, plan.baseline, cohort.source.name)
     comparison = compare(
         cohort,
         with_preparations(learners, cohort, plan.prepare or by_default, plan.factors),
@@ -92,8 +95,13 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
         scheduler=plan.scheduler,
         progress=progress,
     )
+    if plan.baseline or cohort.written is not None:
+        study = replace(study, experiment=tabulate({cohort.source.name: comparison}, plan.baseline))
     return replace(
-        study, comparison=comparison, scorecard=print_scorecard(cohort, comparison, plan.seed)
+        study,
+        comparison=comparison,
+        tree=print_tree(cohort, comparison, plan.seed),
+        scorecard=print_scorecard(cohort, comparison, plan.seed),
     )
 
 

@@ -29,6 +29,7 @@ class Plan:
     target_sensitivity: float | str | None = None
     target_specificity: float | str | None = None
     subgroup: tuple[str, ...] | None = None
+    baseline: str | None = None
     folds: int | None = None
     repeats: int | None = None
     holdout: float | None = None
@@ -51,8 +52,13 @@ class Plan:
         return None if self.jobs == -1 else self.jobs
 
     def splitter(self, cohort: Cohort) -> Splitter:
-        from asdscreen.evaluation import CrossValidation, GivenSplit, HoldOut
+        from asdscreen.evaluation import CrossValidation, GivenSplit, HoldOut, WekaFolds
 
+        if cohort.written is not None:
+            if self.holdout is not None:
+                raise InputError("--weka draws folds, so it cannot go with --holdout.", "holdout")
+            sizes = {"n_folds": self.folds, "n_repeats": self.repeats}
+            return WekaFolds(**{name: size for name, size in sizes.items() if size is not None})
         if self.holdout is not None:
             return HoldOut(self.holdout)
         given = [column.name for column in cohort.columns if column.meaning == "split"]

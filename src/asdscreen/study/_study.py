@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from asdscreen.features import FactorAnalysis, Ranking
     from asdscreen.screening.decisions import Decisions
     from asdscreen.screening.short_forms import ShortForms
+    from asdscreen.study._experiment import Experiment
+    from asdscreen.study._printed_tree import PrintedTree
     from asdscreen.study._scorecard import PrintedScorecard
     from asdscreen.study.cries import Cries
 
@@ -46,6 +48,8 @@ class Study:
     comparison: Comparison | None = None
     factors: FactorAnalysis | None = None
     decisions: Decisions | None = None
+    experiment: Experiment | None = None
+    tree: PrintedTree | None = None
     scorecard: PrintedScorecard | None = None
     short_forms: ShortForms | None = None
     cries: Cries | None = None

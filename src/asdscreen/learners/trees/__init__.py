@@ -9,7 +9,6 @@ from asdscreen.learners.trees._estimators import (
     RandomForest,
 )
 from asdscreen.learners.trees._rows import distinct_rows
-from asdscreen.learners.trees._warm_up import compile_now, needs_compiling
 
 __all__ = [
     "AdaBoost",
@@ -18,7 +17,5 @@ __all__ = [
     "GradientBoosting",
     "RandomForest",
     "TreeEnsemble",
-    "compile_now",
     "distinct_rows",
-    "needs_compiling",
 ]

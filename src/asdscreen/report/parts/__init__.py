@@ -9,6 +9,8 @@ from asdscreen.study import Study
 # In the report's order: the module, whose `PART` is the class, and the attribute that it shows.
 _PARTS = {
     "_comparison": "comparison",
+    "_experiment": "experiment",
+    "_tree": "tree",
     "_cries": "cries",
     "_scorecard": "scorecard",
     "_short_forms": "short_forms",

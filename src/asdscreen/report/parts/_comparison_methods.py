@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from asdscreen.core import Cohort, counted, listed
 from asdscreen.evaluation import N_DRAWS, TOLERABLE_LOSS, Comparison
+from asdscreen.learners import View
 from asdscreen.report.parts._references import HOLM
 from asdscreen.stats import ALPHA
 
@@ -47,19 +48,21 @@ def _models(cohort: Cohort, comparison: Comparison) -> Iterator[str]:
     yield (
         f"We evaluated {counted(len(learners), 'model')} ({names}) on "
         f"{counted(len(cohort.features), 'feature')} by {comparison.splitter.description}, "
-        "splitting people rather than rows."
+        f"splitting {'people rather than rows' if cohort.written is None else 'rows'}."
     )
-    if cohort.copies and cohort.copies.grouped:
+    if cohort.copies and cohort.copies.grouped and cohort.written is None:
         yield "Copied rows stayed on one side of every split and were resampled together."
     if comparison.failures:
         yield f"{listed(failure.learner.name for failure in comparison.failures)} failed to run."
     yield "Missing values took the training data's median or commonest category."
     if comparison.sums:
         yield "The threshold of a sum maximised Youden's index (Youden 1950) in the training data."
-    if classifiers := [learner for learner in learners if not learner.item_sum]:
+    if coded := [learner.name for learner in learners if learner.view is View.CODED]:
+        yield f"{listed(coded)} instead took gaps and categories as WEKA does."
+    if classifiers := [learner for learner in learners if learner.view is View.ENCODED]:
         trees = " or, for tree models, asdscreen's own versions of them"
         yield (
-            "Classifiers were scikit-learn estimators (Pedregosa et al. 2011)"
+            f"{'Other classifiers' if coded else 'Classifiers'} were scikit-learn estimators (Pedregosa et al. 2011)"
             f"{trees if any(learner.is_compiled for learner in classifiers) else ''}, with no "
             "tuning by asdscreen; numbers were standardised and categories coded as indicators "
             "on the training data alone."

@@ -1,0 +1,46 @@
+"""Where `--weka` departs from WEKA, and where following WEKA flatters the figures."""
+
+import shlex
+from collections.abc import Iterator
+
+from asdscreen.audit._finding import Finding, Severity
+from asdscreen.core import Cohort, Exclusion, Role, counted
+
+_MOST_NAMED = 20
+_FLATTERS = (
+    "WEKA's folds split rows, so a model can be tested on someone whom it has learnt from, which "
+    "flatters it. Leave out --weka for figures that hold on new people."
+)
+
+
+def check_weka(cohort: Cohort) -> Iterator[Finding]:
+    if cohort.written is None:
+        return
+    for name in cohort.named(Role.PERSON):
+        if cohort.frame[name].dropna().duplicated().any():
+            message = f"Column '{name}' shows that some people have several rows. {_FLATTERS}"
+            yield Finding("repeated-people", Severity.CRITICAL, (name,), message)
+    if cohort.copies and cohort.copies.grouped:
+        copies = counted(cohort.copies.n_found, "row")
+        message = f"An earlier row is repeated in {copies}, far more than by chance. {_FLATTERS}"
+        yield Finding("duplicate-rows", Severity.CRITICAL, (), message)
+    yield from _columns_withheld(cohort)
+
+
+def _columns_withheld(cohort: Cohort) -> Iterator[Finding]:
+    people = cohort.named(Role.PERSON)
+    excluded = (each.name for each in cohort.excluded if each.exclusion is not Exclusion.DROPPED)
+    dropped = cohort.options.get("drop")
+    asked = {name.casefold() for name in dropped} if isinstance(dropped, tuple) else set()
+    names = tuple(name for name in (*excluded, *people) if name.casefold() not in asked)
+    if not names:
+        return
+    options = ["--person", "none"] * bool(people) + ["--keep", ",".join(names[:_MOST_NAMED])]
+    more = " and the other excluded columns" * (len(names) > _MOST_NAMED)
+    yield Finding(
+        "differs-from-weka",
+        Severity.WARNING,
+        names,
+        f"WEKA would also learn from {counted(len(names), 'column')} that the audit excluded. To "
+        f"get its figures, add {shlex.join(options)}{more}.",
+    )

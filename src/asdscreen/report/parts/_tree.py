@@ -1,0 +1,48 @@
+"""The C4.5 tree that is grown from everyone."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rich.console import RenderableType
+
+from asdscreen.core import counted
+from asdscreen.report._console import heading, plain_text
+from asdscreen.report._part import Part, Section
+from asdscreen.study import FEWEST_IN_CATEGORY, PrintedTree
+
+_MOST_LINES_IN_A_STUDY = 12
+
+
+class TreePart(Part[PrintedTree]):
+    def blocks(self) -> Iterator[RenderableType]:
+        # A whole study has much else to say, and always writes its report.
+        if self.study.description and len(self.result.lines) > _MOST_LINES_IN_A_STUDY:
+            return
+        yield from heading(f"C4.5's tree, grown from everyone: {self._size}")
+        yield from map(plain_text, self.result.lines)
+
+    def data(self) -> dict[str, Any]:
+        tree = self.result
+        text = "\n".join(tree.lines)
+        return {"tree": {"text": text, "leaves": tree.n_leaves, "nodes": tree.n_nodes}}
+
+    def sections(self) -> Iterator[Section]:
+        lines = self.result.shared_lines
+        context = {"lines": lines, "size": self._size, "fewest": FEWEST_IN_CATEGORY}
+        yield Section("tree", "C4.5's tree", context)
+
+    def methods(self) -> Iterator[str]:
+        yield "The C4.5 tree shown (Quinlan 1993) was grown from everyone."
+
+    def references(self) -> dict[str, str]:
+        return {
+            "Quinlan 1993": "Quinlan JR (1993). C4.5: Programs for Machine Learning. San Mateo: "
+            "Morgan Kaufmann."
+        }
+
+    @property
+    def _size(self) -> str:
+        return counted(self.result.n_leaves, "leaf", "leaves")
+
+
+PART = TreePart

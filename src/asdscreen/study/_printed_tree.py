@@ -1,0 +1,92 @@
+"""The tree that C4.5 grows from everyone, written as WEKA writes it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from asdscreen.core import Cohort, counted
+from asdscreen.study._description import FEWEST_IN_CATEGORY
+
+if TYPE_CHECKING:
+    from asdscreen.evaluation import Comparison
+    from asdscreen.learners.weka import Branch, BranchingTree
+
+_MOST_LINES = 200
+_MOST_SHARED_LINES = 60
+_INDENT = "|   "
+
+
+@dataclass(frozen=True)
+class PrintedTree:
+    """A leaf gives its class, then its people and how many of them it gets wrong.
+
+    A large tree is cut off at some depth. `shared_lines` is shorter, and says nothing of a branch
+    with so few people that it could point to one.
+    """
+
+    lines: tuple[str, ...]
+    shared_lines: tuple[str, ...]
+    n_leaves: int
+    n_nodes: int
+
+
+def print_tree(cohort: Cohort, comparison: Comparison, seed: int) -> PrintedTree | None:
+    from asdscreen.learners import Training
+
+    learner = next((m.learner for m in comparison.models if m.learner.label == "c45"), None)
+    if learner is None:
+        return None
+    training = Training.on_everyone(cohort, seed)
+    tree, features = training.fit(learner).estimator.model_, training.sample.features
+    is_flagged = tree.value > learner.flags_above
+    classes = np.where(is_flagged, cohort.outcome.positive, cohort.outcome.negative).tolist()
+    branches = list(tree.branches(features.names, features.categories))
+    return PrintedTree(
+        lines=_lines(tree, branches, classes, _MOST_LINES, fewest=0),
+        shared_lines=_lines(tree, branches, classes, _MOST_SHARED_LINES, FEWEST_IN_CATEGORY),
+        n_leaves=int(np.count_nonzero(tree.n_branches == 0)),
+        n_nodes=len(branches),
+    )
+
+
+def _lines(
+    tree: BranchingTree, branches: Sequence[Branch], classes: Sequence[str], most: int, fewest: int
+) -> tuple[str, ...]:
+    shown = [branch for branch in branches if tree.weight[branch.node] >= fewest or not branch.node]
+    by_depth = Counter(branch.depth for branch in shown)
+    n_depths = sum(total <= most for total in accumulate(by_depth.values()))
+    deepest = max(n_depths - 1, 1)
+    lines = [
+        line
+        for branch in shown
+        if branch.depth <= deepest
+        for line in _node_lines(tree, branch, classes[branch.node], deepest, fewest)
+    ]
+    if len(lines) > 2 * most:
+        lines[most:] = [f"... and {counted(len(lines) - most, 'more line')}"]
+    return tuple(lines)
+
+
+def _node_lines(
+    tree: BranchingTree, branch: Branch, label: str, deepest: int, fewest: int
+) -> Iterator[str]:
+    start, children = _INDENT * (branch.depth - 1) + branch.test, tree.children(branch.node)
+    weight, value = float(tree.weight[branch.node]), float(tree.value[branch.node])
+    if not children:
+        errors = round(weight * min(value, 1 - value), 2)
+        yield f"{start}: {label} ({round(weight, 2)}{f'/{errors}' if errors else ''})"
+        return
+    if branch.depth == deepest:
+        yield f"{start}: ... ({round(weight, 2)})"
+        return
+    if branch.test:
+        yield start
+    if n_small := int(np.count_nonzero(tree.weight[children] < fewest)):
+        small = counted(n_small, "branch", "branches")
+        yield f"{_INDENT * branch.depth}({small} with fewer than {fewest} people)"
