@@ -5,9 +5,9 @@ from asdscreen.audio._decode import Cause, read_samples
 from asdscreen.audio._extract import CryFeatures, extract_features
 from asdscreen.audio._facts import FACT_NAMES, Facts
 from asdscreen.audio._features import feature_names
-from asdscreen.audio._listing import Recordings, list_recordings
+from asdscreen.audio._listing import Recordings, is_table, list_recordings
 from asdscreen.audio._resume import forget_finished
-from asdscreen.audio._settings import RATE, CrySettings
+from asdscreen.audio._settings import RATE, CrySettings, settings_in
 from asdscreen.audio._simulate import simulate_crying, simulate_recordings
 from asdscreen.audio._sources import is_table, settings_in
 
@@ -27,9 +27,13 @@ __all__ = [
     "feature_names",
     "forget_finished",
     "is_table",
+    "is_table",
     "list_recordings",
     "read_samples",
     "settings_in",
+    "settings_in",
     "simulate_crying",
+    "simulate_crying",
+    "simulate_recordings",
     "simulate_recordings",
 ]

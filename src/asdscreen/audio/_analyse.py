@@ -1,12 +1,22 @@
 """One recording to its units and their features."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from asdscreen.audio._decode import Cause, Sound, UnusableRecording, open_sound, sound_in_memory
+from asdscreen.audio._decode import (
+    Cause,
+    Samples,
+    Sound,
+    UnusableRecording,
+    open_sound,
+    sound_in_memory,
+)
+from asdscreen.audio._detect import as_breath, in_bouts
 from asdscreen.audio._facts import Facts, Meter
 from asdscreen.audio._features import unit_features
 from asdscreen.audio._settings import DEFAULT_SETTINGS, RATE, CrySettings
@@ -14,6 +24,7 @@ from asdscreen.audio._units import SHORTEST_SECONDS, voiced_stretches, whole_str
 from asdscreen.core import Floats
 
 _SILENCE = 10 ** (-80 / 10)
+_Unit = tuple[tuple[float, float], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +44,10 @@ class Rejection:
     reason: str
 
 
-def analyse_file(path: Path, settings: CrySettings = DEFAULT_SETTINGS) -> Units | Rejection:
-    """Analyse one file. It writes and shares nothing, so any thread or machine may run it."""
+def analyse_file(file: Path | bytes, settings: CrySettings = DEFAULT_SETTINGS) -> Units | Rejection:
+    """Analyse a file or its contents. Nothing is written or shared, so any machine may run it."""
     try:
-        with open_sound(path) as sound:
+        with open_sound(file) as sound:
             return _analyse(sound, settings)
     except UnusableRecording as error:
         return Rejection(error.cause, str(error))
@@ -60,15 +71,27 @@ def _analyse(sound: Sound, settings: CrySettings) -> Units:
             f"{settings.high_hz} Hz",
         )
     meter = Meter()
-    cut = whole_stretch if settings.already_cut else voiced_stretches
-    times, features = [], []
-    for stretch in cut(meter.watch(sound.blocks())):
-        times.append((stretch.start, stretch.end))
-        features.append(unit_features(stretch, settings))
+    blocks = meter.watch(sound.blocks())
+    found = _as_cut(blocks, settings) if settings.already_cut else _cries(blocks, settings)
     _check_sound(meter)
-    if not times:
+    if not found:
         raise UnusableRecording(Cause.NO_CRY, "no cry was found in it")
+    times, features = zip(*found, strict=True)
     return Units(np.array(times), np.array(features), meter.facts(sound))
+
+
+def _as_cut(blocks: Iterable[Samples], settings: CrySettings) -> list[_Unit]:
+    return [((s.start, s.end), unit_features(s, settings)) for s in whole_stretch(blocks)]
+
+
+def _cries(blocks: Iterable[Samples], settings: CrySettings) -> list[_Unit]:
+    breaths, units = [], []
+    for stretch in voiced_stretches(blocks):
+        if breath := as_breath(stretch):
+            # Measured now, since the samples will be gone when its neighbours are known.
+            breaths.append(breath)
+            units.append(((stretch.start, stretch.end), unit_features(stretch, settings)))
+    return list(compress(units, in_bouts(breaths)))
 
 
 def _check_sound(meter: Meter) -> None:

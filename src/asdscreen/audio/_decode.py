@@ -1,10 +1,11 @@
 """Any recording to a stream of mono samples at the analysis rate."""
 
+import io
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain, groupby
+from itertools import groupby
 from pathlib import Path
 
 import av
@@ -16,12 +17,17 @@ from asdscreen.core import InputError
 
 Samples = NDArray[np.float32]
 
-# Playlists are left out, since FFmpeg would open whatever files or addresses they name.
-_CONTAINERS = (
-    "aac,ac3,aiff,amr,asf,au,avi,caf,dss,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav,wv"
-)
+_OPTIONS = {
+    # Playlists are left out, since FFmpeg would open whatever files or addresses they name.
+    "format_whitelist": "aac,ac3,aiff,amr,asf,au,avi,caf,dss,flac,flv,matroska,mov,mp3,mpeg,mpegts,"
+    "ogg,w64,wav,wv",
+    "protocol_whitelist": "file",
+    # Searching a WAV file's samples for another codec takes longer than analysing them.
+    "max_probe_packets": "1",
+}
 _BLOCK = 1 << 18
 _FULL_SCALE = 0.98
+_LARGEST = 2.0**32
 _RATES = range(1000, 768_001)
 
 
@@ -60,43 +66,39 @@ class Sound:
 
     def blocks(self) -> Iterator[Samples]:
         """Give the mean of the channels at the analysis rate, some seconds at a time."""
-        # A stream may change its rate or its channels midway.
-        for _, frames in groupby(self.frames, lambda f: (f.rate, f.layout.name, f.format.name)):
-            gather = av.AudioResampler("fltp", frame_size=_BLOCK)
-            resample = av.AudioResampler("fltp", "mono", RATE)
-            for frame in chain(frames, [None]):
-                for block in gather.resample(frame):
-                    yield from _arrays(resample.resample(self._mixed(block)))
-            yield from _arrays(resample.resample(None))
+        for _, blocks in groupby(self.frames, lambda block: block.rate):
+            resample = av.AudioResampler("fltp", "mono", RATE).resample
+            for block in blocks:
+                yield from _arrays(resample(self._mixed(block)))
+            yield from _arrays(resample(None))
 
     def _mixed(self, block: av.AudioFrame) -> av.AudioFrame:
-        channels = [np.frombuffer(plane, np.float32, block.samples) for plane in block.planes]
-        for samples in channels:
-            size = np.abs(samples)
-            if not size.max() < 2.0**32:
-                raise UnusableRecording(Cause.BROKEN, "some of its samples are not numbers")
-            self.n_read += len(samples)
-            self.n_clipped += int(np.count_nonzero(size >= _FULL_SCALE))
+        (packed,) = av.AudioResampler("flt").resample(block)
+        samples = np.frombuffer(
+            packed.planes[0], np.float32, block.samples * block.layout.nb_channels
+        )
+        size = np.abs(samples)
+        if not size.max() < _LARGEST:
+            raise UnusableRecording(Cause.BROKEN, "some of its samples are infinite or not numbers")
+        self.n_read += len(samples)
+        self.n_clipped += int(np.count_nonzero(size >= _FULL_SCALE))
+        channels = samples.reshape(block.samples, -1).T
         return _frame(sum(channels[1:], channels[0]) / len(channels), block.rate)
 
 
 @contextmanager
-def open_sound(path: Path) -> Iterator[Sound]:
-    """Open a file's sound, telling its format by content."""
+def open_sound(recording: Path | bytes) -> Iterator[Sound]:
+    """Open the sound in a file, or in a file's contents, telling its format by content."""
     try:
-        if not path.is_file():
-            raise UnusableRecording(Cause.MISSING, "there is no such file")
-        if not path.stat().st_size:
-            raise UnusableRecording(Cause.EMPTY, "the file is empty")
-        options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
-        with av.open(f"file:{path}", container_options=options, metadata_errors="ignore") as file:
+        with av.open(_input(recording), "r", options=_OPTIONS, metadata_errors="ignore") as file:
             # Phones put a spatial track, which has no decoder, beside the ordinary one.
             stream = next((s for s in file.streams.audio if s.codec_context), None)
             if stream is None or stream.rate not in _RATES:
                 raise UnusableRecording(Cause.EMPTY, "it has no sound track that can be read")
             codec = stream.codec_context.codec.canonical_name
             container = file.format.name.split(",")[0].replace("mov", "mp4")
-            yield Sound(container, codec, stream.rate, stream.channels, _decoded(file, stream))
+            frames = _gathered(_decoded(file, stream))
+            yield Sound(container, codec, stream.rate, stream.channels, frames)
     except OSError as error:
         raise UnusableRecording(Cause.BROKEN, f"it cannot be opened ({error.strerror})") from None
     except av.FFmpegError:
@@ -126,6 +128,17 @@ def read_samples(path: Path, start: float = 0.0, end: float = np.inf) -> Samples
     return np.concatenate(kept)
 
 
+def _input(recording: Path | bytes) -> str | io.BytesIO:
+    if isinstance(recording, bytes):
+        return io.BytesIO(recording)
+    if not recording.is_file():
+        raise UnusableRecording(Cause.MISSING, "there is no such file")
+    if not recording.stat().st_size:
+        raise UnusableRecording(Cause.EMPTY, "the file is empty")
+    # Otherwise a name with a colon would be taken for an address.
+    return f"file:{recording}"
+
+
 def _decoded(file: av.container.InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
     """Decode a stream. Tags and an unfinished packet may follow the sound, but not interrupt it."""
     damage = None
@@ -137,9 +150,23 @@ def _decoded(file: av.container.InputContainer, stream: av.AudioStream) -> Itera
             continue
         if damage and frames and packet.size:
             raise damage
-        for frame in frames:
-            frame.pts = None
-            yield frame
+        yield from frames
+
+
+def _gathered(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """Join frames into long blocks, since some codecs give only 64 samples at a time."""
+    queue = av.AudioFifo()
+    for frame in frames:
+        frame.pts = None
+        try:
+            queue.write(frame)
+        except ValueError:  # The rate or the channels changed midway.
+            yield from queue.read_many(_BLOCK, partial=True)
+            queue = av.AudioFifo()
+            queue.write(frame)
+        if queue.samples >= _BLOCK:
+            yield from queue.read_many(_BLOCK)
+    yield from queue.read_many(_BLOCK, partial=True)
 
 
 def _frame(mono: Samples, rate: int) -> av.AudioFrame:

@@ -1,8 +1,9 @@
 """Many recordings to one table with a row for each cry unit."""
 
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed
-from contextlib import ExitStack
+from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from dataclasses import astuple, dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +12,16 @@ from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from asdscreen.audio._analyse import Rejection, Units, analyse_file
-from asdscreen.audio._facts import FACT_NAMES
+from asdscreen.audio._facts import FACT_NAMES, Facts
 from asdscreen.audio._features import feature_names
 from asdscreen.audio._listing import Recordings
 from asdscreen.audio._resume import Finished
-from asdscreen.audio._settings import DEFAULT_SETTINGS, CrySettings
+from asdscreen.audio._settings import DEFAULT_SETTINGS, SETTINGS_COLUMN, CrySettings
 from asdscreen.core import InputError, Progress, no_progress
 
 _STAGE = "Analysing recordings"
+_SENT_AT_ONCE = 16
+_LARGEST_SENT = 50_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +32,7 @@ class CryFeatures:
     ----------
     units
         A row a unit: the columns of `recordings.table`, `start` and `end` in seconds, the
-        `fact_names` and the `feature_names`.
+        `fact_names`, the settings as `recording_analysis`, and the `feature_names`.
     rejected
         A row for each file that gave no unit: `file`, `child`, `cause` and `reason`.
     n_resumed
@@ -56,6 +59,13 @@ class CryFeatures:
         children = self.recordings.table["child"]
         return tuple(children[~children.isin(self.units["child"])].unique())
 
+    @property
+    def faults(self) -> pd.DataFrame:
+        """A row of `file` and `fault` for each clipped or noisy recording. Its units are kept."""
+        files = self.units[["file", *FACT_NAMES]].drop_duplicates("file").to_numpy()
+        rows = [(file, fault) for file, *facts in files for fault in Facts(*facts).faults()]
+        return pd.DataFrame(rows, columns=["file", "fault"])
+
     def path_of(self, file: str) -> Path:
         """Give the path of the recording that a row's `file` names."""
         return self.recordings.paths[self.recordings.table["file"].tolist().index(file)]
@@ -74,50 +84,66 @@ def extract_features(
 
     Parameters
     ----------
-    jobs, executor
-        The number of threads (one a core by default), or else what runs `analyse_file`.
+    jobs
+        The files in hand at once. By default one a core, or more with an executor.
+    executor
+        Maps `analyse_file` over the files' contents, so its workers need not see the disk.
     resume_folder
         Where each file's result is kept, and looked for first. `forget_finished` clears it.
     """
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs is {jobs}. Give 1 or more.", "jobs")
     finished = Finished(resume_folder, settings) if resume_folder else None
-    paths = [path.absolute() for path in recordings.paths]
-    results: dict[int, Units | Rejection] = {}
-    running: dict[Future[Units | Rejection], tuple[int, Path | None]] = {}
-    with ExitStack() as stack:
-        stack.enter_context(threadpool_limits(1))
-        executor = executor or stack.enter_context(ThreadPoolExecutor(jobs or cpu_count()))
-        stack.callback(lambda: [future.cancel() for future in running])
-        for row, path in enumerate(paths):
-            entry = finished.entry(path) if finished else None
-            if finished and entry and (earlier := finished.load(entry)):
-                results[row] = earlier
-            else:
-                running[executor.submit(analyse_file, path, settings)] = row, entry
-        n_resumed = len(results)
-        progress(_STAGE, n_resumed, len(paths))
-        for future in as_completed(running):
-            row, entry = running[future]
-            results[row] = future.result()
-            if finished and entry:
-                finished.save(entry, results[row])
-            progress(_STAGE, len(results), len(paths))
-    in_order = sorted(results.items())
+    run = partial(_result_for, settings=settings, executor=executor, finished=finished)
+    n_files = len(recordings.paths)
+    with threadpool_limits(1):
+        threads = ThreadPoolExecutor(jobs or (_SENT_AT_ONCE if executor else cpu_count()))
+        try:
+            progress(_STAGE, 0, n_files)
+            futures = [threads.submit(run, path) for path in recordings.paths]
+            for n_done, future in enumerate(as_completed(futures), start=1):
+                future.result()
+                progress(_STAGE, n_done, n_files)
+        finally:
+            threads.shutdown(cancel_futures=True)
+    in_order = [(row, future.result()[0]) for row, future in enumerate(futures)]
+    n_resumed = sum(future.result()[1] for future in futures)
     found = {row: result for row, result in in_order if isinstance(result, Units)}
     refused = {row: result for row, result in in_order if isinstance(result, Rejection)}
     rejected = recordings.table.loc[list(refused), ["file", "child"]].assign(
         cause=[str(rejection.cause) for rejection in refused.values()],
         reason=[rejection.reason for rejection in refused.values()],
     )
-    units = _unit_rows(recordings.table, found, feature_names(settings))
+    units = _unit_rows(recordings.table, found, settings)
     return CryFeatures(units, rejected.reset_index(drop=True), recordings, settings, n_resumed)
 
 
-def _unit_rows(
-    files: pd.DataFrame, found: dict[int, Units], names: tuple[str, ...]
-) -> pd.DataFrame:
-    results = found.values()
+def _result_for(
+    path: Path, settings: CrySettings, executor: Executor | None, finished: Finished | None
+) -> tuple[Units | Rejection, bool]:
+    """Give a file's result, and whether a stopped run had found it."""
+    entry = finished.entry(path) if finished else None
+    if finished and entry and (earlier := finished.load(entry)):
+        return earlier, True
+    if executor and (contents := _to_send(path)):
+        (result,) = executor.map(partial(analyse_file, settings=settings), [contents])
+    else:
+        result = analyse_file(path, settings)
+    if finished and entry:
+        finished.save(entry, result)
+    return result, False
+
+
+def _to_send(path: Path) -> bytes:
+    """Give nothing for a file that cannot be read, or that is better streamed here."""
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_size <= _LARGEST_SENT:
+            return path.read_bytes()
+    return b""
+
+
+def _unit_rows(files: pd.DataFrame, found: dict[int, Units], settings: CrySettings) -> pd.DataFrame:
+    results, names = found.values(), feature_names(settings)
     rows = np.repeat(np.array(list(found), int), [len(units.times) for units in results])
     facts = pd.DataFrame([astuple(u.facts) for u in results], list(found), list(FACT_NAMES))
     times = np.vstack([np.empty((0, 2)), *(units.times for units in results)])
@@ -125,7 +151,7 @@ def _unit_rows(
     parts = [
         files.loc[rows].reset_index(drop=True),
         pd.DataFrame(times, columns=["start", "end"]),
-        facts.loc[rows].reset_index(drop=True),
+        facts.loc[rows].reset_index(drop=True).assign(**{SETTINGS_COLUMN: str(settings)}),
         pd.DataFrame(features, columns=list(names), copy=False),
     ]
     return pd.concat(parts, axis=1)

@@ -12,6 +12,8 @@ from asdscreen.audio._spectra import power_spectra
 _WINDOW = np.blackman(FRAME)
 _BANDWIDTH_DB = 70
 _FLOOR = 1e-12
+_CLIPPED_SHARE = 0.01
+_NOISY_DB = 15
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Facts:
     bandwidth
         The highest frequency within 70 dB of the strongest, at most 8000 Hz.
     level, noise
-        The level of the loudest and of the quietest twentieth, leaving out digital silence.
+        The level that 1% of the time is above, and that 5% is below; at least -120.
     clipping
         The share of samples at full scale.
     """
@@ -37,6 +39,13 @@ class Facts:
     level: float
     noise: float
     clipping: float
+
+    def faults(self) -> Iterator[str]:
+        """Word what may have distorted the features."""
+        if self.clipping >= _CLIPPED_SHARE:
+            yield f"it is clipped, with {self.clipping:.1%} of its samples at full scale"
+        if (margin := self.level - self.noise) < _NOISY_DB:
+            yield f"it may be noisy, as its quietest part is only {margin:.0f} dB below its loudest"
 
 
 FACT_NAMES = tuple(f"recording_{field.name}" for field in fields(Facts))
@@ -57,13 +66,13 @@ class Meter:
             frames = block[: len(block) // FRAME * FRAME].reshape(-1, FRAME)
             powers = frames.var(axis=1)
             self.loudest = float(powers.max(initial=self.loudest))
-            self._powers.append(powers[powers > _FLOOR])
+            self._powers.append(np.maximum(powers, _FLOOR))
             self._spectrum += power_spectra(frames, _WINDOW).sum(axis=0)
             yield block
 
     def facts(self, sound: Sound) -> Facts:
         """Sum up a recording that is not silent, once it has been read."""
-        noise, level = 10 * np.log10(np.quantile(np.concatenate(self._powers), [0.05, 0.95]))
+        noise, level = 10 * np.log10(np.quantile(np.concatenate(self._powers), [0.05, 0.99]))
         heard = np.flatnonzero(self._spectrum >= self._spectrum.max() / 10 ** (_BANDWIDTH_DB / 10))
         return Facts(
             container=sound.container,

@@ -6,7 +6,7 @@ import numpy as np
 
 from asdscreen.audio import _spectra as spectra
 from asdscreen.audio._settings import CrySettings
-from asdscreen.audio._units import Stretch, is_voiced
+from asdscreen.audio._units import Stretch, has_pitch
 from asdscreen.core import Floats
 
 FUNCTIONALS = (
@@ -40,7 +40,7 @@ def unit_features(unit: Stretch, settings: CrySettings) -> Floats:
     sets, band = settings.feature_sets, (settings.low_hz, settings.high_hz)
     samples = spectra.band_passed(unit.samples, *band)
     frames = spectra.frames_of(samples * (_UNIT_RMS / np.sqrt(np.mean(samples**2))))
-    voiced = np.flatnonzero(is_voiced(unit.track))
+    voiced = np.flatnonzero(has_pitch(unit.track))
     f0 = unit.track.f0[voiced].astype(float)
     is09 = np.vstack(
         [

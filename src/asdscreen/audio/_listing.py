@@ -62,12 +62,20 @@ def list_recordings(
             raise InputError(
                 printable(f"{source}: there is no such file or folder. Check its name.")
             )
-        if source.is_dir() or source.suffix.lower() not in _TABLE_SUFFIXES:
+        if not is_table(source):
             options = {"person": person, "outcome": outcome, "encoding": encoding, "sheet": sheet}
             for option in (name for name, value in options.items() if value):
                 raise InputError(f"--{option} is for a table of recordings. Leave it out.", option)
             return _in_folder(source) if source.is_dir() else _alone(source)
     return Recordings(*read_manifest(source, person, outcome, encoding, sheet))
+
+
+def is_table(source: str | os.PathLike[str] | pd.DataFrame) -> bool:
+    """Tell a table from a recording or a folder."""
+    if isinstance(source, pd.DataFrame):
+        return True
+    path = os.path.expanduser(source)  # noqa: PTH111
+    return os.path.isfile(path) and Path(path).suffix.lower() in _TABLE_SUFFIXES  # noqa: PTH113
 
 
 def _alone(path: Path) -> Recordings:

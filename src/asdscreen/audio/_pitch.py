@@ -1,7 +1,9 @@
 """Pitch, periodicity and level, frame by frame, by autocorrelation (Boersma 1993)."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+import numba
 import numpy as np
 from scipy import fft
 
@@ -10,45 +12,112 @@ from asdscreen.audio._spectra import Reals, band_gain, frames_of, power_spectra
 
 # From a man's voice, so that it can be told from a child's, to above the shrillest cry.
 _LOWEST_HZ, _HIGHEST_HZ = 80, 3000
-_LAGS = np.arange(RATE // _HIGHEST_HZ - 1, RATE // _LOWEST_HZ + 2)
+_SHORTEST_LAG, _LONGEST_LAG = RATE // _HIGHEST_HZ, RATE // _LOWEST_HZ
+_LASTING_LAG = RATE * 4 // 1000
 _SIZE = 768
 _WINDOW = np.hanning(FRAME + 2)[1:-1]
-_TAPER = np.correlate(_WINDOW, _WINDOW, "full")[FRAME - 1 :] / (_WINDOW @ _WINDOW)
+_TAPER = np.correlate(_WINDOW, _WINDOW, "full")[FRAME - 1 :].astype(np.float32)
 _IN_BAND = band_gain(_SIZE, *TELEPHONE_BAND)
-# Every multiple of a period is a period too, so the shortest gets a small start.
-_OCTAVE_COST = (0.04 * np.log2(_LAGS[1:-1])).astype(np.float32)
-_FRAMES_AT_ONCE = 256
+_FRAMES_AT_ONCE = 128
+_N_CANDIDATES = 6
+# Every multiple of a period is a period too, so each octave lower costs a little.
+_OCTAVE_COST = 0.02
+_JUMP_COST = 0.35
+_FAINTEST_PEAK = 0.3
 
 
 @dataclass(frozen=True)
 class Track:
-    """One value a frame. `periodicity` runs from 0 for noise to 1, and `power` is a mean square."""
+    """One value a frame.
+
+    Attributes
+    ----------
+    periodicity
+        How like itself the sound is one period later, from 0 to 1.
+    clarity
+        The same, as many periods later as make 4 ms. A true pitch lasts that long, and noise
+        that only rings in a resonance does not.
+    purity
+        How like its own negative the sound is half a period later. It is 1 without even
+        harmonics, as in a whistle or a buzzer.
+    power
+        The mean square.
+    """
 
     f0: Reals
     periodicity: Reals
+    clarity: Reals
+    purity: Reals
     power: Reals
 
     def __getitem__(self, frames: slice) -> "Track":
-        return Track(self.f0[frames], self.periodicity[frames], self.power[frames])
+        return Track(*(values[frames] for values in vars(self).values()))
 
 
 def track_pitch(samples: Reals) -> Track:
     """Track the telephone band alone, so that every device gives the same answer."""
     frames = frames_of(samples)
-    values = np.empty((3, len(frames)), np.float32)
+    lagged = np.empty((len(frames), _LONGEST_LAG + 2), np.float32)
     for at in range(0, len(frames), _FRAMES_AT_ONCE):
-        values[:, at : at + _FRAMES_AT_ONCE] = _track(frames[at : at + _FRAMES_AT_ONCE])
-    return Track(*values)
+        some = slice(at, at + _FRAMES_AT_ONCE)
+        power = power_spectra(frames[some], _WINDOW, _SIZE) * _IN_BAND
+        lagged[some] = fft.irfft(power)[:, : lagged.shape[1]]
+    lagged /= _TAPER[: lagged.shape[1]]
+    octaves, heights = _candidates(lagged)
+    rows, path = np.arange(len(frames)), _best_path(octaves, heights)
+    period, power = np.exp2(octaves[rows, path]), lagged[:, 0].copy()
+    lags = np.rint([np.ceil(_LASTING_LAG / period) * period, period / 2]).astype(int)
+    clarity, halfway = lagged[rows, lags] / (power + 1e-20)
+    return Track(RATE / period, heights[rows, path], clarity, -halfway, power)
 
 
-def _track(frames: Reals) -> tuple[Reals, Reals, Reals]:
-    lagged = fft.irfft(power_spectra(frames, _WINDOW, _SIZE) * _IN_BAND)
-    energy = np.maximum(lagged[:, 0], 1e-20)
-    match = lagged[:, _LAGS[0] : _LAGS[-1] + 1] / _TAPER[_LAGS].astype(np.float32) / energy[:, None]
-    before, here, after = match[:, :-2], match[:, 1:-1], match[:, 2:]
-    rise = after - before
-    shift = rise / np.maximum(2 * (2 * here - before - after), 1e-9)
-    height = np.minimum(here + rise * shift / 4, 1) * ((here > before) & (here >= after))
-    best = np.arange(len(frames)), np.argmax(height - _OCTAVE_COST, axis=1)
-    period = _LAGS[1:-1][best[1]] + np.clip(shift[best], -0.5, 0.5)
-    return RATE / period, np.maximum(height[best], 0), energy / (_WINDOW @ _WINDOW)
+@numba.njit(nogil=True, error_model="numpy")
+def _candidates(lagged: Reals) -> tuple[Reals, Reals]:
+    """Give the log2 lag and the height of each frame's best peaks. Spare places have no height."""
+    octaves = np.full((len(lagged), _N_CANDIDATES), np.log2(_LONGEST_LAG), np.float32)
+    heights = np.zeros_like(octaves)
+    merits = np.empty(_N_CANDIDATES)
+    for frame, match in enumerate(lagged):
+        merits[:] = -1
+        for lag in range(_SHORTEST_LAG, _LONGEST_LAG + 1):
+            before, here, after = match[lag - 1], match[lag], match[lag + 1]
+            if not (here > _FAINTEST_PEAK * match[0] > 0 and before < here >= after):
+                continue
+            shift = (after - before) / (2 * (2 * here - before - after))
+            height = (here + (after - before) * shift / 4) / match[0]
+            height = min(height, 1 / height)
+            octave = np.log2(lag + shift)
+            merit, worst = height - _OCTAVE_COST * octave, merits.argmin()
+            if merit > merits[worst]:
+                merits[worst], octaves[frame, worst], heights[frame, worst] = merit, octave, height
+    return octaves, heights
+
+
+@numba.njit(nogil=True, error_model="numpy")
+def _best_path(octaves: Reals, heights: Reals) -> Reals:
+    """Choose a candidate a frame by Viterbi's algorithm, for high peaks and few jumps."""
+    totals = np.zeros((len(octaves) + 1, _N_CANDIDATES))
+    came_from = np.zeros(octaves.shape, np.int64)
+    for frame in range(len(octaves)):
+        for now in range(_N_CANDIDATES):
+            best = -np.inf
+            for then in range(_N_CANDIDATES):
+                # Pitch starts afresh after a frame without one.
+                both_voiced = min(heights[frame, now], heights[frame - 1, then]) * frame > 0
+                jump = abs(octaves[frame, now] - octaves[frame - 1, then]) if both_voiced else 0
+                total = totals[frame, then] - _JUMP_COST * jump
+                if total > best:
+                    best, came_from[frame, now] = total, then
+            merit = heights[frame, now] - _OCTAVE_COST * octaves[frame, now]
+            totals[frame + 1, now] = best + merit
+    path = np.empty(len(octaves), np.int64)
+    now = int(totals[-1].argmax())
+    for frame in range(len(octaves) - 1, -1, -1):
+        path[frame], now = now, came_from[frame, now]
+    return path
+
+
+# Raised where there is no folder to keep compiled code in.
+with suppress(RuntimeError):
+    _candidates.enable_caching()
+    _best_path.enable_caching()

@@ -48,13 +48,15 @@ class Finished:
         return None
 
     def save(self, entry: Path, result: Units | Rejection) -> None:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with entry.open("wb") as file:
-            if isinstance(result, Units):
-                details = json.dumps(asdict(result.facts))
-                np.savez(file, details=details, times=result.times, features=result.features)
-            else:
-                np.savez(file, details=json.dumps(asdict(result)))
+        """Keep a result if there is room. A run needs none of them to finish."""
+        with suppress(OSError):
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with entry.open("wb") as file:
+                if isinstance(result, Units):
+                    details = json.dumps(asdict(result.facts))
+                    np.savez(file, details=details, times=result.times, features=result.features)
+                else:
+                    np.savez(file, details=json.dumps(asdict(result)))
 
 
 def forget_finished(folder: Path) -> None:

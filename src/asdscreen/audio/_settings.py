@@ -1,8 +1,11 @@
 """Everything that decides which units and which figures a recording gives."""
 
+import re
 from dataclasses import dataclass
 
-from asdscreen.core import InputError, suggestion
+import pandas as pd
+
+from asdscreen.core import InputError, quoted, suggestion
 
 RATE = 16_000
 """Every recording is analysed at this many samples a second."""
@@ -11,6 +14,7 @@ HOP = 160
 FEATURE_SETS = ("is09", "sone", "vftd")
 TELEPHONE_BAND = (200, 3400)
 """In Hz: what even a phone that records at 8 kHz keeps."""
+SETTINGS_COLUMN = "recording_analysis"
 METHOD = 1
 """Raised with any change to the code that alters a unit or a feature."""
 
@@ -58,5 +62,30 @@ class CrySettings:
         in_order = tuple(name for name in FEATURE_SETS if name in self.feature_sets)
         object.__setattr__(self, "feature_sets", in_order)
 
+    def __str__(self) -> str:
+        units = "already-cut" if self.already_cut else "detected"
+        return f"v{self.method} {self.low_hz}-{self.high_hz} {'+'.join(self.feature_sets)} {units}"
+
 
 DEFAULT_SETTINGS = CrySettings()
+
+
+def settings_in(units: pd.DataFrame) -> CrySettings | None:
+    """Give the settings that a saved table of units was made with, if it says."""
+    if SETTINGS_COLUMN not in units or units.empty:
+        return None
+    written = [str(cell) for cell in units[SETTINGS_COLUMN].unique()]
+    parts = re.fullmatch(r"v(\d{1,4}) (\d{1,4})-(\d{1,4}) (\S+) (already-cut|detected)", written[0])
+    if len(written) > 1 or not parts:
+        raise InputError(
+            f"Column '{SETTINGS_COLUMN}' holds {quoted(written)}, so its rows may not be "
+            "comparable. Run cry features once on all the recordings."
+        )
+    method, low, high, sets, cut = parts.groups()
+    return CrySettings(
+        already_cut=cut == "already-cut",
+        low_hz=int(low),
+        high_hz=int(high),
+        feature_sets=tuple(sets.split("+")),
+        method=int(method),
+    )

@@ -49,6 +49,11 @@ class Comparison:
     def sums(self) -> tuple[Performance, ...]:
         return _sums(self.models)
 
+    @property
+    def approximations(self) -> list[str]:
+        """Sentences on the short cuts that learners took for the cohort's size."""
+        return sorted({model.predictions.approximation or "" for model in self.models} - {""})
+
     def against(self, baseline: Performance, metric: Metric) -> list[Contrast]:
         return _against(self.contrasts, baseline, metric)
 

@@ -63,6 +63,7 @@ class Predictions:
     flagged: Bools
     fit_seconds: float
     """The processor time of all its fits together."""
+    approximation: str | None = None
 
     @cached_property
     def placed(self) -> Floats:

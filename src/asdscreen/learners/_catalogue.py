@@ -16,7 +16,8 @@ _probabilistic = partial(Learner, flags_above=0.5)
 _linear = partial(_probabilistic, complexity=Complexity.LINEAR)
 _coded = partial(_probabilistic, view=View.CODED)
 _over_bags = partial(Learner, view=View.BAGS)
-_rules = partial(_over_bags, complexity=Complexity.TREE, flags_above=0.0)
+# A few thresholds are as easy to use and explain as a linear model.
+_rules = partial(_over_bags, complexity=Complexity.LINEAR, flags_above=0.0)
 
 
 def _network(seed: int) -> Estimator:

@@ -37,10 +37,15 @@ class KernelSvm(ClassifierMixin, BaseEstimator):
         mean = np.average(X.mean(axis=1), weights=weight)
         variance = np.average(((X - mean) ** 2).mean(axis=1), weights=weight)
         self.gamma_ = float(1 / (X.shape[1] * variance)) if variance else 1.0
+        self.approximation_ = None
         if len(X) <= MOST_EXACT_SVM_ROWS:
             fitted = SVC(gamma=self.gamma_).fit(X, y, sample_weight=weight)
             self.centres_, self.coefficients_ = fitted.support_vectors_, fitted.dual_coef_[0]
         else:
+            self.approximation_ = (
+                f"With over {MOST_EXACT_SVM_ROWS:,} distinct training rows, the support vector "
+                f"machine was a least-squares one on {N_LANDMARKS} random landmarks."
+            )
             kept = _sample(y, MOST_LANDMARK_ROWS, self.random_state)
             basis = Nystroem(
                 gamma=self.gamma_, n_components=N_LANDMARKS, random_state=self.random_state
@@ -73,6 +78,11 @@ class Neighbours(ClassifierMixin, BaseEstimator):
     def fit(self, X: Floats, y: Ints) -> Self:
         kept = _sample(y, MOST_NEIGHBOUR_ROWS, self.random_state)
         self.rows_, self.outcomes_ = X[kept], y[kept]
+        self.approximation_ = None
+        if len(y) > MOST_NEIGHBOUR_ROWS:
+            self.approximation_ = (
+                f"Neighbours were sought among {MOST_NEIGHBOUR_ROWS:,} random training rows."
+            )
         search = KNeighborsClassifier(algorithm="auto" if len(X) <= _MOST_TREE_ROWS else "brute")
         self.search_ = search.fit(self.rows_, self.outcomes_)
         self.classes_ = search.classes_

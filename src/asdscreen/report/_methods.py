@@ -41,8 +41,8 @@ def _participants(cohort: Cohort) -> Iterator[str]:
         yield f"We left out {counted(cohort.n_without_outcome, 'row')} with no outcome."
     if cohort.n_rows != cohort.n_people:
         yield (
-            f"Their {cohort.n_rows:,} rows were summarised as each person's mean of every number "
-            "and commonest of every category."
+            f"For models that take one row a person, their {cohort.n_rows:,} rows were summarised "
+            "as each person's mean of every number and commonest of every category."
         )
     if cohort.invalid:
         yield "Impossible values were treated as missing."

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from asdscreen.audit import Audit, Finding, Severity
-from asdscreen.core import Cohort, Exclusion, counted, listed, quoted
+from asdscreen.core import Cohort, Exclusion, counted, is_cry_feature, listed, quoted
 from asdscreen.report._format import percent
 from asdscreen.report._statement import Statement
 from asdscreen.report.parts import parts_of
@@ -65,6 +65,9 @@ def _data(cohort: Cohort) -> Statement:
         features += f" and {counted(n_others, 'other column')}" if n_others else ""
     else:
         features = f"{counted(n_others, 'column')}; no questionnaire items were found"
+    if all(map(is_cry_feature, cohort.features)):
+        people = f"{counted(cohort.n_people, 'child', 'children')} with {counted(cohort.n_rows, 'cry', 'cries')}"
+        features = counted(n_others, "acoustic feature")
     opening = "These data are simulated" if cohort.source.simulated else cohort.source.name
     text = f"{opening}: {people}. Models see {features}."
     if cohort.n_without_outcome:

@@ -23,6 +23,7 @@ def comparison_data(comparison: Comparison, *, is_circular: bool) -> dict[str, A
     against_best = recommended.against_best
     return {
         "evaluation": comparison.splitter.description,
+        "approximations": comparison.approximations,
         "leaderboard": [*map(_performance, comparison.models), *failed],
         "selected": {
             **named(selected.best.learner),

@@ -62,11 +62,13 @@ def _models(cohort: Cohort, comparison: Comparison) -> Iterator[str]:
     if classifiers := [learner for learner in learners if learner.view is View.ENCODED]:
         trees = " or, for tree models, asdscreen's own versions of them"
         yield (
-            f"{'Other classifiers' if coded else 'Classifiers'} were scikit-learn estimators (Pedregosa et al. 2011)"
+            f"{'Other classifiers' if coded else 'Classifiers'} were scikit-learn estimators "
+            "(Pedregosa et al. 2011)"
             f"{trees if any(learner.is_compiled for learner in classifiers) else ''}, with no "
             "tuning by asdscreen; numbers were standardised and categories coded as indicators "
             "on the training data alone."
         )
+    yield from comparison.approximations
 
 
 def _uncertainty(comparison: Comparison) -> Iterator[str]:
