@@ -18,7 +18,7 @@ def reproduce(
     Parameters
     ----------
     paper
-        elshoky2021, nayak2025, radzi2022 or all.
+        elshoky2021, nayak2025, radzi2022, khozaei2020 or all.
     data
         A folder with the files of 'asdscreen datasets list'. Default: download and cache them.
     jobs

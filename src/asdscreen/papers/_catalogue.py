@@ -2,10 +2,12 @@
 
 from asdscreen.core import InputError, suggestion
 from asdscreen.papers._elshoky import Elshoky
+from asdscreen.papers._khozaei import Khozaei
 from asdscreen.papers._nayak import Nayak
+from asdscreen.papers._radzi import Radzi
 from asdscreen.papers._recipe import Recipe
 
-PAPERS: dict[str, type[Recipe]] = {paper.id: paper for paper in (Elshoky, Nayak)}
+PAPERS: dict[str, type[Recipe]] = {paper.id: paper for paper in (Elshoky, Nayak, Radzi, Khozaei)}
 
 
 def choose_papers(name: str) -> tuple[type[Recipe], ...]:

@@ -19,8 +19,9 @@ FEWEST_PEOPLE = 3
 MOST_EXCEPTIONS = 0.03
 """The share of the comparison group that all rules together may pass over."""
 _LEAST_RATIO = 10
-_CHANCE = 0.01
+_CHANCE = 0.02
 _TAIL_SIZE = 15
+_HEAVY_TAIL = 4
 _LEAST_SCALE = 0.25
 
 
@@ -74,9 +75,11 @@ def _best_cluster(
     tails, ranks = np.nonzero(cases[:, FEWEST_PEOPLE - 1 :] > edge[:, None])
     size = ranks + FEWEST_PEOPLE
     gap = cases[tails, size - 1] - edge[tails]
-    # In an exponential tail, size * gap / scale is about exponential (Renyi 1953), or Lomax once
-    # the scale is estimated. Tied values, such as yes-or-no answers, say nothing of a scale.
-    by_gap = n_excesses * np.log1p(size * gap / scale[tails] / n_excesses) * (excess[tails] > 0)
+    # In an exponential tail, size * gap / scale is about exponential (Renyi 1953). Acoustic tails
+    # are heavier and the scale is estimated, so it is judged as Lomax. Tied values, such as
+    # yes-or-no answers, say nothing of a scale.
+    shape = min(n_excesses, _HEAVY_TAIL)
+    by_gap = shape * np.log1p(size * gap / scale[tails] / shape) * (excess[tails] > 0)
     by_count = _count_evidence(cases.shape[1], others.shape[1], n_exceptions)
     evidence = by_count[size] + by_gap
     if not len(evidence):

@@ -1,0 +1,93 @@
+"""A study of cries."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from asdscreen.api._analyses import _planned
+from asdscreen.api._cry_features import cry_settings
+from asdscreen.api._reading import File, split_names
+from asdscreen.api._rerun import rerun_command
+from asdscreen.api._results import StudyResult
+from asdscreen.cohorts import Choices
+from asdscreen.core import Progress, no_progress, quoted
+
+if TYPE_CHECKING:
+    from asdscreen.study.cries import Cries
+
+_CHOICES = {"outcome", "positive", "outcome_source", "person", "drop"}
+_FILE = {"encoding", "sheet"}
+_ANALYSIS = {"already_cut", "band", "sets"}
+_CRY_PLAN = {"younger_than", "permutations", "name_children"}
+
+
+class CryStudyResult(StudyResult):
+    """A whole study, with SSI's rules and the audio settings in `cries`."""
+
+    cries: Cries
+
+    @property
+    def children(self) -> pd.DataFrame:
+        """A row a child, with their identifier and SSI's result, if they have one."""
+        return self.cries.children
+
+
+def run_cry_study(
+    source: File,
+    *,
+    spectrogram: str | os.PathLike[str] | None = None,
+    progress: Progress = no_progress,
+    **options: Any,
+) -> CryStudyResult:
+    """Audit, rank and compare from cries. Recordings with no cry are named in the log.
+
+    Parameters
+    ----------
+    source
+        A folder arranged as group/child/recording, a table that lists recordings, or a table of
+        features from `cry features`.
+    spectrogram
+        A recording to show in the report. By default it shows a simulated one.
+    options
+        `younger_than`, `permutations` and `name_children`; `already_cut`, `band` and `sets`;
+        `outcome`, `positive`, `outcome_source`, `person`, `drop`, `encoding` and `sheet`; and
+        those of `run_study` that plan a comparison. Each is the command line's of the same name.
+    """
+    from asdscreen.study import cries
+
+    plan, given = _planned({name: value for name, value in options.items() if value is not False})
+    if unknown := given.keys() - _CHOICES - _FILE - _ANALYSIS - _CRY_PLAN:
+        raise TypeError(f"Unknown option {quoted(sorted(unknown))}.")
+    for name in given.keys() & {"positive", "drop", "sets"}:
+        given[name] = split_names(given[name])
+    choices, file, analysis, planned = (
+        {name: given[name] for name in names & given.keys()}
+        for names in (_CHOICES, _FILE, _ANALYSIS, _CRY_PLAN)
+    )
+    cry_plan = cries.CryPlan(**planned)
+    settings = cry_settings(**analysis) if analysis else None
+    shown = (
+        cries.make_spectrogram(Path(spectrogram).expanduser(), settings) if spectrogram else None
+    )
+    units = cries.read_units(
+        source if isinstance(source, pd.DataFrame) else Path(source),
+        Choices(**choices),
+        settings,
+        jobs=plan.n_jobs,
+        progress=progress,
+        **file,
+    )
+    study = cries.conduct_cry_study(
+        units,
+        plan,
+        cry_plan,
+        lambda cohort: rerun_command("cry study", replace(cohort, options=given), plan),
+        progress,
+        shown,
+    )
+    return CryStudyResult.of(study)

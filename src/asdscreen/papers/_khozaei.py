@@ -1,0 +1,188 @@
+"""Khozaei et al. (2020). Its recordings are not at hand, so only its protocol can be run."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+
+import pandas as pd
+
+from asdscreen.core import InputError, counted, listed
+from asdscreen.evaluation import Comparison
+from asdscreen.papers._cells import Claim, printed_table
+from asdscreen.papers._khozaei_data import protocol_units
+from asdscreen.papers._recipe import Headline, Note, Plot, Recipe, Rerun
+from asdscreen.study import Plan, Study
+from asdscreen.study.cries import SSI, Cries, CryPlan, conduct_cry_study
+
+_MODELS = (SSI, "ssi-plain", "wsi-majority", "wsi-threshold")
+_NO_AUDIO = "It needs the authors' recordings, which we do not have."
+_TEST_SET = "Test set (%)"
+_PUBLISHED = {
+    _TEST_SET: """
+        -     sensitivity specificity precision
+        boys  85.71       100         92.85
+        girls 71.42       100         85.71
+    """,
+    "Figure 3": """
+        -          cries children
+        mfcc7_vftd 27    8
+        sone6_vftd 17    7
+    """,
+}
+_NOT_AT_HAND = (
+    ("Table 4", "second feature set", "We have the table's caption but not its list of features."),
+    ("Table 7", "WSI against SSI", "We have the table's caption but not its figures."),
+    ("Tables 3 and 8", "follow-up under 18 months", "It needs the authors' later assessments."),
+)
+
+
+class Khozaei(Recipe):
+    id = "khozaei2020"
+    name = "Khozaei et al. 2020"
+    citation = (
+        "Khozaei A, Moradi H, Hosseini R, Pouretemad H, Eskandari B (2020). Early screening of "
+        "autism spectrum disorder using cry features. PLOS ONE 15, e0241690."
+    )
+    steps = (
+        "The published figures come from the abstract and the captions. None can be recomputed, "
+        "and no figure from other recordings is set beside them.",
+        "The protocol trains on 10 autistic and 10 other boys and tests on the other children, 42 "
+        "in the paper. A split column in your own table overrides the draw. Children under 18 "
+        "months are held apart.",
+        "SSI's plain form follows the paper's outline; its linkage, cluster size and threshold are "
+        "inferred, as is WSI's support vector machine. Cries are cut automatically, and brought to "
+        "one band and level.",
+        "Without recordings in --data, they are simulated: a band flutters in some cries of the "
+        "simulated cases. That sign is invented, so the figures say nothing about autism.",
+    )
+    headline = Headline("SSI's sensitivity in boys (%)", _TEST_SET, "boys", "sensitivity", SSI)
+
+    def claims(self) -> Iterator[Claim]:
+        for table, text in _PUBLISHED.items():
+            for row, column, printed in printed_table(text):
+                yield Claim(table, row, column, printed, reason=_NO_AUDIO)
+        for table, row, reason in _NOT_AT_HAND:
+            yield Claim(table, row, "all", "not at hand", reason=reason)
+
+    def notes(self) -> Iterator[Callable[[], Note]]:
+        yield partial(
+            Note,
+            "What was published",
+            "SSI flagged 12 of 14 autistic boys, 5 of 7 autistic girls and none of 21 other "
+            "children. With so few, the 95% intervals are 57–98%, 29–96% and, for specificity, "
+            "84–100%. What the abstract calls precision equals accuracy.",
+        )
+        yield from (self._against_wsi, self._rules)
+
+    def plots(self) -> dict[str, Callable[[], Plot]]:
+        return {"ssi-against-wsi": self._plot}
+
+    def reruns(self) -> dict[str, Callable[[], Rerun]]:
+        return {"protocol": self._rerun}
+
+    @cached_property
+    def _attempt(self) -> Study | InputError:
+        bench = self.bench
+        try:
+            units = protocol_units(bench.folder, bench.n_jobs, bench.progress)
+            plan = Plan(models=_MODELS, jobs=bench.n_jobs)
+            return conduct_cry_study(
+                units, plan, CryPlan(), lambda _: bench.command, bench.progress
+            )
+        except InputError as error:
+            return error
+
+    def _ran(self) -> tuple[Study, Comparison, Cries]:
+        study = self._attempt
+        if isinstance(study, InputError):
+            raise study
+        if study.comparison is None or study.cries is None:
+            raise TypeError("A study of cries has both parts.")
+        return study, study.comparison, study.cries
+
+    @property
+    def _data(self) -> str:
+        return (
+            "simulated recordings" if self._ran()[0].cohort.source.simulated else "your recordings"
+        )
+
+    @cached_property
+    def _tested(self) -> pd.DataFrame:
+        """Count those `right` and in `all`, by model, measure and sex."""
+        study, comparison, _ = self._ran()
+        cohort, trials = study.cohort, comparison.trials
+        sexes = [cohort.people.frame[c.name] for c in cohort.columns if c.meaning == "sex"]
+        sex = sexes[0].astype(str).fillna("not recorded").iloc[trials.person] if sexes else None
+        rows = pd.concat(
+            pd.DataFrame(
+                {
+                    "model": model.learner.name,
+                    "measure": pd.Series(trials.is_case).map(
+                        {True: "Sensitivity", False: "Specificity"}
+                    ),
+                    "sex": "everyone" if sex is None else sex.to_numpy(),
+                    "right": model.predictions.right,
+                }
+            )
+            for model in comparison.models
+        )
+        counts = rows.groupby(["model", "measure", "sex"])["right"].agg(right="sum", all="size")
+        return counts.reset_index()
+
+    def _against_wsi(self) -> Note:
+        totals = self._tested.groupby(["model", "measure"])[["right", "all"]].sum()
+        sentences = []
+        for model in totals.index.unique("model"):
+            (found, cases), (passed, others) = totals.loc[model].to_numpy()
+            sentences.append(
+                f"{model} flags {found} of {cases} cases and {others - passed} of {others} others."
+            )
+        if bound := self._ran()[2].best_chance:
+            sentences.append(
+                "The paper's best-chance threshold, tuned on the test set and so only an upper "
+                f"bound, would give WSI an accuracy of {bound.accuracy:.3f}."
+            )
+        return Note(f"On {self._data}", " ".join(sentences))
+
+    def _rules(self) -> Note:
+        study, _, cries = self._ran()
+        found = listed(
+            f"{rule.feature} {rule.side} {rule.threshold:.4g}, which sets apart {rule.units} cries "
+            f"of {rule.cases} training cases"
+            for rule in cries.rules.itertuples()
+        )
+        sentences = [f"SSI's rules: {found or 'nothing found'}."]
+        if cries.permutation:
+            sentences.append(f"Its permutation test by child gives p = {cries.permutation.p:.2g}.")
+        if len(younger := cries.children_in("younger")):
+            sentences.append(
+                f"It flags {younger['flagged'].sum()} of the {len(younger)} children under "
+                f"{cries.younger_than} months."
+            )
+        if n_children := len(cries.children_in("no-cry")):
+            sentences.append(
+                f"No usable cry, so no result: {counted(n_children, 'child', 'children')}."
+            )
+        sentences += [f.message for f in study.audit.findings if f.code == "recording-confound"]
+        return Note(f"Rules from {self._data}", " ".join(sentences))
+
+    def _plot(self) -> Plot:
+        tested = self._tested
+        points = tested.assign(value=tested["right"] / tested["all"])
+        points = points.rename(columns={"measure": "panel", "model": "row", "sex": "series"})
+        return Plot(
+            "dots",
+            f"SSI against WSI in the test set, by sex, as in the paper's table 7, on {self._data}.",
+            points[["panel", "row", "series", "value", "right", "all"]],
+            "Simulated data." if self._ran()[0].cohort.source.simulated else "",
+        )
+
+    def _rerun(self) -> Rerun:
+        study, comparison, _ = self._ran()
+        [fold] = comparison.trials.folds
+        method = f"Trained on {len(fold.train)} children and tested on {len(fold.test)}."
+        if study.cohort.source.simulated:
+            method += (
+                " The recordings are simulated, with an invented sign, so this shows that the "
+                "method runs and says nothing about autism. --data takes real ones."
+            )
+        return Rerun(f"The protocol on {self._data}", method, study)

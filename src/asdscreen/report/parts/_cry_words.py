@@ -1,0 +1,148 @@
+"""Sentences about a study of cries."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from asdscreen.core import counted, listed
+from asdscreen.report._format import fraction
+from asdscreen.report._statement import Statement
+from asdscreen.stats import ALPHA
+from asdscreen.study.cries import Cries
+
+NOTHING_FOUND = (
+    "Nothing found: no feature sets some of the cases' cries apart beyond chance. SSI then flags "
+    "nobody, which says nothing about any child."
+)
+_CONTOURS = {
+    "energy": "energy",
+    "zcr": "the rate of zero crossings",
+    "voicing": "voicing",
+    "f0": "pitch",
+    "mfcc": "mel cepstral coefficient",
+    "sone": "loudness in Bark band",
+}
+_MEASURES = {
+    "vftd": "frame-to-frame variability",
+    "sd": "standard deviation",
+    "min": "minimum",
+    "max": "maximum",
+    "min_at": "time of the minimum",
+    "max_at": "time of the maximum",
+    "offset": "starting level",
+    "line_error": "scatter about the trend",
+}
+
+
+def describe_feature(name: str) -> str:
+    """Give 'the maximum of the change in pitch' for f0_delta_max."""
+    contour, number, delta, measure = re.findall(r"(f0|[a-z]+)(\d*)(_delta)?_(.+)", name)[0]
+    change = "the change in " if delta else ""
+    return f"the {_MEASURES.get(measure, measure)} of {change}{_CONTOURS[contour]} {number}".strip()
+
+
+def statements(cries: Cries) -> Iterator[Statement]:
+    if left_out := unused(cries):
+        yield Statement("No usable cry", left_out, "warning")
+    if cries.rules.empty:
+        yield Statement("SSI's rules", NOTHING_FOUND)
+    else:
+        rules = cries.rules
+        cuts = map("{} is {} {:.4g}".format, rules["feature"], rules["side"], rules["threshold"])
+        yield Statement(
+            "SSI's rules",
+            f"A child with {counted(cries.usual_units, 'cry', 'cries')} is flagged when, in any of "
+            f"them, {listed(cuts, last='or')}.",
+        )
+    if cries.permutation:
+        yield Statement("Permutation test", permutation(cries))
+    if cries.younger_than:
+        yield Statement("Younger children", younger(cries))
+
+
+def rules(cries: Cries) -> list[str]:
+    return [
+        f"Flag a cry whose {rule.feature} ({describe_feature(rule.feature)}) is {rule.side} "
+        f"{rule.threshold:.4g}. That is for a child with "
+        f"{counted(cries.usual_units, 'cry', 'cries')}; it moves {rule.growth:.2g} further out "
+        "each time that number doubles."
+        for rule in cries.rules.itertuples()
+    ]
+
+
+def permutation(cries: Cries) -> str:
+    if not (test := cries.permutation):
+        return ""
+    where = "the test set" if cries.n_folds == 1 else f"the first round of {cries.n_folds} folds"
+    verdict = "more than chance explains" if test.p <= ALPHA else "within what chance gives"
+    return (
+        f"In {where}, SSI's AUC is {fraction(test.auc)}. With outcomes shuffled among children "
+        f"{counted(len(test.shuffled), 'time')}, 95% of AUCs are at most "
+        f"{fraction(float(np.quantile(test.shuffled, 1 - ALPHA)))}, so it is {verdict} "
+        f"(p = {test.p:.2g}). This tests SSI alone, and cannot rule out a confound."
+    )
+
+
+def younger(cries: Cries) -> str:
+    nouns = {
+        "case": ("case", "cases"),
+        "other": ("other", "others"),
+        "unknown": ("child with no outcome", "children with no outcome"),
+    }
+    counts = listed(
+        f"{row.flagged} of {counted(row.children, *nouns[row.outcome])}"
+        for row in cries.younger.itertuples()
+    )
+    return (
+        f"No model learnt from those under {cries.younger_than} months. Among them, SSI's rules "
+        f"flag {counts}. Cries change with age, so the older children's figures do not carry over."
+    )
+
+
+def best_chance(cries: Cries) -> list[str]:
+    if not (bound := cries.best_chance):
+        return []
+    return [
+        "With the paper's best-chance threshold, tuned on the tested children themselves, WSI's "
+        f"accuracy would be {fraction(bound.accuracy)} (sensitivity {fraction(bound.sensitivity)}, "
+        f"specificity {fraction(bound.specificity)}). That is an upper bound, which will not hold "
+        "on new children."
+    ]
+
+
+def unused(cries: Cries) -> str:
+    if not cries.rejected:
+        return ""
+    causes = listed((f"{count:,} {cause}" for cause, count in cries.rejected.items()), most=10)
+    text = f"{counted(sum(cries.rejected.values()), 'recording')} gave no cry ({causes})."
+    if len(children := cries.children_in("no-cry")):
+        text += (
+            f" That leaves {counted(len(children), 'child', 'children')} "
+            f"({counted(int(children['outcome'].sum()), 'case')}) with no result, which is not a "
+            "negative one. No figure counts them."
+        )
+    return text
+
+
+def methods(cries: Cries) -> Iterator[str]:
+    if settings := cries.settings:
+        cut = "Each file was one cry" if settings.already_cut else "Cries were cut automatically"
+        yield (
+            f"{cut}; each cry was limited to {settings.low_hz}–{settings.high_hz} Hz and brought "
+            "to one level before its features were measured."
+        )
+    if n_children := len(cries.children_in("no-cry")):
+        yield f"We left out {counted(n_children, 'child', 'children')} with no usable cry."
+    if cries.younger_than:
+        yield f"Children under {cries.younger_than} months were held apart from all fitting."
+    yield (
+        "SSI and WSI follow Khozaei et al. 2020 and saw every cry; SSI sought exclusive clusters "
+        "one feature at a time, with thresholds that allowed for each child's number of cries."
+    )
+    if cries.permutation:
+        yield (
+            "SSI's AUC in the first round of testing was compared with that from "
+            f"{counted(len(cries.permutation.shuffled), 'shuffle')} of outcomes among children "
+            "within folds, with the rules found afresh each time (Ojala and Garriga 2010)."
+        )

@@ -1,0 +1,166 @@
+"""From a table of cry units to a cohort whose only features are acoustic."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from asdscreen.audio import FACT_NAMES
+from asdscreen.cohorts import Choices, build_cohort
+from asdscreen.core import (
+    Cohort,
+    Column,
+    Copies,
+    Exclusion,
+    InputError,
+    Role,
+    Table,
+    is_cry_feature,
+    is_recording_detail,
+    suggestion,
+)
+from asdscreen.evaluation import GivenSplit
+
+_EQUIPMENT = re.compile(
+    r"device|recorder|microphone|(?<![a-z])(mic|(i|smart)?phone|format|container|codec|"
+    r"site|place|location|setting|room)(?![a-z])"
+)
+_PLACEHOLDER = "(the sound)"
+_TOO_MANY_TO_COINCIDE = 10
+_NOTE = "Models see acoustic features only, never a file's name, a time or a recording's facts."
+
+
+def holds_features(table: Table) -> bool:
+    """Tell a table of units from a list of recordings, which may have a measurement of its own."""
+    return sum(map(is_cry_feature, table.frame.columns)) > 1
+
+
+def cry_cohort(table: Table, choices: Choices) -> Cohort:
+    """Give the user's columns their roles as in any study, and add those that we measured.
+
+    Ours skip that search: a feature that sorts the children well is no stand-in for the outcome.
+    """
+    dropped = [_named(table, name) for name in choices.drop]
+    names = [name for name in table.frame if name not in dropped]
+    features = [name for name in names if is_cry_feature(name)]
+    _check_features(table, features)
+    added = [
+        *(
+            Column(name, Role.COVARIATE, meaning="recording")
+            for name in FACT_NAMES
+            if name in names
+        ),
+        *(Column(name, Role.EXCLUDED, Exclusion.DROPPED, "--drop names it") for name in dropped),
+        *(Column(name, Role.COVARIATE) for name in features),
+    ]
+    cohort = children_of(table, choices)
+    frame = cohort.frame.join(table.frame[[column.name for column in added]])
+    cohort = replace(
+        cohort,
+        frame=frame,
+        columns=(*(_with_meaning(column, frame[column.name]) for column in cohort.columns), *added),
+        features=tuple(features),
+        notes=(*cohort.notes, _NOTE),
+    )
+    return _with_copies_together(cohort)
+
+
+def children_of(table: Table, choices: Choices) -> Cohort:
+    """Settle whose each row is and their outcome, from units or recordings. It has no features."""
+    dropped = {_named(table, name) for name in choices.drop}
+    own = [
+        name
+        for name in table.frame
+        if not (name in dropped or is_cry_feature(name) or is_recording_detail(name))
+    ]
+    choices = replace(
+        choices,
+        person=choices.person or ("child" if "child" in own else None),
+        outcome=choices.outcome or ("outcome" if "outcome" in own else None),
+        drop=(),
+        keep=(_PLACEHOLDER,),
+    )
+    cohort = build_cohort(
+        replace(table, frame=table.frame[own].assign(**{_PLACEHOLDER: 0.0})), choices
+    )
+    if not cohort.named(Role.PERSON):
+        raise InputError(
+            f"{table.source.name}: no column says which child each cry is from. Name it with "
+            "--person.",
+            "person",
+        )
+    columns = tuple(
+        Column(column.name, Role.COVARIATE) if column.role is Role.ITEM else column
+        for column in cohort.columns
+        if column.name != _PLACEHOLDER
+    )
+    return replace(
+        cohort,
+        frame=cohort.frame.drop(columns=_PLACEHOLDER),
+        columns=columns,
+        features=(),
+        group=cohort.person,
+        copies=None,
+        instrument=None,
+        sums=(),
+        notes=tuple(
+            note.replace(", as --outcome says", "")
+            for note in cohort.notes
+            if "questionnaire" not in note
+        ),
+    )
+
+
+def _named(table: Table, given: str) -> str:
+    for name in table.frame.columns[table.frame.columns.str.casefold() == given.casefold()]:
+        return name
+    raise InputError(
+        f"{table.source.name}: there is no column '{given}' for --drop. "
+        f"{suggestion(given, table.frame.columns, most=12)}",
+        "drop",
+    )
+
+
+def _check_features(table: Table, features: Sequence[str]) -> None:
+    if not features:
+        raise InputError(f"{table.source.name}: --drop leaves no acoustic feature.", "drop")
+    for name, cells in table.frame[features].select_dtypes("category").items():
+        row = (cells.notna() & pd.to_numeric(cells.astype(object), errors="coerce").isna()).idxmax()
+        raise InputError(
+            f"{table.source.name}: column '{name}' should hold numbers, but data row {row} has "
+            f"'{cells[row]}'. Correct it, or give --drop {name}.",
+            "drop",
+        )
+
+
+def _with_meaning(column: Column, cells: pd.Series) -> Column:
+    if column.role in (Role.OUTCOME, Role.PERSON):
+        return column
+    name = column.name.casefold()
+    if name == "split" or GivenSplit.sides(cells.drop_duplicates()).nunique() == 2:
+        return Column(column.name, Role.COVARIATE, meaning="split")
+    if _EQUIPMENT.search(name):
+        return replace(column, meaning="recording")
+    # No child in a study of cries is over ten years old.
+    is_age = column.meaning == "age-years" or (name == "age" and cells.dtype == float)
+    if is_age and cells.quantile(0.95) > 10:
+        return replace(column, meaning="age-months")
+    return column
+
+
+def _with_copies_together(cohort: Cohort) -> Cohort:
+    """Keep children who share a cry, as when a file was filed twice, on one side of a split."""
+    values = cohort.frame[list(cohort.features)].dropna()
+    if len(cohort.features) < _TOO_MANY_TO_COINCIDE:
+        return cohort
+    person = pd.Series(cohort.person, cohort.frame.index)[values.index]
+    first = person.groupby(pd.util.hash_pandas_object(values, index=False)).transform("first")
+    if not (n_copies := int((first != person).sum())):
+        return cohort
+    links = coo_array((np.ones(len(person)), (person, first)), shape=(cohort.n_people,) * 2)
+    group = connected_components(links, directed=False)[1].astype(np.int64)
+    return replace(cohort, group=group[cohort.person], copies=Copies(n_copies, 0, grouped=True))

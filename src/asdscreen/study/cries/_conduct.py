@@ -1,0 +1,148 @@
+"""A whole study of cries."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from asdscreen.core import Cohort, InputError, Ints, Progress, no_progress
+from asdscreen.evaluation import Comparison, Predictions
+from asdscreen.learners import (
+    DEFAULT_IDS,
+    FittedLearner,
+    LearningData,
+    Models,
+    Sample,
+    Training,
+)
+from asdscreen.screening.decisions import Subgroup, by_subgroup, choose_groupings
+from asdscreen.stats import roc_curve
+from asdscreen.study import Part, Plan, Study, conduct
+from asdscreen.study._description import describe
+from asdscreen.study.cries import _tables as tables
+from asdscreen.study.cries._permutation import (
+    N_PERMUTATIONS,
+    bags_of,
+    permutation_test,
+    shuffle_outcomes,
+)
+from asdscreen.study.cries._result import BestChance, Cries
+from asdscreen.study.cries._spectrogram import Spectrogram, make_spectrogram
+from asdscreen.study.cries._units import CryUnits
+from asdscreen.study.cries._younger import hold_apart
+
+SSI = "ssi"
+_DEFAULT_MODELS = (SSI, "wsi-majority", "wsi-threshold", *DEFAULT_IDS)
+_PARTS = Part.RANKING | Part.COMPARISON | Part.DECISIONS
+_MOST_PERMUTATIONS = 99_999
+
+
+@dataclass(frozen=True)
+class CryPlan:
+    """What the user wants of the cry part. None stands for the default."""
+
+    younger_than: int | None = None
+    permutations: int = N_PERMUTATIONS
+    name_children: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.permutations <= _MOST_PERMUTATIONS:
+            raise InputError(
+                f"--permutations must be from 0 to {_MOST_PERMUTATIONS}, not {self.permutations}.",
+                "permutations",
+            )
+        if (self.younger_than or 0) < 0:
+            raise InputError(
+                f"--younger-than is an age in months, not {self.younger_than}.", "younger_than"
+            )
+
+
+def conduct_cry_study(
+    units: CryUnits,
+    plan: Plan,
+    cry_plan: CryPlan,
+    command: Callable[[Cohort], str],
+    progress: Progress = no_progress,
+    spectrogram: Spectrogram | None = None,
+) -> Study:
+    """Audit, rank and compare as for a questionnaire, then look closely at SSI."""
+    cohort, younger = hold_apart(units.table, units.choices, cry_plan.younger_than)
+    plan = replace(plan, models=_with_ssi(plan.models))
+    study = conduct(cohort, _PARTS, plan, command(cohort), progress)
+    ran = _predictions(study.comparison)
+    ssi, people, data = ran[SSI], cohort.people, LearningData.of(cohort)
+
+    def fit(train: Ints) -> FittedLearner:
+        return Training(Sample(data, train), people.is_case[train], plan.seed).fit(ssi.learner)
+
+    folds = [fold for fold in ssi.trials.folds if fold.repeat == 0]
+    fits = [fit(fold.train) for fold in folds]
+    train = folds[0].train if ssi.trials.is_hold_out else np.arange(cohort.n_people)
+    final = fit(train)
+    bags = bags_of(data, final.view, train)
+    usual_units = round(np.median(bags.sizes))
+    by_fold = [each.estimator.rules_ for each in fits]
+    rules = tables.rules_table(
+        final.estimator.rules_, cohort.features, bags, people.is_case[train], by_fold, usual_units
+    )
+    others = [
+        *tables.younger_rows(younger, final),
+        units.without_cry.assign(group="no-cry", units=0),
+    ]
+    outcomes = shuffle_outcomes(people, folds, cry_plan.permutations, plan.seed)
+    cries = Cries(
+        settings=units.settings,
+        rejected=units.rejected,
+        rules=rules,
+        usual_units=usual_units,
+        n_folds=len(folds),
+        scatter=tables.scatter_table(cohort, rules["feature"].tolist()),
+        children=tables.children_table(cohort, data, list(zip(folds, fits, strict=True)), others),
+        by_sex=_by_sex(cohort, ssi),
+        younger_than=younger.months if younger else None,
+        permutation=(
+            permutation_test(data, folds, fits, outcomes, progress) if len(outcomes) > 1 else None
+        ),
+        best_chance=_best_chance(ran.get("wsi-majority") or ran.get("wsi-threshold")),
+        spectrogram=spectrogram or make_spectrogram(None, units.settings),
+        names_children=cry_plan.name_children,
+    )
+    features = set(cohort.features)
+    described = replace(cohort, columns=tuple(c for c in cohort.columns if c.name not in features))
+    return replace(study, kind="Cry study", description=describe(described), cries=cries)
+
+
+def _with_ssi(models: Models | None) -> Models:
+    """Always compare SSI, since the rest of the study is about it."""
+    if isinstance(models, Mapping):
+        return {SSI: SSI, **models}
+    return _DEFAULT_MODELS if models is None else (SSI, *models)
+
+
+def _predictions(comparison: Comparison | None) -> dict[str, Predictions]:
+    for failure in comparison.failures if comparison else ():
+        if failure.learner.label == SSI:
+            raise InputError(f"SSI could not be fitted to these features. {failure.cause}")
+    models = comparison.models if comparison else ()
+    return {model.learner.label: model.predictions for model in models}
+
+
+def _by_sex(cohort: Cohort, ssi: Predictions) -> tuple[Subgroup, ...]:
+    columns = [column for column in cohort.columns if column.meaning == "sex"]
+    return by_subgroup(ssi, choose_groupings(replace(cohort, columns=tuple(columns))))
+
+
+def _best_chance(votes: Predictions | None) -> BestChance | None:
+    """Tune the share on the tested children of each repeat, as the paper does for its baseline."""
+    if votes is None:
+        return None
+    trials = votes.trials
+    repeat = np.array([fold.repeat for fold in trials.folds])[trials.fold]
+    best = []
+    for number in np.unique(repeat):
+        is_case = trials.is_case[repeat == number]
+        curve = roc_curve(votes.score[repeat == number], is_case)
+        specificity = 1 - curve.false_positive_rate
+        accuracy = np.average([specificity, curve.sensitivity], 0, np.bincount(is_case))
+        best.append(np.array([accuracy, curve.sensitivity, specificity])[:, accuracy.argmax()])
+    return BestChance(*np.mean(best, axis=0).tolist())

@@ -1,0 +1,80 @@
+"""Whether SSI does better on unseen children than it does when outcomes are shuffled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from asdscreen.core import Bools, Floats, Ints, People, Progress
+from asdscreen.evaluation import Fold
+from asdscreen.learners import (
+    Bags,
+    FittedLearner,
+    FittedView,
+    LearningData,
+    Sample,
+    find_rules,
+)
+from asdscreen.stats import permutation_p, placements
+
+N_PERMUTATIONS = 199
+_STAGE = "Shuffling outcomes"
+
+
+@dataclass(frozen=True, eq=False)
+class PermutationTest:
+    """SSI's AUC in one round of folds, and the same figure from each shuffle of the outcomes."""
+
+    auc: float
+    shuffled: Floats
+
+    @property
+    def p(self) -> float:
+        return permutation_p(self.auc, self.shuffled)
+
+
+def shuffle_outcomes(
+    people: People, folds: Sequence[Fold], n_permutations: int, seed: int
+) -> Bools:
+    """Give the true outcomes, then a row for each shuffle.
+
+    Outcomes move only among children tested together, or never tested. Each shuffle then fits the
+    stratified folds as well as the truth does, which makes the test exact with the folds fixed.
+    """
+    stratum = np.zeros(len(people.is_case), dtype=np.int64)
+    for number, fold in enumerate(folds, start=1):
+        stratum[fold.test] = number
+    _, first, group = np.unique(people.group, return_index=True, return_inverse=True)
+    shuffled = np.tile(people.is_case[first], (n_permutations, 1))
+    random = np.random.default_rng(seed)
+    for number in np.unique(stratum):
+        inside = stratum[first] == number
+        shuffled[:, inside] = random.permuted(shuffled[:, inside], axis=1)
+    return np.vstack([people.is_case, shuffled[:, group]])
+
+
+def permutation_test(
+    data: LearningData,
+    folds: Sequence[Fold],
+    fits: Sequence[FittedLearner],
+    outcomes: Bools,
+    progress: Progress,
+) -> PermutationTest:
+    """Find the rules afresh for each row of `outcomes` (Ojala and Garriga 2010).
+
+    A fold's view and peaks do not depend on outcomes, so those of its fit serve every shuffle.
+    """
+    aucs = np.empty((len(folds), len(outcomes)))
+    for number, (fold, fit) in enumerate(zip(folds, fits, strict=True)):
+        train, test = (bags_of(data, fit.view, side) for side in (fold.train, fold.test))
+        for shuffle, is_case in enumerate(outcomes):
+            score = find_rules(train, is_case[fold.train]).score(test.values, test.person)
+            aucs[number, shuffle] = placements(score, is_case[fold.test]).mean()
+            progress(_STAGE, number * len(outcomes) + shuffle + 1, aucs.size)
+    means = np.nanmean(aucs, axis=0)
+    return PermutationTest(float(means[0]), means[1:])
+
+
+def bags_of(data: LearningData, view: FittedView, people: Ints) -> Bags:
+    sample = Sample(data, people)
+    return Bags(np.asarray(view.inputs(sample).features), sample.bags[1])

@@ -1,0 +1,97 @@
+"""Getting the cry units of a study, from recordings or from a table of features."""
+
+import logging
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import pandas as pd
+
+from asdscreen import audio
+from asdscreen.cohorts import Choices
+from asdscreen.core import InputError, Progress, Source, Table, no_progress, printable
+from asdscreen.study.cries._cohort import children_of, holds_features
+from asdscreen.tables import load_table
+
+
+@dataclass(frozen=True, eq=False)
+class CryUnits:
+    """A row a unit, and how to read its columns.
+
+    Attributes
+    ----------
+    settings
+        What made the features. None for a table that does not say.
+    rejected
+        The number of recordings that gave no unit, by cause.
+    without_cry
+        The `child` and `outcome` (1, 0 or missing) of each child who gave no unit.
+    """
+
+    table: Table
+    choices: Choices
+    settings: audio.CrySettings | None
+    rejected: dict[str, int] = field(default_factory=dict)
+    without_cry: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+
+def read_units(
+    source: Path | pd.DataFrame,
+    choices: Choices,
+    settings: audio.CrySettings | None = None,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> CryUnits:
+    """Read a table of features, or analyse the recordings of a folder or a list."""
+    if audio.is_table(source):
+        table = load_table(source, encoding=encoding, sheet=sheet)
+        if holds_features(table):
+            if settings:
+                raise InputError(
+                    f"{table.source.name}: its features are already measured, so leave out "
+                    "--already-cut, --band and --sets, or give the recordings."
+                )
+            return CryUnits(table, choices, audio.settings_in(table.frame))
+    recordings = audio.list_recordings(
+        source, person=choices.person, outcome=choices.outcome, encoding=encoding, sheet=sheet
+    )
+    choices = replace(choices, person=None, outcome=None)
+    return measure_units(recordings, choices, settings or audio.CrySettings(), jobs, progress)
+
+
+def measure_units(
+    recordings: audio.Recordings,
+    choices: Choices,
+    settings: audio.CrySettings,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> CryUnits:
+    """Analyse recordings, having first refused what would make the wait useless."""
+    source = recordings.source
+    if "outcome" not in recordings.table:
+        raise InputError(
+            f"{source.name}: a study needs each child's outcome. Arrange the recordings as "
+            "group/child/recording, or list them in a table with file, child and outcome columns.",
+            "outcome",
+        )
+    listed = children_of(_as_table(recordings.table, source), replace(choices, drop=()))
+    found = audio.extract_features(recordings, settings, jobs=jobs, progress=progress)
+    for file, reason in zip(found.rejected["file"], found.rejected["reason"], strict=True):
+        logging.getLogger("asdscreen").warning(printable(f"Left out {file}: {reason}."))
+    if found.units.empty:
+        raise InputError(f"{source.name}: no recording holds a usable cry.")
+    outcomes = pd.Series(listed.is_case.astype(float), listed.frame.index - 1)
+    children = recordings.table[["child"]].assign(outcome=outcomes).drop_duplicates("child")
+    return CryUnits(
+        replace(_as_table(found.units, source), notes=recordings.notes),
+        choices,
+        settings,
+        found.rejected["cause"].value_counts().to_dict(),
+        children[children["child"].isin(found.children_without_cry)],
+    )
+
+
+def _as_table(frame: pd.DataFrame, source: Source) -> Table:
+    return replace(load_table(frame), source=source)
