@@ -9,7 +9,6 @@ from asdscreen.audio._listing import Recordings, is_table, list_recordings
 from asdscreen.audio._resume import forget_finished
 from asdscreen.audio._settings import RATE, CrySettings, settings_in
 from asdscreen.audio._simulate import simulate_crying, simulate_recordings
-from asdscreen.audio._sources import is_table, settings_in
 
 __all__ = [
     "FACT_NAMES",
@@ -27,13 +26,9 @@ __all__ = [
     "feature_names",
     "forget_finished",
     "is_table",
-    "is_table",
     "list_recordings",
     "read_samples",
     "settings_in",
-    "settings_in",
     "simulate_crying",
-    "simulate_crying",
-    "simulate_recordings",
     "simulate_recordings",
 ]
