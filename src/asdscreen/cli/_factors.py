@@ -24,5 +24,9 @@ def factors(
     reading: Reading = DEFAULT_READING,
 ) -> None:
     """Find which items go together, by exploratory factor analysis."""
-    options = vars(reading) | vars(factoring) | {"factors": factors, "seed": seed}
-    run_and_show(lambda _: [asdscreen.analyse_factors(file, **options)], [file], output)
+    options = vars(reading) | vars(factoring)
+    run_and_show(
+        lambda _: [asdscreen.analyse_factors(file, factors=factors, seed=seed, **options)],
+        [file],
+        output,
+    )

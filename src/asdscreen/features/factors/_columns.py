@@ -106,7 +106,7 @@ def _too_few_or_many(n_columns: int) -> Problem | None:
 
 
 def _without_rare_gaps(everyone: Floats, analysed: Ints) -> tuple[Ints, list[Problem]]:
-    has_gap = np.isnan(everyone).any(axis=1)[analysed]
+    has_gap = np.isnan(everyone).sum(axis=1)[analysed] > 0
     if not has_gap.any():
         return analysed, []
     people = counted(int(has_gap.sum()), "person", "people")

@@ -12,7 +12,7 @@ CHANCE_QUANTILE = 0.95
 
 def eigenvalues_of(correlations: Floats) -> Floats:
     """Give the eigenvalues of one matrix or of a stack, largest first."""
-    return np.linalg.eigvalsh(correlations)[..., ::-1]
+    return np.linalg.eigvalsh(correlations)[..., ::-1].astype(float)
 
 
 def chance_eigenvalues(

@@ -1,9 +1,10 @@
 """Two-step polychoric correlations (Olsson 1979), for all pairs of columns at once."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
-from asdscreen.core import Bools, Floats, Ints
+from asdscreen.core import Bools, Floats
 
 _BLOCK_CELLS = 4_000_000
 _FAR = 8.0
@@ -12,7 +13,7 @@ _LARGEST = np.arctanh(0.9999)
 _MOST_STEPS = 100
 
 
-def polychorics(levels: Ints, start: Floats) -> tuple[Floats, Bools]:
+def polychorics(levels: NDArray[np.int8], start: Floats) -> tuple[Floats, Bools]:
     """Give the correlations, and the pairs whose empty cells had to be corrected.
 
     `levels` counts each column's answers from 0, with -1 for a gap. `start` is a rough answer.
@@ -33,7 +34,7 @@ def normal_scores(counts: Floats) -> Floats:
     return -np.diff(density) * counts.sum() / counts
 
 
-def _cross_tables(levels: Ints) -> Floats:
+def _cross_tables(levels: NDArray[np.int8]) -> Floats:
     """Count people by column, answer, other column and other answer."""
     n_columns, n_levels = levels.shape[1], int(levels.max()) + 1
     width = n_columns * n_levels

@@ -42,7 +42,7 @@ def rotate(loadings: Floats, rotation: Rotation) -> Rotated:
     As in R's psych, varimax and promax use Kaiser's normalisation and oblimin does not.
     """
     turn, converged = _turn(loadings, rotation)
-    turned = Rotated(loadings @ turn, np.linalg.inv(turn.T @ turn), converged)
+    turned = Rotated(loadings @ turn, np.linalg.inv(turn.T @ turn).astype(float), converged)
     signs = np.where(turned.loadings.sum(axis=0) < 0, -1.0, 1.0)
     arrange = np.diag(signs)[:, np.argsort(-turned.variance, kind="stable")]
     return Rotated(turned.loadings @ arrange, arrange.T @ turned.phi @ arrange, converged)
@@ -119,7 +119,7 @@ def _oblimin(loadings: Floats) -> tuple[Floats, bool]:
             if value - trial_value > steepness * step / 2:
                 break
         axes, value, slope = trial, trial_value, trial_slope
-    return np.linalg.inv(axes).T, converged
+    return np.linalg.inv(axes).T.astype(float), converged
 
 
 def _quartimin(loadings: Floats, axes: Floats) -> tuple[float, Floats]:

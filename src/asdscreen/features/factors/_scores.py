@@ -55,4 +55,4 @@ def fit_factor_scores(values: Floats, n_factors: int | None, seed: int = 0) -> F
 
 def regression_weights(correlations: Floats, rotated: Rotated) -> Floats:
     """Give Thurstone's (1935) weights for standardised columns. Copies share their weight."""
-    return np.linalg.lstsq(correlations, rotated.structure, rcond=SINGULAR_BELOW)[0]
+    return np.linalg.lstsq(correlations, rotated.structure, rcond=SINGULAR_BELOW)[0].astype(float)

@@ -1,5 +1,7 @@
 """The scree plot and the loadings."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
@@ -38,15 +40,20 @@ def draw_scree(structure: Structure) -> Sheet:
         sheet.text(across, _BOTTOM + 9, str(number), "center", color=MUTED)
     sheet.text(7, (_TOP + _BOTTOM) / 2, "Eigenvalue", "center", rotation=90)
     sheet.text((_LEFT + _RIGHT) / 2, _BOTTOM + 21, "Factor number", "center")
-    kaiser = {"color": MUTED, "linestyle": ":"}
-    parallel = {"color": VERMILION, "linestyle": "--", "linewidth": 1.1}
+    kaiser: dict[str, Any] = {"color": MUTED, "linestyle": ":"}
+    parallel: dict[str, Any] = {"color": VERMILION, "linestyle": "--", "linewidth": 1.1}
     sheet.line([_LEFT, _RIGHT], [up(1)] * 2, **kaiser)
     sheet.line(x, up(chance), **parallel)
     sheet.line(x, up(values), BLUE, linewidth=1.3)
     sheet.marks(x, up(values), BLUE, markerfacecolor="white")
     n_kept, n_before_elbow = structure.suggested["parallel"], structure.suggested["elbow"]
     sheet.marks(x[:n_kept], up(values)[:n_kept], BLUE)
-    ring = {"marker": "s", "markersize": 9, "markerfacecolor": "none", "markeredgewidth": 0.7}
+    ring: dict[str, Any] = {
+        "marker": "s",
+        "markersize": 9,
+        "markerfacecolor": "none",
+        "markeredgewidth": 0.7,
+    }
     elbow = slice(n_before_elbow, n_before_elbow + 1)
     sheet.marks(x[elbow], up(values)[elbow], INK, **ring)
     key, y = _RIGHT + 14, _TOP + 6 + 15 * np.arange(3)
@@ -58,7 +65,7 @@ def draw_scree(structure: Structure) -> Sheet:
         "kaiser": "Kaiser's rule",
         "elbow": "Before the elbow",
     }
-    for down, (rule, words) in zip(y, rules.items(), strict=True):
+    for down, (rule, words) in zip(y.tolist(), rules.items(), strict=True):
         sheet.text(key + 22, down, f"{words}: {structure.suggested[rule]}")
     return sheet
 

@@ -18,6 +18,7 @@ from asdscreen.report._part import Part, Section
 from asdscreen.report._statement import Statement
 from asdscreen.report.parts._factors_data import factors_data, factors_tables
 from asdscreen.report.parts._factors_methods import KINDS, REFERENCES, factors_methods
+from asdscreen.stats import ALPHA
 
 if TYPE_CHECKING:
     from asdscreen.report.figures._sheet import Sheet
@@ -31,6 +32,7 @@ _HEADLINED = (
 )
 _MOST_NAMED = 3
 _MOST_SHOWN = 60
+_MOST_MAPPED = 30
 _MOST_FACTORS_SHOWN = 8
 
 
@@ -50,7 +52,8 @@ class FactorsPart(Part[FactorAnalysis]):
             f"{how} {'is' if n_factors == 1 else 'are'} {counted(n_factors, 'factor')}, holding "
             f"{percent(solution.factors['variance'].sum())} of the variance."
         )
-        for factor in solution.factors.index[:_MOST_NAMED]:
+        # A whole study's first screen has room for the largest factor only.
+        for factor in solution.factors.index[: 1 if self.study.comparison else _MOST_NAMED]:
             if members := solution.members(factor):
                 text += f" {factor} loads most on {quoted(members, most=4)}."
         return text + self._covariates(solution)
@@ -126,6 +129,8 @@ class FactorsPart(Part[FactorAnalysis]):
             "analysis": self.result,
             "kinds": KINDS,
             "salient": SALIENT,
+            "alpha": ALPHA,
+            "most_mapped": _MOST_MAPPED,
             "shown": _shown(solution) if solution else None,
         }
         yield Section("factors", "Factors", context)
@@ -139,8 +144,9 @@ class FactorsPart(Part[FactorAnalysis]):
             shown = _shown(solution)
             sheets["loadings"] = _factors.draw_loadings(shown, solution.factors["variance"])
             if structure and not self.study.ranking:
+                mapped = shown.index[:_MOST_MAPPED]
                 sheets["factor-correlations"] = _heat_map.draw(
-                    structure.correlations.loc[shown.index[:30], shown.index[:30]],
+                    structure.correlations.loc[mapped, mapped],
                     "Heat map of the correlations that were factored, ordered by factor.",
                     "Correlation",
                 )

@@ -107,10 +107,10 @@ def _effects(preparation: Preparation, by_metric: dict[str, list[Contrast]]) -> 
             for verdict, verb in (("better", "rises"), ("worse", "falls"))
             if (names := [c.baseline.label for c in contrasts if c.verdict == verdict])
         ]
-        clauses.append(
-            f"{metric} {', and '.join(moves) or 'does not clearly change for any model'}"
-        )
-    return f"With '{preparation.id}', {'; '.join(clauses)}."
+        if moves:
+            clauses.append(f"{metric} {', and '.join(moves)}")
+    found = "; ".join(clauses) or "no model's AUC or accuracy clearly changes"
+    return f"With '{preparation.id}', {found}."
 
 
 PART = PreparationsPart
