@@ -41,3 +41,12 @@ def test_stata(tmp_path, cells, version):
     table = load_table(tmp_path / "a.dta")
     assert cells(table.frame) == {"group": [0, 1], "age": [2.5, None], "who": [None, "x"]}
     assert table.value_labels == labels
+
+
+def test_damage_that_crashes_the_parser_is_one_error(tmp_path):
+    labels = {"s": {"a": "label"}}
+    path = tmp_path / "a.sav"
+    pyreadstat.write_sav(pd.DataFrame({"s": ["a"]}), path, variable_value_labels=labels)
+    path.write_bytes(path.read_bytes().replace(b"label", b"\0abel"))
+    with pytest.raises(InputError, match="SPSS file is damaged"):
+        load_table(path)

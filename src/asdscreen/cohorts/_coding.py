@@ -101,7 +101,7 @@ def _unsettled(
     choices = []
     for coding, points in sampled.items():
         choice = f"--coding {coding} if they are {MEANINGS[coding]}"
-        if n_wrong := np.count_nonzero(is_number[row] & np.isnan(points[row])):
+        if n_wrong := int((is_number[row] & np.isnan(points[row])).sum()):
             choices.append(f"{choice} ({counted(n_wrong, 'answer')} of that row cannot be)")
             continue
         meaning = "" if coding == "points" else _answer_at(key.answers, number, coding)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._answers import Answers, key_columns, points_in, read_answers
+from asdscreen.cohorts._answers import Answers, key_columns, read_answers
 from asdscreen.cohorts._choices import Choices
 from asdscreen.cohorts._demographics import find_age
 from asdscreen.cohorts._item_columns import named_items
@@ -43,7 +43,7 @@ def read_forms(table: Table, choices: Choices) -> Forms:
     sheet = _sheet(table)
     answers = read_answers(sheet, sheet.names, choices, scoring=True)
     assert answers.instrument
-    points = points_in(answers.points, answers.short_form or answers.sums[0])
+    points = (answers.short_form or answers.sums[0]).points(answers.points)
     notes = table.notes
     for wording, name in answers.renamed.items():
         notes = tuple(note.replace(wording, name) for note in notes)

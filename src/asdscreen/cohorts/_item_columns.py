@@ -66,12 +66,12 @@ def find_item_columns(
 
 
 def answer_run(sheet: Sheet) -> str | None:
-    """Give the places of the longest run of columns in answer words, as --items takes them."""
+    """Give the places of a form's length of columns in answer words, as --items takes them."""
     places = groupby(enumerate(sheet.names, 1), lambda pair: holds_answers(sheet, pair[1]))
     run = max(
         ([place for place, _ in run] for is_run, run in places if is_run), key=len, default=[]
     )
-    return f"{run[0]}..{run[-1]}" if len(run) >= LEAST_ITEMS else None
+    return f"{run[0]}..{run[-1]}" if any(len(f.keys) == len(run) for f in FORMS.values()) else None
 
 
 def _of_a_forms_size(
@@ -202,7 +202,8 @@ def _as_given(sheet: Sheet, candidates: Sequence[str], given: Sequence[str]) -> 
     # Headers that are whole questions are easier to give by their places.
     if not any(name.isdecimal() for name in sheet.names):
         aliases |= {str(place): name for place, name in enumerate(sheet.names, 1)}
-    names = list(dict.fromkeys(n for entry in given for n in _expand(sheet, entry, aliases)))
+    entries = _rejoined(sheet, given)
+    names = list(dict.fromkeys(n for entry in entries for n in _expand(sheet, entry, aliases)))
     if taken := [name for name in names if name not in candidates]:
         raise sheet.error(
             f"column '{taken[0]}' is the outcome or the person, so leave it out of --items.",
@@ -211,6 +212,15 @@ def _as_given(sheet: Sheet, candidates: Sequence[str], given: Sequence[str]) -> 
     if len(names) < 2:
         raise sheet.error("--items needs two or more columns, as in A1..A10.", "items")
     return named_items(names)
+
+
+def _rejoined(sheet: Sheet, given: Sequence[str]) -> list[str]:
+    """Mend the headers that were split at their own commas."""
+    joined = ",".join(given)
+    for name in sorted((name for name in sheet.names if "," in name), key=len, reverse=True):
+        pattern = " ?, ?".join(re.escape(part.strip()) for part in name.split(","))
+        joined = name.replace(",", "\0").join(re.split(pattern, joined, flags=re.IGNORECASE))
+    return [entry.replace("\0", ",") for entry in joined.split(",")]
 
 
 def named_items(names: Sequence[str]) -> ItemColumns:
@@ -225,7 +235,7 @@ def _expand(sheet: Sheet, entry: str, aliases: dict[str, str]) -> list[str]:
     """Read FIRST..LAST by number where the two are numbered alike, and otherwise by place."""
     if ".." not in entry or entry.strip().casefold() in map(str.casefold, sheet.names):
         return [sheet.find(entry, "items", aliases)]
-    ends = [sheet.find(end, "items", aliases) for end in entry.split("..", 1)]
+    ends = [sheet.find(end, "items", aliases) for end in entry.rsplit("..", 1)]
     for family in _families(sheet.names):
         pair = [header for header in family if header.name in ends]
         if len(pair) == 2 and _has_own_numbers(pair):

@@ -16,7 +16,8 @@ from asdscreen.tables._numbers import (
     read_numbers,
 )
 from asdscreen.tables._raw import Cells, RawTable, Texts
-from asdscreen.tables._text import tidied, trimmed, without_missing
+from asdscreen.tables._surveys import without_codes
+from asdscreen.tables._text import are_tidy, tidied, trimmed, without_missing
 
 
 def clean_table(raw: RawTable, source: Source) -> Table:
@@ -24,7 +25,7 @@ def clean_table(raw: RawTable, source: Source) -> Table:
     if not raw.names:
         raise InputError("there are no columns. Give a table with one column for each question.")
     names, renamed = _unique_names(raw.names)
-    tidy = [_tidy(cells, raw.separator) for cells in raw.columns]
+    tidy = [_tidy(without_codes(cells, raw.missing_codes), raw.separator) for cells in raw.columns]
     numeric = {
         name: cells
         for name, cells in zip(names, tidy, strict=True)
@@ -89,6 +90,8 @@ def _tidy(cells: Cells, separator: str | None) -> Cells:
         numbers = plain_numbers(cells.values)
         if numbers is not None and not are_identifiers(cells.values):
             return _spread(numbers, cells)
+    if are_tidy(cells.values):
+        return cells
     return cells.recoded(without_missing([tidied(value) for value in cells.values]))
 
 

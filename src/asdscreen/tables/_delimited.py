@@ -51,7 +51,6 @@ def read_delimited(data: bytes, as_typed: bool = False) -> RawTable:
         separator, data = stated[1].decode(), data[stated.end() - 1 :]
     else:
         separator = _find_separator(data)
-    data = data.rstrip(b"\n")
     try:
         is_spaced = f'{separator} "'.encode() in data
         return _read(data, _Dialect(separator, is_spaced=is_spaced), as_typed)
@@ -108,12 +107,21 @@ def _read(data: bytes, dialect: _Dialect, as_typed: bool) -> RawTable:
         raise InputError("the file has only empty cells. Check that the whole table was saved.")
     header = find_header([record.cells for record in sample])
     names, lines_before = sample[header.row].cells, sample[header.last_row].last_line
-    rest = data[sum(map(len, islice(io.BytesIO(data), lines_before))) :]
+    end = len(data)
+    while data.endswith(b"\n", 0, end):  # Unlike rstrip, this makes no second copy of the file.
+        end -= 1
+    rest = data[sum(map(len, islice(io.BytesIO(data), lines_before))) : end]
     if _has_row_names(names, sample[header.last_row + 1 :], rest):
         names = ["", *names]
     body = _read_body(rest, names, dialect, lines_before, as_typed)
     notes = header.notes + body.notes
-    return RawTable(body.names, body.columns, notes, separator=dialect.separator)
+    return RawTable(
+        body.names,
+        body.columns,
+        notes,
+        separator=dialect.separator,
+        missing_codes=header.missing_codes,
+    )
 
 
 def _has_row_names(names: list[str], rows: list[_Record], rest: bytes) -> bool:

@@ -64,7 +64,9 @@ def read_workbook(data: bytes, sheet: str | None) -> RawTable:
     body = find_body(names, [column for column, _ in converted])
     notes += [*header.notes, *body.notes, *(note for _, mixed in converted for note in mixed)]
     typed = [grid[start:, place][body.kept] for place in body.used]
-    return RawTable(body.names, body.columns, notes, typed=typed)
+    return RawTable(
+        body.names, body.columns, notes, missing_codes=header.missing_codes, typed=typed
+    )
 
 
 def _data_sheet(book: "CalamineWorkbook") -> str:

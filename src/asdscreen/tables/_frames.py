@@ -10,6 +10,7 @@ from pandas.api import types
 from asdscreen.core import Source, Table
 from asdscreen.tables._numbers import plain_numbers
 from asdscreen.tables._raw import Cells, RawTable, Texts, check_size
+from asdscreen.tables._surveys import missing_codes
 from asdscreen.tables._text import trimmed
 from asdscreen.tables._values import as_text, as_texts
 
@@ -75,7 +76,9 @@ def read_frame(frame: pd.DataFrame, encoding: str | None = None) -> RawTable:
         elif types.is_bool_dtype(column):
             value_labels[place] = {0.0: "False", 1.0: "True"}
     declared_outcome = names.index(outcome) if outcome and outcome in names else None
-    return RawTable(names, columns, notes, value_labels, declared_outcome)
+    return RawTable(
+        names, columns, notes, value_labels, declared_outcome, missing_codes=missing_codes(names)
+    )
 
 
 def named_columns(frame: pd.DataFrame, encoding: str | None = None) -> list[tuple[str, pd.Series]]:

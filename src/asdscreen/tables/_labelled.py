@@ -2,6 +2,8 @@
 
 import io
 import re
+import subprocess
+import sys
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +16,14 @@ from asdscreen.tables._raw import RawTable, check_size
 _SPSS = re.compile(rb"\$FL[23]")
 # Before Stata 13: a release number, the byte order and the file type.
 _STATA = re.compile(rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01")
+_TRIAL = """
+import io, sys, pyreadstat
+_, reader, encoding = sys.argv
+getattr(pyreadstat, reader)(
+    io.BytesIO(sys.stdin.buffer.read()), encoding=encoding or None, output_format="dict",
+    user_missing=reader == "read_sav", row_limit=1000,
+)
+"""
 
 
 def is_labelled(data: bytes) -> bool:
@@ -51,18 +61,27 @@ def _within(codes: pd.Series, ranges: list[dict[str, Any]]) -> pd.Series:
     return is_within
 
 
+def _crashes(reader: str, data: bytes, encoding: str | None) -> bool:
+    """Try the file in another process first, since damage can crash pyreadstat's C code."""
+    command = [sys.executable, "-P", "-c", _TRIAL, reader, encoding or ""]
+    # Status 1 is a Python error, which reading the file here will raise and explain.
+    return subprocess.run(command, input=data, capture_output=True).returncode not in (0, 1)
+
+
 def _parse(data: bytes, encoding: str | None) -> tuple[pd.DataFrame, Any]:
     import pyreadstat
 
     is_spss = bool(_SPSS.match(data))
     read = pyreadstat.read_sav if is_spss else pyreadstat.read_dta
+    program = "SPSS" if is_spss else "Stata"
+    if _crashes(read.__name__, data, encoding):
+        raise InputError(f"this {program} file is damaged. Save it again from {program}.")
     try:
         _, meta = read(io.BytesIO(data), encoding=encoding, metadataonly=True)
         check_size(meta.number_rows or 0, meta.number_columns)
         # Stata's own missing codes need no list to be known, so pyreadstat blanks them.
         return read(io.BytesIO(data), encoding=encoding, user_missing=is_spss)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as e:
-        program = "SPSS" if is_spss else "Stata"
         raise InputError(
             f"this {program} file cannot be read ({e}). Save it again from {program} or, if its "
             "text is at fault, name the encoding, as in --encoding cp1252."

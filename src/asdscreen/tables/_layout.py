@@ -9,6 +9,7 @@ import numpy as np
 from asdscreen.core import Bools, InputError, counted
 from asdscreen.tables._numbers import is_number
 from asdscreen.tables._raw import Cells, Texts, filled_rows
+from asdscreen.tables._surveys import count_qualtrics_rows, missing_codes, trial_rows
 from asdscreen.tables._text import MISSING, tidied, trimmed
 
 SAMPLE_ROWS = 60
@@ -25,6 +26,7 @@ class Header:
     row: int
     last_row: int
     notes: list[str]
+    missing_codes: frozenset[str]
 
 
 def is_blank(row: Sequence[str]) -> bool:
@@ -44,16 +46,17 @@ def find_header(sample: Sequence[Sequence[str]]) -> Header:
         and _heads_numbers(rows[top + 1], rows[top + 2 :])
     ):
         top += 1
-    if _is_data(rows[top], rows[top + 1 :]):
+    n_qualtrics = count_qualtrics_rows(rows[top + 1 :])
+    if not n_qualtrics and _is_data(rows[top], rows[top + 1 :]):
         raise InputError(
             "there is no header: the table's first row holds values and not column names. "
             "Add a first row that names every column."
         )
-    n_extra = _count_descriptions(rows[top + 1 :])
+    n_extra = n_qualtrics or _count_descriptions(rows[top + 1 :])
     notes = [f"Skipped {counted(top, 'row')} above the header."] if top else []
     if n_extra:
         notes.append(f"Skipped {counted(n_extra, 'row')} of descriptions under the header.")
-    return Header(top, top + n_extra, notes)
+    return Header(top, top + n_extra, notes, missing_codes(sample[top], n_qualtrics > 0))
 
 
 def _columns(row: list[str], below: list[list[str]]) -> list[tuple[str, set[str]]]:
@@ -96,9 +99,6 @@ def _is_data(row: list[str], below: list[list[str]]) -> bool:
 
 def _count_descriptions(rows: list[list[str]]) -> int:
     """Count the rows of units or of question wording that stand under the names."""
-    for place, row in enumerate(rows[:2]):
-        if row[0].replace("'", '"').startswith('{"ImportId"'):
-            return place + 1
     if len(rows) < 3 or any(map(is_number, rows[0])):
         return 0
     columns = _columns(rows[0], rows[1:])
@@ -127,6 +127,10 @@ def find_body(names: Sequence[str], columns: Sequence[Cells]) -> Body:
     end = _footer_start(columns, filled)
     skipped = {"repeating the header": is_header.sum(), "under the table": kept[end:].sum()}
     kept[end:] = False
+    is_trial = kept & trial_rows(names, columns)
+    if (kept & ~is_trial).any():
+        skipped["of Qualtrics previews or tests"] = is_trial.sum()
+        kept &= ~is_trial
     if not kept.any():
         raise InputError("there is a header but no data. Check that the whole table was saved.")
     used = [i for i, name in enumerate(names) if trimmed(name) or (filled[i] & kept).any()]

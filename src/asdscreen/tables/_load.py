@@ -22,7 +22,7 @@ from asdscreen.tables._excel import OLD_WORKBOOK, check_extent, is_workbook, rea
 from asdscreen.tables._frames import frame_source, read_frame
 from asdscreen.tables._labelled import is_labelled, read_labelled
 from asdscreen.tables._raw import RawTable, Texts
-from asdscreen.tables._text import decoded
+from asdscreen.tables._text import as_utf8
 
 _TABLE_SUFFIXES = {".arff", ".csv", ".dta", ".ods", ".sav", ".tsv", ".xls", ".xlsx", ".zsav"}
 _FORMATS = "CSV, TSV, ARFF, Excel, SPSS or Stata"
@@ -151,10 +151,10 @@ def _read(data: bytes, options: _Options, in_zip: bool = False) -> RawTable:
         return read_labelled(data, encoding)
     if _OTHER_FORMAT.match(data):
         raise InputError(f"this kind of file is not read. Save the table as {_FORMATS}.")
-    data = decoded(data, encoding).encode(errors="replace").removesuffix(b"\x1a")
+    data = as_utf8(data, encoding).removesuffix(b"\x1a")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if not data.strip():
+    if not data or data.isspace():
         raise InputError("the file is empty. Check that the whole table was saved.")
     return (read_arff if is_arff(data) else read_delimited)(data, as_typed)
 

@@ -67,6 +67,8 @@ class RawTable:
     outcome: int | None = None
     separator: str | None = None
     """What parts the cells of a text file, which hints at its decimal mark."""
+    missing_codes: frozenset[str] = frozenset()
+    """What the program that exported the file writes in place of an answer."""
     typed: list[Any] | None = None
     """The columns as the file holds them, where `columns` has lost some of that."""
 

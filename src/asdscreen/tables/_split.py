@@ -14,10 +14,29 @@ from asdscreen.tables._raw import Cells, Texts, check_size
 LONG_TABLE = 1000
 """From this many lines on, a look at the first few pays for itself."""
 
+_LARGE_TABLE = 200_000
+"""As it does from this many cells on."""
+
 _FIRST_LINES = 100
+_FIRST_CELLS = 100_000
+_LEAST_LINES = 20
 # pandas merges each column's categories chunk by chunk, and a wide table has many chunks.
 _MOST_CATEGORY_COLUMNS = 500
+_MOST_BYTES_AT_ONCE = 100_000_000
 _GAPS = ["", "?", "NA", "NaN", "nan"]
+
+
+class _Joined(io.RawIOBase):
+    """Several runs of bytes as one stream, without the copy that joining them would make."""
+
+    def __init__(self, *parts: bytes) -> None:
+        self._parts = [*map(io.BytesIO, parts)]
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return next(filter(None, (part.readinto(buffer) for part in self._parts)), 0)
 
 
 def split_columns(
@@ -27,8 +46,9 @@ def split_columns(
     n_lines = data.count(b"\n") + 1
     check_size(n_lines, width)
     dtypes = ["object"] * width
-    if n_lines >= LONG_TABLE:
-        first = _parse(data, dtypes, nrows=_FIRST_LINES, **options)
+    n_first = min(_FIRST_LINES, max(_FIRST_CELLS // width, _LEAST_LINES))
+    if n_lines >= LONG_TABLE or (n_lines * width >= _LARGE_TABLE and n_lines > 4 * n_first):
+        first = _parse(data, dtypes, nrows=n_first, **options)
         quick = [_dtype(cells, width, i in text_only) for i, cells in enumerate(first)]
         # A word further down a column of measurements sends it back to being text.
         with suppress(ValueError):
@@ -41,7 +61,7 @@ def split_columns(
 
 def _dtype(first: Cells, width: int, is_text: bool) -> str:
     texts = first.values if isinstance(first, Texts) else []
-    if 2 * len(texts) < _FIRST_LINES:
+    if 2 * len(texts) < len(first):
         return "category" if width <= _MOST_CATEGORY_COLUMNS else "object"
     given = [text for text in texts if text not in _GAPS]
     return "float" if not is_text and are_measurements(given) else "object"
@@ -51,16 +71,20 @@ def _parse(data: bytes, dtypes: list[str], **options: Any) -> list[Cells]:
     # A row of ours comes first. It stops pandas from taking a long first row's extra cells for an
     # index, and from turning categories into numbers.
     ours = options["delimiter"].join("0" if dtype == "float" else "x" for dtype in dtypes)
+    is_all_text = set(dtypes) == {"object"}
     frame = pd.read_csv(
-        io.BytesIO(b"\n".join([ours.encode(), data, b""])),
+        io.BufferedReader(_Joined(ours.encode(), b"\n", data, b"\n")),
         header=None,
-        dtype=dict(enumerate(dtypes)),
+        dtype=object if is_all_text else dict(enumerate(dtypes)),
         na_filter="float" in dtypes,
         na_values={place: _GAPS for place, dtype in enumerate(dtypes) if dtype == "float"},
         keep_default_na=False,
         skip_blank_lines=False,
+        low_memory=len(dtypes) <= _MOST_CATEGORY_COLUMNS or len(data) > _MOST_BYTES_AT_ONCE,
         **options,
     )
+    if is_all_text:
+        return [Texts.of(cells) for cells in frame.to_numpy()[1:].T]
     return [_cells(column) for _, column in frame.items()]
 
 

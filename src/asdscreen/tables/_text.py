@@ -46,11 +46,30 @@ def tidied(text: str) -> str:
     return text
 
 
+def are_tidy(texts: list[str]) -> bool:
+    """Say quickly that no text needs tidying or spells missing, as in a column of identifiers."""
+    joined = "\n".join(["", *texts, ""])
+    return (
+        joined.isascii()
+        and not any(mark in joined for mark in ("'", '"', "\n ", " \n", "\t", "\r", "\v", "\f"))
+        and joined.count("\n") == len(texts) + 1
+        and MISSING.isdisjoint(joined[1:-1].lower().split("\n"))
+    )
+
+
 def without_missing(texts: list[str]) -> list[str | None]:
     """Put None for each of a column's distinct texts that spells missing."""
     # Beside a plus, a minus is a test's result.
     markers = MISSING - {"-", "--", "–"} if "+" in texts else MISSING
     return [None if text.lower() in markers else text for text in texts]
+
+
+def as_utf8(data: bytes, encoding: str | None) -> bytes:
+    """Give checked UTF-8, holding no second copy of a file that already is that."""
+    if encoding is None:
+        decoded(data, None)
+        return data.removeprefix(codecs.BOM_UTF8)
+    return decoded(data, encoding).encode(errors="replace")
 
 
 def decoded(data: bytes, encoding: str | None) -> str:

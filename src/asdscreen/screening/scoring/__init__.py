@@ -1,0 +1,7 @@
+"""Scoring completed forms by their published keys."""
+
+from asdscreen.screening.scoring._score import Scores, score_forms
+from asdscreen.screening.scoring._template import write_sheet
+from asdscreen.screening.scoring._wording import Result
+
+__all__ = ["Result", "Scores", "score_forms", "write_sheet"]

@@ -1,0 +1,68 @@
+"""An Excel sheet for a clinic to enter completed forms in. It holds no item's wording."""
+
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from asdscreen.instruments import Form
+from asdscreen.screening.scoring._wording import meant_for
+
+_LAST_ROW = 10_000
+
+
+def write_sheet(form: Form, path: Path) -> None:
+    """Write a workbook whose headers name the instrument, so that it scores with no options."""
+    from openpyxl import Workbook
+
+    book = Workbook()
+    sheet = book.active
+    sheet.title = "Answers"
+    sheet.freeze_panes = "B2"
+    sheet.row_dimensions[1].height = 48
+    instrument = form.instrument
+    _add_column(sheet, 1, "id", 14).number_format = "@"  # Text, so that 007 keeps its zeros.
+    unit = "months" if instrument.age_months[0] % 12 else "years"
+    age = _add_column(sheet, 2, f"age_{unit}", 14)
+    _restrict(sheet, age, f"Give the age in {unit}.", type="decimal", formula1="0", formula2="1500")
+    for number, (key, topic) in enumerate(zip_longest(form.keys, instrument.topics), 1):
+        name = f"{instrument.id.replace('-', '_')}_{number}" + (f" ({topic})" if topic else "")
+        column = _add_column(sheet, number + 2, name, 23)
+        answers = f'"{",".join(key.answers)}"'
+        advice = "Choose an answer from the list, or leave the cell empty."
+        _restrict(sheet, column, advice, type="list", formula1=answers)
+    _add_guide(book.create_sheet("How to use"), form)
+    book.save(path)
+
+
+def _add_column(sheet: Any, place: int, name: str, width: int) -> Any:
+    from openpyxl.styles import Alignment, Font, PatternFill
+
+    cell = sheet.cell(1, place, name)
+    cell.font = Font(bold=True)
+    cell.fill = PatternFill("solid", fgColor="E8EEF4")
+    cell.alignment = Alignment(wrap_text=True, vertical="center")
+    column = sheet.column_dimensions[cell.column_letter]
+    column.width = width
+    return column
+
+
+def _restrict(sheet: Any, column: Any, advice: str, **rule: str) -> None:
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    validation = DataValidation(allow_blank=True, showErrorMessage=True, error=advice, **rule)
+    validation.add(f"{column.index}2:{column.index}{_LAST_ROW}")
+    sheet.add_data_validation(validation)
+
+
+def _add_guide(sheet: Any, form: Form) -> None:
+    instrument = form.instrument
+    sheet.column_dimensions["A"].width = 110
+    for line in (
+        f"{instrument.name}, meant for ages {meant_for(instrument)}.",
+        "On the sheet 'Answers', enter one completed form a row, by item number. Keep the headers.",
+        "Leave an unanswered item empty. You may add columns of your own.",
+        "Save the workbook, then run: asdscreen score THIS_FILE.xlsx --out scored.xlsx",
+        "The headers are short labels, not the questions: they cannot be used to give the form.",
+        "The questionnaire belongs to the Autism Research Centre. A screen is not a diagnosis.",
+    ):
+        sheet.append([line])
