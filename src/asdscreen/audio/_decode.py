@@ -24,6 +24,7 @@ _OPTIONS = {
     "protocol_whitelist": "file",
     # Searching a WAV file's samples for another codec takes longer than analysing them.
     "max_probe_packets": "1",
+    "max_size": "65536",
 }
 _BLOCK = 1 << 18
 _FULL_SCALE = 0.98
@@ -67,13 +68,13 @@ class Sound:
     def blocks(self) -> Iterator[Samples]:
         """Give the mean of the channels at the analysis rate, some seconds at a time."""
         for _, blocks in groupby(self.frames, lambda block: block.rate):
-            resample = av.AudioResampler("fltp", "mono", RATE).resample
+            resample = av.AudioResampler("fltp", "mono", RATE, threads=1).resample
             for block in blocks:
                 yield from _arrays(resample(self._mixed(block)))
             yield from _arrays(resample(None))
 
     def _mixed(self, block: av.AudioFrame) -> av.AudioFrame:
-        (packed,) = av.AudioResampler("flt").resample(block)
+        (packed,) = av.AudioResampler("flt", threads=1).resample(block)
         samples = np.frombuffer(
             packed.planes[0], np.float32, block.samples * block.layout.nb_channels
         )

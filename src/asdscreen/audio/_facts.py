@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 
 import numpy as np
+from scipy import fft
 
 from asdscreen.audio._decode import Samples, Sound
 from asdscreen.audio._settings import FRAME, RATE
-from asdscreen.audio._spectra import power_spectra
 
-_WINDOW = np.blackman(FRAME)
+_WINDOW = np.blackman(FRAME).astype(np.float32)
 _BANDWIDTH_DB = 70
 _FLOOR = 1e-12
 _CLIPPED_SHARE = 0.01
@@ -67,7 +67,7 @@ class Meter:
             powers = frames.var(axis=1)
             self.loudest = float(powers.max(initial=self.loudest))
             self._powers.append(np.maximum(powers, _FLOOR))
-            self._spectrum += power_spectra(frames, _WINDOW).sum(axis=0)
+            self._spectrum += (np.abs(fft.rfft(frames[::4] * _WINDOW)) ** 2).sum(axis=0)
             yield block
 
     def facts(self, sound: Sound) -> Facts:

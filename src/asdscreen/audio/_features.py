@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from asdscreen.audio import _spectra as spectra
-from asdscreen.audio._settings import CrySettings
+from asdscreen.audio._settings import HOP, CrySettings
 from asdscreen.audio._units import Stretch, has_pitch
 from asdscreen.core import Floats
 
@@ -113,8 +113,10 @@ def functionals(contours: Floats) -> Floats:
 def _crossing_rate(samples: spectra.Reals) -> Floats:
     """Give the share of each frame's samples at which the sign changes."""
     is_negative = samples < 0
-    crosses = np.append(False, is_negative[1:] != is_negative[:-1]).astype(np.float32)
-    return spectra.middles(spectra.frames_of(crosses)).mean(axis=1)
+    crossings = np.flatnonzero(is_negative[1:] != is_negative[:-1])
+    starts = np.arange(len(spectra.frames_of(samples))) * HOP + spectra.MARGIN
+    before, by_the_end = np.searchsorted(crossings, [starts, starts + spectra.WINDOW])
+    return (by_the_end - before) / spectra.WINDOW
 
 
 def _extended(contours: Floats, n_frames: int) -> Floats:

@@ -2,23 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 
 import numba
 import numpy as np
-from scipy import fft
 
 from asdscreen.audio._settings import FRAME, RATE, TELEPHONE_BAND
-from asdscreen.audio._spectra import Reals, band_gain, frames_of, power_spectra
+from asdscreen.audio._spectra import Reals, band_gain, frames_of, weighted_power
 
 # From a man's voice, so that it can be told from a child's, to above the shrillest cry.
 _LOWEST_HZ, _HIGHEST_HZ = 80, 3000
 _SHORTEST_LAG, _LONGEST_LAG = RATE // _HIGHEST_HZ, RATE // _LOWEST_HZ
 _LASTING_LAG = RATE * 4 // 1000
 _SIZE = 768
-_WINDOW = np.hanning(FRAME + 2)[1:-1]
-_TAPER = np.correlate(_WINDOW, _WINDOW, "full")[FRAME - 1 :].astype(np.float32)
-_IN_BAND = band_gain(_SIZE, *TELEPHONE_BAND)
-_FRAMES_AT_ONCE = 128
+_WINDOW = np.pad(np.hanning(FRAME + 2)[1:-1], (0, _SIZE - FRAME))
 _N_CANDIDATES = 6
 # Every multiple of a period is a period too, so each octave lower costs a little.
 _OCTAVE_COST = 0.02
@@ -57,18 +54,22 @@ class Track:
 def track_pitch(samples: Reals) -> Track:
     """Track the telephone band alone, so that every device gives the same answer."""
     frames = frames_of(samples)
-    lagged = np.empty((len(frames), _LONGEST_LAG + 2), np.float32)
-    for at in range(0, len(frames), _FRAMES_AT_ONCE):
-        some = slice(at, at + _FRAMES_AT_ONCE)
-        power = power_spectra(frames[some], _WINDOW, _SIZE) * _IN_BAND
-        lagged[some] = fft.irfft(power)[:, : lagged.shape[1]]
-    lagged /= _TAPER[: lagged.shape[1]]
+    lagged = weighted_power(frames, _WINDOW, _to_autocorrelation())
     octaves, heights = _candidates(lagged)
     rows, path = np.arange(len(frames)), _best_path(octaves, heights)
     period, power = np.exp2(octaves[rows, path]), lagged[:, 0].copy()
     lags = np.rint([np.ceil(_LASTING_LAG / period) * period, period / 2]).astype(int)
     clarity, halfway = lagged[rows, lags] / (power + 1e-20)
     return Track(RATE / period, heights[rows, path], clarity, -halfway, power)
+
+
+@cache
+def _to_autocorrelation() -> Reals:
+    """Give the inverse transform of the band's bins alone, corrected for the window's taper."""
+    lags, bins = np.arange(_LONGEST_LAG + 2), np.arange(_SIZE // 2 + 1)[:, None]
+    taper = np.correlate(_WINDOW, _WINDOW, "full")[_SIZE - 1 + lags]
+    waves = 2 / _SIZE * np.cos(2 * np.pi / _SIZE * bins * lags)
+    return (band_gain(_SIZE, *TELEPHONE_BAND)[:, None] * waves / taper).astype(np.float32)
 
 
 @numba.njit(nogil=True, error_model="numpy")

@@ -15,9 +15,9 @@ Reals = NDArray[np.floating[Any]]
 
 N_CEPSTRA = 13
 WINDOW = 400
-_MARGIN = (FRAME - WINDOW) // 2
+MARGIN = (FRAME - WINDOW) // 2
 _N_MELS = 26
-_HAMMING = np.pad(np.hamming(WINDOW + 1)[:-1], _MARGIN)
+_HAMMING = np.pad(np.hamming(WINDOW + 1)[:-1], MARGIN)
 _HANN = np.hanning(WINDOW)
 _FULL_SCALE_DB = 96
 _BARK_EDGES = np.array(
@@ -27,6 +27,8 @@ _BARK_EDGES = np.array(
     ]
 )
 _SKIRT_HZ = 100
+# Few enough to stay in the processor's cache.
+_FRAMES_AT_ONCE = 64
 
 
 def frames_of(samples: Reals) -> Reals:
@@ -38,12 +40,25 @@ def frames_of(samples: Reals) -> Reals:
 
 def middles(frames: Reals) -> Reals:
     """Give the 25 ms in the middle of each frame, which is what the features describe."""
-    return frames[:, _MARGIN:-_MARGIN]
+    return frames[:, MARGIN:-MARGIN]
 
 
-def power_spectra(frames: Reals, window: Floats, size: int | None = None) -> Reals:
-    spectra = fft.rfft(frames * window.astype(frames.dtype), size)
-    return spectra.real**2 + spectra.imag**2
+def weighted_power(frames: Reals, window: Floats, weights: Reals) -> Reals:
+    """Multiply each frame's power spectrum by a matrix that has a row for each bin.
+
+    The window is the transform's length, and may be longer than a frame.
+    """
+    n_bins = np.flatnonzero(weights.any(axis=1))[-1] + 1
+    matrix, taper = weights[:n_bins].astype(frames.dtype), window.astype(frames.dtype)
+    width = frames.shape[1]
+    windowed = np.zeros((_FRAMES_AT_ONCE, len(window)), frames.dtype)
+    result = np.empty((len(frames), matrix.shape[1]), frames.dtype)
+    for at in range(0, len(frames), _FRAMES_AT_ONCE):
+        some = frames[at : at + _FRAMES_AT_ONCE]
+        np.multiply(some, taper[:width], out=windowed[: len(some), :width])
+        sizes = np.abs(fft.rfft(windowed[: len(some)])[:, :n_bins])
+        np.matmul(sizes * sizes, matrix, out=result[at : at + len(some)])
+    return result
 
 
 def band_gain(size: int, low_hz: float, high_hz: float) -> Reals:
@@ -60,7 +75,7 @@ def band_passed(samples: Reals, low_hz: float, high_hz: float) -> Reals:
 
 def mfcc(frames: Reals, low_hz: float, high_hz: float) -> Reals:
     """Give c0 to c12 of each frame (Davis and Mermelstein 1980, on HTK's mel scale, in dB)."""
-    mels = power_spectra(frames, _HAMMING) @ _mel_triangles(low_hz, high_hz).astype(frames.dtype)
+    mels = weighted_power(frames, _HAMMING, _mel_triangles(low_hz, high_hz))
     return fft.dct(10 * np.log10(np.maximum(mels, 1e-10)), norm="ortho")[:, :N_CEPSTRA]
 
 
@@ -72,8 +87,8 @@ def bark_bands(low_hz: float, high_hz: float) -> list[int]:
 
 def sone(frames: Reals, low_hz: float, high_hz: float) -> Reals:
     """Give each frame's loudness in the `bark_bands` (Pampalk, Rauber and Merkl 2002)."""
-    weights = _excitation()[:, np.subtract(bark_bands(low_hz, high_hz), 1)].astype(frames.dtype)
-    phon = 10 * np.log10(np.maximum(power_spectra(middles(frames), _HANN) @ weights, 1))
+    weights = _excitation()[:, np.subtract(bark_bands(low_hz, high_hz), 1)]
+    phon = 10 * np.log10(np.maximum(weighted_power(middles(frames), _HANN, weights), 1))
     return np.where(phon >= 40, np.exp2((phon - 40) / 10), (phon / 40) ** 2.642)
 
 

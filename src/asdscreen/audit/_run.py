@@ -11,6 +11,7 @@ from asdscreen.audit._label_block import check_label_block
 from asdscreen.audit._missing import check_missing
 from asdscreen.audit._patterns import check_patterns
 from asdscreen.audit._people import check_copies, check_repeated_people, check_sample_size
+from asdscreen.audit._recording_confound import check_recording_confound
 from asdscreen.audit._values import check_categories, check_impossible
 from asdscreen.audit._weka import check_weka
 from asdscreen.core import Cohort
@@ -19,6 +20,7 @@ from asdscreen.core import Cohort
 _CHECKS: tuple[Callable[[Cohort], Iterator[Finding]], ...] = (
     check_circular,
     check_kept,
+    check_recording_confound,
     check_weka,
     check_patterns,
     check_label_block,

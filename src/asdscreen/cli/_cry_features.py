@@ -99,10 +99,11 @@ def say_what_was_found(found: CryFeatures) -> None:
         say(f"Check {file}: {fault}.")
     if found.units.empty:
         return
-    units, n_files = found.units, len(found.recordings.paths)
+    cries = counted(len(found.units), "cry", "cries")
+    children = counted(found.units["child"].nunique(), "child", "children")
+    n_files = len(found.recordings.paths)
     say(
-        f"Found {counted(len(units), 'cry', 'cries')} in {units['file'].nunique():,} of "
-        f"{counted(n_files, 'file')}, from {counted(units['child'].nunique(), 'child', 'children')}."
+        f"{n_files - len(found.rejected):,} of {counted(n_files, 'file')} gave {cries} by {children}."
     )
     if n_without := len(found.children_without_cry):
         say(f"No usable cry, and so no result, for {counted(n_without, 'child', 'children')}.")

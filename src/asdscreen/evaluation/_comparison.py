@@ -46,6 +46,12 @@ class Comparison:
         return self.models[0].predictions.trials
 
     @property
+    def featured(self) -> tuple[Performance, ...]:
+        """The plain models, with the best and the recommended even if they are prepared."""
+        picked = (self.selected.best, self.recommended.performance)
+        return tuple(m for m in self.models if not m.learner.is_prepared or m in picked)
+
+    @property
     def sums(self) -> tuple[Performance, ...]:
         return _sums(self.models)
 

@@ -66,10 +66,10 @@ def _data(cohort: Cohort) -> Statement:
     else:
         features = f"{counted(n_others, 'column')}; no questionnaire items were found"
     if all(map(is_cry_feature, cohort.features)):
-        people = f"{counted(cohort.n_people, 'child', 'children')} with {counted(cohort.n_rows, 'cry', 'cries')}"
+        people = f"{cohort.n_people:,} children with {cohort.n_rows:,} cries"
         features = counted(n_others, "acoustic feature")
     opening = "These data are simulated" if cohort.source.simulated else cohort.source.name
-    text = f"{opening}: {people}. Models see {features}."
+    text = f"{opening}: {people}. The features are {features}."
     if cohort.n_without_outcome:
         text += f" Left out for having no outcome: {counted(cohort.n_without_outcome, 'row')}."
     return Statement("The data", text)

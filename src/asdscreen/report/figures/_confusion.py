@@ -15,7 +15,7 @@ _DARKEST = 0.55
 
 
 def draw(comparison: Comparison) -> Sheet:
-    models = comparison.models
+    models = comparison.featured
     grid = Grid(len(models), cell_height=86, left=36)
     sheet = Sheet(grid.height - 8, "Cases and others, flagged or not flagged, for each model.")
     counts = np.array([astuple(model.confusion) for model in models]).reshape(-1, 2, 2)

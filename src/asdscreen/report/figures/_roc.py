@@ -54,7 +54,7 @@ def mean_curve(predictions: Predictions) -> Floats:
 
 
 def mean_curves(comparison: Comparison) -> Curves:
-    models = (model for model in comparison.models if not model.learner.is_reference)
+    models = (model for model in comparison.featured if not model.learner.is_reference)
     return {model: mean_curve(model.predictions) for model in models}
 
 
@@ -74,7 +74,7 @@ def draw_together(comparison: Comparison, curves: Curves, marks: Mapping[str, st
         mark = f", {marks[model.learner.label]}" if model.learner.label in marks else ""
         sheet.line(_KEY_LINE, [key_y] * 2, **style)
         key_y = _key(sheet, key_y, model, f"AUC {estimate(model.metrics['auc'])}{mark}")
-    cutoffs = [model for model in comparison.models if model.learner.is_reference]
+    cutoffs = [model for model in comparison.featured if model.learner.is_reference]
     for model, marker in zip(cutoffs, cycle("D^v")):
         found, cleared = (model.metrics[name].value for name in ("sensitivity", "specificity"))
         point: dict[str, Any] = {"marker": marker, "markersize": 6, "markerfacecolor": "white"}

@@ -15,6 +15,7 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from asdscreen.core import Floats, printable
+from asdscreen.report._format import typeset
 from asdscreen.report.figures._labels import FONT_SIZE, fitted, fitted_apart, text_width
 
 WIDTH = 510
@@ -116,7 +117,9 @@ class Rows:
         )
         self.sheet.line([scale.start, scale.end], [self._bottom] * 2, MUTED, linewidth=0.6)
         for tick in at:
-            self.sheet.text(scale(tick), self._bottom + 8, f"{tick:g}", "center", color=MUTED)
+            self.sheet.text(
+                scale(tick), self._bottom + 8, typeset(f"{tick:g}"), "center", color=MUTED
+            )
 
 
 @dataclass(frozen=True)

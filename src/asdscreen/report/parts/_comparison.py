@@ -43,7 +43,7 @@ class ComparisonPart(Part[Comparison]):
                     ),
                     marks.get(model.learner.label, ""),
                 )
-                for model in self.result.models
+                for model in self.result.featured
             ),
         )
         for failure in self.result.failures:
