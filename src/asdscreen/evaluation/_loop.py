@@ -26,6 +26,7 @@ class _Fit:
     score: Floats
     flagged: Bools
     seconds: float
+    approximation: str | None
 
 
 def predict_out_of_fold(
@@ -88,7 +89,8 @@ def _run_fold(
         for learner in learners:
             try:
                 fitted = training.fit(learner)
-                fits.append(_Fit(*fitted.predict(test_inputs(fitted.view)), fitted.seconds))
+                score, flagged = fitted.predict(test_inputs(fitted.view))
+                fits.append(_Fit(score, flagged, fitted.seconds, fitted.approximation))
             except Exception as error:  # An estimator may raise anything, and the others go on.
                 fits.append(str(error).strip().partition("\n")[0] or type(error).__name__)
     return fits
@@ -106,4 +108,5 @@ def _gather(learner: Learner, trials: Trials, fits: Sequence[_Fit | str]) -> Pre
         score=np.concatenate([fit.score for fit in whole], dtype=float),
         flagged=np.concatenate([fit.flagged for fit in whole]),
         fit_seconds=sum(fit.seconds for fit in whole),
+        approximation=next(filter(None, (fit.approximation for fit in whole)), None),
     )

@@ -71,3 +71,11 @@ def commonest_first(codes: Floats) -> Floats:
     """Give the category codes that occur, the earlier of equals first."""
     counts = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=1)
     return np.argsort(-counts, kind="stable")[: max(np.count_nonzero(counts), 1)].astype(float)
+
+
+def means_and_modes(values: Floats, is_category: Bools) -> Floats:
+    """Give each numeric column's mean and each other's commonest category."""
+    known = np.count_nonzero(~np.isnan(values), axis=0)
+    fill = np.nansum(values, axis=0) / np.maximum(known, 1)
+    fill[is_category] = [commonest_first(codes)[0] for codes in values.T[is_category]]
+    return fill

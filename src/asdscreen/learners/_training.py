@@ -22,6 +22,11 @@ class FittedLearner:
     estimator: Estimator
     seconds: float
 
+    @property
+    def approximation(self) -> str | None:
+        """A sentence on any short cut that the estimator took for the training set's size."""
+        return getattr(self.estimator, "approximation_", None)
+
     def predict(self, inputs: Inputs) -> tuple[Floats, Bools]:
         """Give a graded score and a flag for each person, from `view.inputs`."""
         if self.learner.view is not View.ENCODED:
