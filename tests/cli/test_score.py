@@ -172,3 +172,8 @@ def test_scoring_loads_no_heavy_library(score):
         "assert not {'scipy', 'sklearn', 'numba', 'matplotlib', 'openpyxl'} & {*sys.modules}"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_a_first_form_in_letters_above_forms_in_digits_is_not_taken_for_units(score):
+    rows, _ = score([ITEMS, list("ABCDABCDAB"), *[[1] * 10] * 4], *ADULT, "--coding", "positions")
+    assert column(rows, "score_min") == ["3", "4", "4", "4", "4"]

@@ -1,3 +1,5 @@
+import struct
+
 import pandas as pd
 import pyreadstat
 import pytest
@@ -44,9 +46,10 @@ def test_stata(tmp_path, cells, version):
 
 
 def test_damage_that_crashes_the_parser_is_one_error(tmp_path):
-    labels = {"s": {"a": "label"}}
     path = tmp_path / "a.sav"
-    pyreadstat.write_sav(pd.DataFrame({"s": ["a"]}), path, variable_value_labels=labels)
-    path.write_bytes(path.read_bytes().replace(b"label", b"\0abel"))
-    with pytest.raises(InputError, match="SPSS file is damaged"):
+    pyreadstat.write_sav(pd.DataFrame({"q": [1]}), path, variable_value_labels={"q": {1: "a"}})
+    # The record that gives value labels to variable 1 now names one that does not exist.
+    whole, damaged = (struct.pack("<3i", 4, 1, variable) for variable in (1, 31_000))
+    path.write_bytes(path.read_bytes().replace(whole, damaged, 1))
+    with pytest.raises(InputError, match="Save it again from SPSS"):
         load_table(path)

@@ -166,11 +166,3 @@ def _sums(items: tuple[str, ...], form: Form | None) -> tuple[ItemSum, ...]:
         if short.long_form == form.instrument.id
     )
     return (ItemSum(form.instrument.name, items, form.instrument.cutoff), *short_forms)
-
-
-def points_in(points: pd.DataFrame, item_sum: ItemSum) -> pd.DataFrame:
-    """Give what each of a sum's items adds to it."""
-    chosen = points[list(item_sum.items)]
-    if item_sum.point_from is None:
-        return chosen
-    return chosen.ge(item_sum.point_from).astype(float).where(chosen.notna())

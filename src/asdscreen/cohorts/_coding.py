@@ -6,7 +6,7 @@ import numpy as np
 
 from asdscreen.cohorts._item_columns import ItemColumns
 from asdscreen.cohorts._item_scale import LEAST_SHARE, numeric_scale
-from asdscreen.cohorts._sheet import Sheet, is_missing_code, is_wording, shown, some_rows
+from asdscreen.cohorts._sheet import Sheet, is_missing_code, is_question, shown, some_rows
 from asdscreen.core import Floats, InputError, Ints, counted, quoted
 from asdscreen.instruments import CODINGS, Form, to_points
 
@@ -66,7 +66,7 @@ def settle_coding(
     if len(confirmed) != 1:
         raise _unsettled(sheet, columns, form, rows, sampled)
     ((coding, total),) = confirmed.items()
-    return coding, "a total confirms" if is_wording(total) else f"the total '{total}' confirms"
+    return coding, "a total confirms" if is_question(total) else f"the total '{total}' confirms"
 
 
 def _confirming_total(sheet: Sheet, items: Sequence[str], rows: Ints, sums: Floats) -> str | None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from asdscreen.cohorts._item_scale import could_be_item, holds_answers, sharing_a_scale
 from asdscreen.cohorts._recognise import family_named, has_plain_stem
-from asdscreen.cohorts._sheet import Sheet, is_wording, some_rows
+from asdscreen.cohorts._sheet import Sheet, is_question, is_wording, some_rows
 from asdscreen.core import listed
 from asdscreen.instruments import FORMS, Form, fold
 
@@ -157,7 +157,7 @@ def _numbered(headers: Sequence[_Header]) -> ItemColumns:
 
 
 def _unnumbered(names: Sequence[str]) -> ItemColumns:
-    if any(" " in name and is_wording(name) for name in names):
+    if any(map(is_question, names)):
         return ItemColumns(tuple(names), "", tuple(f"item{n + 1}" for n in range(len(names))))
     return ItemColumns(tuple(names), "", tuple(names))
 

@@ -25,8 +25,13 @@ def words_of(name: str) -> frozenset[str]:
 
 
 def is_wording(text: str) -> bool:
-    """Tell whether a header could be a question's wording, which is never repeated."""
+    """Tell whether part of a header could be a question's wording, which is never repeated."""
     return len(fold(text).split()) >= _WORDS_OF_WORDING or "?" in text
+
+
+def is_question(name: str) -> bool:
+    """Tell the same of a whole header. Without spaces, a plain name may run to five words."""
+    return is_wording(name) if " " in name else len(fold(name).split()) > 5
 
 
 def vocabulary(words: str) -> frozenset[str]:
@@ -147,12 +152,12 @@ class Sheet:
         for spelling, name in known.items():
             if spelling.casefold().split() == wanted:
                 return name
-        plain = [name for name in self.names if not (" " in name and is_wording(name))]
+        plain = [name for name in self.names if not is_question(name)]
         hint = suggestion(given, plain) if plain else ""
         if option == "items" and len(plain) < len(self.names):
             hint += " Columns can also be given by their places, as in --items 3..12."
-        if " " in given and is_wording(given):
-            given = " ".join(given.split()[:2]) + "…"
+        if is_question(given):
+            given = given[:12] + "…"
         raise self.error(f"there is no column '{given}' for --{option}. {hint.strip()}", option)
 
     def error(self, message: str, option: str | None = None) -> InputError:

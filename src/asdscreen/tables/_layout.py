@@ -16,6 +16,7 @@ SAMPLE_ROWS = 60
 """How many rows that hold something are looked at to find the header."""
 
 _SAMPLE_COLUMNS = 100
+_DIGITS = frozenset("0123456")
 _SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
 
 
@@ -104,7 +105,13 @@ def _count_descriptions(rows: list[list[str]]) -> int:
     columns = _columns(rows[0], rows[1:])
     words = _words_over_numbers(columns)
     are_units = len(words) == len(columns) and (len(set(words)) > 1 or "-" in rows[0])
-    return int(are_units or len(set(words)) > 2)
+    return int((are_units or len(set(words)) > 2) and not _are_answers(columns))
+
+
+def _are_answers(columns: list[tuple[str, set[str]]]) -> bool:
+    """Recognise one form typed in a few recurring words or letters, above others in digits."""
+    cells = [cell for cell, under in columns if under and under <= _DIGITS]
+    return len(cells) >= 10 and 1 < len(set(cells)) <= 0.8 * len(cells)
 
 
 @dataclass(frozen=True, eq=False)
