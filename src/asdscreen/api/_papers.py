@@ -14,6 +14,7 @@ from rich.console import Console
 from asdscreen.api._shown import Shown
 from asdscreen.core import InputError, Progress, no_progress
 from asdscreen.report import REPORT
+from asdscreen.study import Plan
 
 if TYPE_CHECKING:
     from types import ModuleType
@@ -73,7 +74,7 @@ def reproduce_paper(
     """
     from asdscreen.papers import Workbench, choose_papers, reproduce
 
-    recipes = choose_papers(paper)
+    recipes, n_jobs = choose_papers(paper), Plan(jobs=jobs).n_jobs
     folder = None if data is None else Path(data).expanduser()
     if folder is not None and not folder.is_dir():
         raise InputError(f"'{folder}' is not a folder. --data names the data sets' folder.", "data")
@@ -83,9 +84,9 @@ def reproduce_paper(
         command = shlex.join(
             ["asdscreen", "reproduce", recipe.id, *["--data", "DIR"] * bool(folder)]
         )
-        reproductions.append(reproduce(recipe(Workbench(folder, command, jobs, progress))))
+        reproductions.append(reproduce(recipe(Workbench(folder, command, n_jobs, progress))))
     if all(each.is_empty and each.problems for each in reproductions):
-        raise InputError(f"Nothing could be reproduced. {reproductions[0].headline.reason}", "data")
+        raise InputError(f"Nothing could be reproduced. {reproductions[0].problems[0]}", "data")
     return ReproduceResult(tuple(reproductions))
 
 

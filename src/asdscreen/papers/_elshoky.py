@@ -16,7 +16,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from asdscreen.core import InputError
-from asdscreen.evaluation import GivenSplits
+from asdscreen.evaluation import SklearnSplits
 from asdscreen.learners import View, own_learner
 from asdscreen.papers import _elshoky_printed as printed
 from asdscreen.papers import _reruns
@@ -38,7 +38,6 @@ _COLUMNS = {
         *("Why taken the screening", "Score"),
     ],
 }
-_RANKINGS = {"FS1": "chi-squared", "FS2": "ANOVA F", "FS3": "correlation"}
 _ESTIMATORS = {
     "LR": LogisticRegression(),
     "LDA": LinearDiscriminantAnalysis(),
@@ -60,9 +59,9 @@ _METRICS = {
     "AUC": "recall_macro",
     "F1": "f1",
 }
-_HOLD_OUT = GivenSplits("a 70/30 split", ShuffleSplit(1, test_size=0.3, random_state=7))
-_EIGHTY_TWENTY = GivenSplits("an 80/20 split", ShuffleSplit(1, test_size=0.2, random_state=7))
-_TEN_FOLDS = GivenSplits("ten consecutive folds", KFold(10))
+_HOLD_OUT = SklearnSplits("a 70/30 split", ShuffleSplit(1, test_size=0.3, random_state=7))
+_EIGHTY_TWENTY = SklearnSplits("an 80/20 split", ShuffleSplit(1, test_size=0.2, random_state=7))
+_TEN_FOLDS = SklearnSplits("ten consecutive folds", KFold(10))
 
 _ONE_DIGIT = "Probably a misprint: one digit differs."
 _MISPRINTS = {
@@ -112,7 +111,7 @@ class Elshoky(Recipe):
         for method, text in printed.TABLE_8.items():
             for row, name, entry in printed_table(text):
                 yield Claim(
-                    *("Table 8", row, f"{name} {method} ({_RANKINGS[method]})", entry),
+                    *("Table 8", row, f"{name} {method}", entry),
                     partial(self._ranked, name, row, method),
                     _MISPRINTS.get((name, row, method), ""),
                     places=2 if method == "FS3" else 0,
@@ -144,9 +143,9 @@ class Elshoky(Recipe):
 
     def plots(self) -> dict[str, Callable[[], Plot]]:
         return {
-            **{f"correlations-{name}": partial(self._correlations, name) for name in _SETS},
             "hold-out": partial(self._classifiers, "Figure 6", _HOLD_OUT),
             "cross-validation": partial(self._classifiers, "Figure 7", _TEN_FOLDS),
+            **{f"correlations-{name}": partial(self._correlations, name) for name in _SETS},
         }
 
     def reruns(self) -> dict[str, Callable[[], Rerun]]:
@@ -174,12 +173,12 @@ class Elshoky(Recipe):
         with np.errstate(invalid="ignore", divide="ignore"):
             ranks = chi2(features, target)[0], f_classif(features, target)[0]
             r = r_regression(features, is_case, force_finite=False)
-        return pd.DataFrame(dict(zip(_RANKINGS, (*ranks, r), strict=True)), index=_ROWS)
+        return pd.DataFrame(dict(zip(printed.TABLE_8, (*ranks, r), strict=True)), index=_ROWS)
 
     def _ranked(self, name: str, row: str, method: str) -> float:
         return self._ranks(name, "Language" if name.endswith("2018") else None).at[row, method]
 
-    def _score(self, name: str, splitter: GivenSplits, models: tuple[str, ...]) -> Scores:
+    def _score(self, name: str, splitter: SklearnSplits, models: tuple[str, ...]) -> Scores:
         estimators = _ESTIMATORS | (
             {"SVM": SVC(gamma="auto")} if splitter is _EIGHTY_TWENTY else {}
         )
@@ -190,7 +189,7 @@ class Elshoky(Recipe):
     def _percent(
         self,
         name: str,
-        splitter: GivenSplits,
+        splitter: SklearnSplits,
         model: str,
         metric: str,
         among: tuple[str, ...] = tuple(_ESTIMATORS),
@@ -202,8 +201,8 @@ class Elshoky(Recipe):
         top = meant["FS1"].idxmax()
         return Note(
             "Table 8 for 2018",
-            "Its chi-squared and F are computed here against the app's language, because that is "
-            f"what gives the printed values. Against the class, the children's strongest item, "
+            "Its chi-squared (FS1) and F (FS2) match when the target is the app's language, so "
+            "they are computed that way here. Against the class, the children's strongest item, "
             f"{top}, has chi-squared {meant.at[top, 'FS1']:.2f}, not {matched.at[top, 'FS1']:.2f}. "
             "The authors chose items by correlation, which this does not touch.",
         )
@@ -212,7 +211,7 @@ class Elshoky(Recipe):
         caption = f"Pearson correlations in {name}, with text numbered, as in Figures 2 to 5."
         return Plot("correlations", caption, self._coded(name).corr())
 
-    def _classifiers(self, figure: str, splitter: GivenSplits) -> Plot:
+    def _classifiers(self, figure: str, splitter: SklearnSplits) -> Plot:
         points = [
             (name, model, metric, self._percent(name, splitter, model, metric))
             for name in self._sets_at_hand()

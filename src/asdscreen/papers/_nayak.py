@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property, partial
 
-import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -15,7 +14,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from asdscreen.core import Cohort, InputError
-from asdscreen.evaluation import GivenSplits, Performance
+from asdscreen.evaluation import Performance, SklearnSplits
 from asdscreen.features import FactorOptions, Solution, Structure, analyse_structure
 from asdscreen.learners import View, own_learner
 from asdscreen.papers import _nayak_printed as printed
@@ -51,7 +50,7 @@ _ESTIMATORS = {
     },
 }
 _FIRST_SPLIT, _SECOND_SPLIT = (
-    GivenSplits("an 80/20 split", ShuffleSplit(1, test_size=0.2, random_state=seed))
+    SklearnSplits("an 80/20 split", ShuffleSplit(1, test_size=0.2, random_state=seed))
     for seed in (2, 27)
 )
 _LINEAR = ("LR", "SVM")
@@ -70,6 +69,7 @@ _SAME_ROWS = (
 )
 _SWAPPED = "Table 3's columns seem swapped: 'with' repeats Table 1 and 'without' repeats Table 2."
 _OTHER_MATRIX = "It does not follow from the precision and recall printed beside it."
+_LINEAR_REASONS = dict.fromkeys(_LINEAR, _SAME_ROWS)
 _OWN_REASONS = {
     ("Table 1", "NB", "precision_macro"): "Probably a misprint: it repeats the row's accuracy.",
     ("Table 2", "NB", "jaccard_weighted"): _OTHER_MATRIX,
@@ -99,6 +99,8 @@ class Nayak(Recipe):
         "Table 2 uses a loading-weighted sum of each factor's items, from the whole file, with "
         "the other items beside them. This is a guess too. Its perfect scores prove little, as "
         "LR and SVM are also perfect or nearly so without factors.",
+        "Table 3 is compared as printed. Its one match, SVM without factors, is an accident of "
+        "the swapped columns.",
         "The paper's figures and supplement were not available to us.",
     )
     headline = Headline(
@@ -112,12 +114,12 @@ class Nayak(Recipe):
     def claims(self) -> Iterator[Claim]:
         yield Claim("Factors", "by Kaiser's rule", "found", str(_N_FACTORS), self._n_factors)
         for position, items in enumerate(printed.FACTORS):
-            ours = partial(self._members_in_words, position)
-            yield Claim("Factors", f"items of factor {position + 1}", "found", items, ours)
+            found = partial(self._members_in_words, position)
+            yield Claim("Factors", f"items of factor {position + 1}", "found", items, found)
         tables = (("Table 1", printed.TABLE_1, "without"), ("Table 2", printed.TABLE_2, "with"))
         for table, text, setting in tables:
             for metric, model, entry in printed_table(text):
-                usual = _NO_RECIPE if setting == "with" else _SAME_ROWS * (model in _LINEAR)
+                usual = _NO_RECIPE if setting == "with" else _LINEAR_REASONS.get(model, "")
                 reason = _OWN_REASONS.get((table, model, metric), usual)
                 ours = partial(self._figure, setting, model, metric)
                 yield Claim(table, metric, model, entry, ours, reason, True, _PLACES)
@@ -144,7 +146,7 @@ class Nayak(Recipe):
         }
 
     def _study(self, cohort: Cohort) -> Study:
-        return self.bench.study(cohort, _OUR_IDS, ("factors",), _N_FACTORS)
+        return self.bench.study(cohort, _OUR_IDS, ("factors",), factors=_N_FACTORS)
 
     @cached_property
     def _analysis(self) -> tuple[Structure, Solution]:
@@ -197,10 +199,10 @@ class Nayak(Recipe):
         return Plot("correlations", caption, self._analysis[0].correlations, caveat="")
 
     def _scree(self) -> Plot:
-        eigenvalues = self._analysis[0].eigenvalues
-        table = pd.DataFrame({"factor": np.arange(len(eigenvalues)) + 1, "eigenvalue": eigenvalues})
+        structure, _ = self._analysis
+        table = pd.DataFrame({"eigenvalue": structure.eigenvalues, "chance": structure.chance})
         caption = "Eigenvalues of those correlations, as in Figure 2(b)."
-        return Plot("scree", caption, table, caveat="")
+        return Plot("scree", caption, table, caveat="", subject=structure)
 
     def _with_and_without(self) -> Plot:
         points = [

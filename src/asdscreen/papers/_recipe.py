@@ -27,13 +27,15 @@ class Plot:
     """One of the paper's kinds of figure, as the numbers to draw.
 
     `kind` names the drawing in the report, which says what `table` holds. `caveat` is stamped on
-    the figure, so that it stays when the figure is lifted out.
+    the figure, so that it stays when the figure is lifted out. A drawing that needs more than a
+    table is given `subject` instead.
     """
 
     kind: str
     caption: str
     table: pd.DataFrame
     caveat: str = "Circular outcome: this is not evidence of screening accuracy."
+    subject: object = None
 
     @classmethod
     def of_dots(cls, caption: str, points: Iterable[tuple[str, str, str, float]]) -> Self:

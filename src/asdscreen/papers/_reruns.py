@@ -5,14 +5,14 @@ from asdscreen.study import Study
 
 
 def honest(study: Study, how: str) -> Rerun:
-    return Rerun("With the leaks out", f"{how} Everything is fitted inside the folds.", study)
+    return Rerun("A stricter protocol", f"{how} Everything is fitted inside the folds.", study)
 
 
 def diagnosed(study: Study) -> Rerun:
     return Rerun(
         "On real diagnoses",
-        f"The same learners on the ten yes/no Q-CHAT-10 items of {study.cohort.n_people:,} Polish "
-        "toddlers, who either have a diagnosis or are typically developing controls. Expect "
+        f"The same classifiers on the ten yes/no Q-CHAT-10 items of {study.cohort.n_people:,} "
+        "Polish toddlers, who have a diagnosis or are typically developing controls. Expect "
         "lower figures in a clinic, where the two are harder to tell apart.",
         study,
     )

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts import DATASETS, Choices, build_cohort, locate
 from asdscreen.core import Cohort, InputError, Progress, Role, Table, no_progress, quoted
-from asdscreen.evaluation import Performance, Splitter, compare
+from asdscreen.evaluation import Comparison, Performance, Splitter, compare
 from asdscreen.learners import Learner
 from asdscreen.study import Part, Plan, Study, conduct
 from asdscreen.tables import load_table
@@ -25,6 +26,13 @@ class Scores:
 
     ran: Mapping[str, Performance]
     failed: Mapping[str, str]
+
+    @classmethod
+    def of(cls, comparison: Comparison) -> Self:
+        return cls(
+            {model.learner.label: model for model in comparison.models},
+            {failure.learner.label: failure.cause for failure in comparison.failures},
+        )
 
     def __getitem__(self, label: str) -> Performance:
         if label in self.failed:
@@ -102,26 +110,18 @@ class Workbench:
         comparison = compare(
             cohort, learners, splitter, seed=seed, n_jobs=self.n_jobs, progress=self.progress
         )
-        return Scores(
-            {model.learner.label: model for model in comparison.models},
-            {failure.learner.label: failure.cause for failure in comparison.failures},
-        )
+        return Scores.of(comparison)
 
     def study(
         self,
         cohort: Cohort,
         models: Iterable[str | Learner],
         prepare: tuple[str, ...] = (),
-        factors: int | None = None,
+        **options: Any,
     ) -> Study:
-        """Run ours: the audit, then repeated cross-validation with the plain sum as a baseline."""
-        plan = Plan(
-            models=tuple(models),
-            prepare=prepare,
-            factors=factors,
-            repeats=_REPEATS,
-            jobs=self.n_jobs,
-        )
+        """Run what `asdscreen compare` would with these options: the audit, the sum and models."""
+        options = {"repeats": _REPEATS, "jobs": self.n_jobs, **options}
+        plan = Plan(models=tuple(models), prepare=prepare, **options)
         return conduct(cohort, Part.COMPARISON, plan, self.command, self.progress)
 
 

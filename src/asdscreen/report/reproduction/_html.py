@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import Any
 
 from asdscreen.cohorts import DATASETS
 from asdscreen.papers import Cell, Reproduction, Status
@@ -45,20 +46,7 @@ def html_report(
 
 
 def _sections(reproduction: Reproduction) -> Iterator[Section]:
-    tables = [
-        {
-            "name": name,
-            "counts": status_counts(cells),
-            "columns": list(grouped(cells, "column")),
-            "rows": {
-                row: {cell.column: cell for cell in own}
-                for row, own in grouped(cells, "row").items()
-            },
-            "reasons": _numbered_reasons(cells),
-            "inferred": sum(cell.inferred for cell in cells),
-        }
-        for name, cells in grouped(reproduction.cells, "table").items()
-    ]
+    tables = [_grid(*table) for table in grouped(reproduction.cells, "table").items()]
     yield Section("cells", "Published and ours", {"tables": tables, "ours": ours_in_words})
     if reproduction.plots or any(note.listing for note in reproduction.notes):
         yield Section("plots", "The paper's figures, redrawn")
@@ -68,9 +56,18 @@ def _sections(reproduction: Reproduction) -> Iterator[Section]:
     yield Section("recipe", "Recipe and data", {"datasets": DATASETS, "versions": versions()})
 
 
-def _numbered_reasons(cells: Sequence[Cell]) -> dict[str, int]:
+def _grid(name: str, cells: Sequence[Cell]) -> dict[str, Any]:
+    """Lay a table's cells out, with the columns in the order of its fullest row."""
+    rows = {row: {c.column: c for c in own} for row, own in grouped(cells, "row").items()}
     explained = (cell for cell in cells if cell.status is not Status.REPRODUCED)
-    return dict(zip(grouped(explained, "reason"), count(1)))
+    return {
+        "name": name,
+        "counts": status_counts(cells),
+        "columns": list(max(rows.values(), key=len) | grouped(cells, "column")),
+        "rows": rows,
+        "reasons": dict(zip(grouped(explained, "reason"), count(1))),
+        "inferred": sum(cell.inferred for cell in cells),
+    }
 
 
 def _overview(reproductions: Sequence[Reproduction], linked: bool) -> str:

@@ -12,6 +12,7 @@ from asdscreen.report.parts._verdicts import verdicts
 from asdscreen.stats import UNDEFINED, Estimate
 
 OVERVIEW_HEADERS = ("Paper's headline", "Published", "Ours", "Accuracy on diagnoses", "Plain sum's")
+_CHANGES = {"better": "higher", "worse": "lower", "no clear difference": "not clearly changed"}
 
 
 def summarise(reproduction: Reproduction) -> list[Statement]:
@@ -81,9 +82,10 @@ def _tally(reproduction: Reproduction) -> Statement:
         f"different and {unavailable} unavailable."
     )
     if headline.ours is not None:
+        is_same = headline.status is Status.REPRODUCED
         text += (
-            f" The paper gives {reproduction.paper.headline.words} as {headline.printed}, and we "
-            f"get {ours_in_words(headline)}."
+            f" The paper gives {reproduction.paper.headline.words} as {headline.printed}, "
+            f"{'which we reproduce' if is_same else f'and we get {ours_in_words(headline)}'}."
         )
     return Statement("Published figures", text)
 
@@ -106,9 +108,10 @@ def _rerun(reproduction: Reproduction, rerun: Rerun) -> Statement:
 def _preparations(comparison: Comparison) -> Iterator[str]:
     contrasts = [each for each in comparison.preparation_contrasts if each.metric == "accuracy"]
     for preparation in dict.fromkeys(each.learner.preparation for each in contrasts):
-        by_verdict: dict[str, list[str]] = {"better": [], "worse": [], "no clear difference": []}
-        for each in contrasts:
-            if each.learner.preparation is preparation:
-                by_verdict[each.verdict].append(each.learner.id)
-        parts = [f"{word} for {listed(ids, most=12)}" for word, ids in by_verdict.items() if ids]
-        yield f"Accuracy {preparation.name}, against without: {'; '.join(parts)}."
+        own = [each for each in contrasts if each.learner.preparation is preparation]
+        parts = [
+            f"{words} for {listed(ids, most=len(ids))}"
+            for verdict, words in _CHANGES.items()
+            if (ids := [each.learner.id for each in own if each.verdict == verdict])
+        ]
+        yield f"With --prepare {preparation.id}, accuracy is {'; '.join(parts)}."

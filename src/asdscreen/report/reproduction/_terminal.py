@@ -54,7 +54,7 @@ def _inferred(cells: Sequence[Cell]) -> str:
 
 def _explained(reason: str, cells: Sequence[Cell]) -> Iterator[RenderableType]:
     tables = listed(grouped(cells, "table"), most=8)
-    yield plain_text(f"- {counted(len(cells), 'figure')} of {tables}. {reason}")
+    yield plain_text(f"- {counted(len(cells), 'figure')} in {tables}. {reason}")
     if cells[0].status is Status.DIFFERS:
         for cell in cells[:_MOST_EXAMPLES]:
             yield plain_text(
