@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import special
-from sklearn.linear_model import LogisticRegression
+from scipy import optimize, special
 
 from asdscreen import stats
+from asdscreen.stats._logistic import fit_logistic
 
 SHORT_FORM = [0, 1, 4, 5, 8, 9, 14, 16, 18, 24]
 
@@ -52,9 +52,9 @@ def test_calibration_matches_r(polish):
 
 def test_one_step_draws_agree_with_refitting():
     probability, is_case = simulated(400)
-    logit = special.logit(probability)[:, None]
+    design = np.array([np.ones(400), special.logit(probability)])
     draws = np.random.default_rng(0).integers(400, size=(300, 400))
-    slopes = [LogisticRegression(C=1e9).fit(logit[d], is_case[d]).coef_[0, 0] for d in draws]
+    slopes = [fit_logistic(design[:, drawn], is_case[drawn])[1] for drawn in draws]
     slope = assess(probability, is_case).slope
     assert slope.high - slope.low == pytest.approx(2 * 1.96 * np.std(slopes), rel=0.15)
 
@@ -110,15 +110,21 @@ def test_slope_is_undefined_where_it_has_no_estimate(probability):
     assert not found.is_overconfident
 
 
-def test_platt_scaling_matches_a_regression_on_softened_outcomes():
+@pytest.mark.parametrize("is_separated", [False, True])
+def test_platt_scaling_maximises_firths_penalised_likelihood(is_separated):
     probability, is_case = simulated(300)
     score = (probability * 10).round()
-    soft = np.where(is_case, 1 - 1 / (is_case.sum() + 2), 1 / ((~is_case).sum() + 2))
-    oracle = LogisticRegression(C=1e12, tol=1e-12).fit(
-        np.r_[score, score][:, None], np.repeat([1, 0], 300), np.r_[soft, 1 - soft]
-    )
-    expected = oracle.intercept_[0], oracle.coef_[0, 0]
-    assert stats.platt_scaling(score, is_case) == pytest.approx(expected, abs=1e-5)
+    is_case = score > 5 if is_separated else is_case
+    design = np.c_[np.ones(300), score]
+
+    def loss(coefficients):
+        logit = design @ coefficients
+        weight = special.expit(logit) * special.expit(-logit)
+        penalty = np.linalg.slogdet(design.T * weight @ design)[1] / 2
+        return np.sum(np.logaddexp(0, logit) - is_case * logit) - penalty
+
+    best = optimize.minimize(loss, [0, 0.1], method="Nelder-Mead", tol=1e-9)
+    assert stats.platt_scaling(score, is_case) == pytest.approx(best.x, rel=1e-5)
 
 
 def test_platt_scaling_is_finite_for_a_flawless_or_constant_score():

@@ -80,7 +80,9 @@ class ChecklistPart(Part[Decisions]):
         return {"tripod-ai": self.data()["tripod_ai"]}
 
     def sections(self) -> Iterator[Section]:
-        yield Section("tripod-ai", "TRIPOD+AI appendix", {**self.data(), "filled": _FILLED})
+        yield Section(
+            "tripod-ai", "TRIPOD+AI appendix", {**self.data(), "filled": _FILLED}, is_appendix=True
+        )
 
 
 PART = ChecklistPart

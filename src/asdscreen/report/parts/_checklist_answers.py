@@ -1,6 +1,6 @@
 """What a run knows towards TRIPOD+AI's items, keyed by their numbers."""
 
-from asdscreen.core import Cohort, counted, listed, quoted
+from asdscreen.core import Cohort, counted, quoted
 from asdscreen.evaluation import Comparison
 from asdscreen.report._format import estimate, percent
 from asdscreen.report.parts import _decision_verdicts as words
@@ -27,7 +27,7 @@ def filled(study: Study, decisions: Decisions) -> dict[str, str]:
         "12a": f"By {comparison.splitter.description}, with each person wholly on one side.",
         "12b": "A sum adds item points as they are. For other models, see Methods: all coding and "
         "scaling was learnt from the training data alone.",
-        "12c": f"{listed(models, most=_MOST_NAMED)}, all on the same splits. See Methods for "
+        "12c": f"{'; '.join(models)}. All had the same splits. See Methods for "
         "their settings and the rule of choice.",
         "12e": "AUC, sensitivity, specificity, predictive values, calibration and net benefit, "
         "with 95% intervals.",

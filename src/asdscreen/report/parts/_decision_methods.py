@@ -9,6 +9,8 @@ REFERENCES = {
     "Donner and Zou 2012": "Donner A, Zou GY (2012). Closed-form confidence intervals for "
     "functions of the normal mean and standard deviation. Statistical Methods in Medical Research "
     "21, 347–359.",
+    "Firth 1993": "Firth D (1993). Bias reduction of maximum likelihood estimates. Biometrika 80, "
+    "27–38.",
     "Platt 1999": "Platt JC (1999). Probabilistic outputs for support vector machines and "
     "comparisons to regularized likelihood methods. In Advances in Large Margin Classifiers, "
     "61–74. MIT Press.",
@@ -48,8 +50,8 @@ def rule_methods(decisions: Decisions) -> Iterator[str]:
     name = decisions.learner.name
     if probabilities.are_mapped:
         yield (
-            f"The score of {name} became a probability by a logistic fit (Platt 1999) within each "
-            "training set."
+            f"The score of {name} became a probability by a logistic fit (Platt 1999), penalised "
+            "to stay finite (Firth 1993), within each training set."
         )
     else:
         yield f"The probabilities of {name} were assessed as it gave them."

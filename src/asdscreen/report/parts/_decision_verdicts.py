@@ -10,7 +10,7 @@ from asdscreen.report._statement import Statement
 from asdscreen.screening.decisions import Decisions, Probabilities, SampleSize, Strategy, Targets
 from asdscreen.study import Study
 
-_ONE_DECIMAL_BELOW = 10
+_ONE_DECIMAL_BELOW = 100
 
 
 def decision_verdicts(study: Study, decisions: Decisions) -> Iterator[Statement]:
@@ -23,7 +23,8 @@ def decision_verdicts(study: Study, decisions: Decisions) -> Iterator[Statement]
         yield _thresholds(study, decisions, decisions.probabilities)
     else:
         yield _calibration(decisions.probabilities)
-    yield Statement("Sample size", size_words(decisions.sample_size))
+    of_sum = " The sum fits no weights." if decisions.learner.item_sum else ""
+    yield Statement("Sample size", size_words(decisions.sample_size) + of_sum)
 
 
 def caveat(study: Study) -> str:
@@ -54,7 +55,7 @@ def people(count: float) -> str:
     """Give a count per 1,000, in which a part of a person does not read as nobody."""
     if 0 < count < 0.05:
         return "<0.1"
-    return number(count, 1 if 0 < count < _ONE_DECIMAL_BELOW else 0)
+    return number(count, 1 if count < _ONE_DECIMAL_BELOW else 0).removesuffix(".0")
 
 
 def target_words(targets: Targets) -> str:
@@ -151,7 +152,7 @@ def size_words(size: SampleSize) -> str:
     else:
         verdict = "are enough only on a hopeful view" if size.meets(hopeful) else "are too few"
     return (
-        f"By Riley's criteria, {size.n_people:,} people {verdict} to fit "
+        f"By Riley's criteria, {size.n_people:,} people {verdict} for a regression with "
         f"{counted(cautious.n_parameters, 'weight')}: that needs {cautious.size.needed:,} if "
         f"Nagelkerke's R² is a cautious {cautious.nagelkerke_r2:g}, or {hopeful.size.needed:,} "
         f"at {hopeful.nagelkerke_r2:g}."

@@ -33,15 +33,15 @@ class DecisionsPart(Part[Decisions]):
         if caveat := words.caveat(self.study):
             yield plain_text(caveat)
         yield figures_table(
-            ("Model", "Sens.", "Spec.", "PPV (95% interval)", "NPV", "Indeterminate"),
+            ("Model", "Sens.", "Spec.", "PPV (95% interval)", "NPV", "Indet."),
             (
                 (
-                    each.learner.label + (", for targets" if each.is_for_targets else ""),
+                    each.learner.label + (", targets" if each.is_for_targets else ""),
                     fraction(each.point.sensitivity.value),
                     fraction(each.point.specificity.value),
                     estimate(each.point.ppv),
                     fraction(each.point.npv.value),
-                    percent(each.point.indeterminate.value) if each.is_for_targets else "",
+                    percent(each.point.indeterminate.value) if each.has_band else "",
                 )
                 for each in self.result.strategies
             ),

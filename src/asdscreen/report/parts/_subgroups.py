@@ -11,11 +11,11 @@ from rich.console import RenderableType
 
 from asdscreen.core import quoted
 from asdscreen.report._console import figures_table, heading, plain_text
-from asdscreen.report._format import estimate
+from asdscreen.report._format import estimate, percent
 from asdscreen.report._part import Part, Section
 from asdscreen.report.parts._decision_data import flat, strategy_keys
 from asdscreen.report.parts._decision_verdicts import caveat, strategy_name
-from asdscreen.screening.decisions import FEWEST_NAMED, FEWEST_TO_JUDGE, Decisions
+from asdscreen.screening.decisions import FEWEST_NAMED, FEWEST_TO_JUDGE, Decisions, Subgroup
 
 if TYPE_CHECKING:
     from asdscreen.report.figures._sheet import Sheet
@@ -37,7 +37,7 @@ class SubgroupsPart(Part[Decisions]):
                     f"{each.n_people:,}",
                     estimate(each.sensitivity),
                     estimate(each.specificity),
-                    "too small" if each.is_too_small else "",
+                    _remark(each),
                 )
                 for each in leading.subgroups
             ),
@@ -82,6 +82,13 @@ class SubgroupsPart(Part[Decisions]):
                 "AUC pooled within each repeat; a figure was withheld where it rested on fewer "
                 f"than {FEWEST_TO_JUDGE} people of a class."
             )
+
+
+def _remark(subgroup: Subgroup) -> str:
+    if subgroup.is_too_small:
+        return "too small to judge"
+    share = subgroup.indeterminate.value
+    return f"{percent(share)} indeterminate" if share else ""
 
 
 PART = SubgroupsPart

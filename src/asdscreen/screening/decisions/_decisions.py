@@ -31,6 +31,11 @@ class Strategy:
     point: OperatingPoint
     subgroups: tuple[Subgroup, ...]
 
+    @property
+    def has_band(self) -> bool:
+        """Whether anyone's result was indeterminate."""
+        return self.point.indeterminate.value > 0
+
 
 @dataclass(frozen=True, eq=False)
 class Probabilities:

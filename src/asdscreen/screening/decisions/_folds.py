@@ -6,7 +6,7 @@ import numpy as np
 
 from asdscreen.core import Cohort, Floats, Ints, Progress
 from asdscreen.evaluation import Predictions, Trials
-from asdscreen.screening.decisions._rule import DecisionRule, Targets, fit_rule
+from asdscreen.screening.decisions._rule import DecisionRule, Targets, fit_rules
 
 _STAGE = "Setting probabilities and thresholds"
 
@@ -31,8 +31,8 @@ def rule_each_fold(
     folds, learner = predictions.trials.folds, predictions.learner
     rules, probabilities, zones = [], [], []
     start = 0
-    for fold in folds:
-        rule = fit_rule(cohort, learner, fold.train, targets=targets, seed=seed, n_jobs=n_jobs)
+    fitted = fit_rules(cohort, learner, [fold.train for fold in folds], targets, seed, n_jobs)
+    for fold, rule in zip(folds, fitted, strict=True):
         tested = slice(start, start := start + len(fold.test))
         rules.append(rule)
         probabilities.append(rule.probability(predictions.score[tested]))

@@ -1,7 +1,9 @@
 """From a learner's score to a probability and a result, learnt from training people alone."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import repeat
 
 import numpy as np
 from scipy import special
@@ -92,13 +94,27 @@ def fit_rule(
     InputError
         When the rule needs inner folds, and the learner cannot be fitted on them.
     """
-    if not needs_fitting(learner, targets):
-        return DecisionRule()
     people = np.arange(cohort.n_people) if people is None else people
-    score, is_case = unflattering_scores(cohort, learner, people, seed, n_jobs)
-    return DecisionRule(
-        None if gives_probabilities(learner) else platt_scaling(score, is_case),
-        choose_thresholds(score, is_case, targets) if targets else None,
+    [rule] = fit_rules(cohort, learner, [people], targets, seed, n_jobs)
+    return rule
+
+
+def fit_rules(
+    cohort: Cohort,
+    learner: Learner,
+    samples: Sequence[Ints],
+    targets: Targets,
+    seed: int,
+    n_jobs: int | None,
+) -> Iterator[DecisionRule]:
+    if not needs_fitting(learner, targets):
+        return repeat(DecisionRule(), len(samples))
+    return (
+        DecisionRule(
+            None if gives_probabilities(learner) else platt_scaling(score, is_case),
+            choose_thresholds(score, is_case, targets) if targets else None,
+        )
+        for score, is_case in unflattering_scores(cohort, learner, samples, seed, n_jobs)
     )
 
 

@@ -1,5 +1,7 @@
 """Scores of training people that look like those of people whom a learner has not seen."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
 from asdscreen.core import Bools, Cohort, Floats, InputError, Ints, People
@@ -19,13 +21,22 @@ def needs_inner_folds(learner: Learner) -> bool:
 
 
 def unflattering_scores(
+    cohort: Cohort, learner: Learner, samples: Iterable[Ints], seed: int, n_jobs: int | None
+) -> Iterator[tuple[Floats, Bools]]:
+    """Give the scores and outcomes of each sample of people, using nobody outside it."""
+    if needs_inner_folds(learner):
+        yield from (_inner_scores(cohort, learner, people, seed, n_jobs) for people in samples)
+        return
+    data = LearningData.of(cohort)
+    for people in samples:
+        sample, is_case = Sample(data, people), cohort.people.is_case[people]
+        fitted = Training(sample, is_case, seed).fit(learner)
+        yield fitted.predict(fitted.view.inputs(sample))[0], is_case
+
+
+def _inner_scores(
     cohort: Cohort, learner: Learner, people: Ints, seed: int, n_jobs: int | None
 ) -> tuple[Floats, Bools]:
-    """Give a score and the outcome for each of `people`, using nobody else."""
-    if not needs_inner_folds(learner):
-        sample, is_case = Sample(LearningData.of(cohort), people), cohort.people.is_case[people]
-        fitted = Training(sample, is_case, seed).fit(learner)
-        return fitted.predict(fitted.view.inputs(sample))[0], is_case
     folds = _inner_folds(cohort.people, people, seed)
     cause = "A training set has only one person of a class."
     if len(folds) > 1:

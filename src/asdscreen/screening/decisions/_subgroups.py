@@ -30,6 +30,7 @@ class Subgroup:
     auc: Estimate
     sensitivity: Estimate
     specificity: Estimate
+    indeterminate: Estimate
 
     @property
     def is_too_small(self) -> bool:
@@ -47,31 +48,41 @@ def by_subgroup(
     zones = zones_of(predictions.flagged) if zones is None else zones
     group = trials.people.group[trials.person]
     repeat = np.array([fold.repeat for fold in trials.folds])[trials.fold]
-    is_right = np.where(trials.is_case, zones != Zone.BELOW, zones != Zone.REFER)
+    by_trial: list[np.ndarray] = [predictions.score, zones, trials.is_case, group, repeat]
+    is_case = trials.people.is_case[trials.tested]
     subgroups = []
     for column, grouping in groupings.items():
-        for code, level in enumerate(grouping.categories):
-            inside = np.flatnonzero(grouping.codes[trials.person] == code)
-            outcomes = trials.people.is_case[trials.tested][grouping.codes[trials.tested] == code]
-            figures = _figures(
-                *(each[inside] for each in (predictions.score, is_right, trials.is_case)),
-                group[inside],
-                repeat[inside],
+        of_trial, of_person = grouping.codes[trials.person], grouping.codes[trials.tested]
+        for code in np.unique(of_person):
+            inside, outcomes = np.flatnonzero(of_trial == code), is_case[of_person == code]
+            subgroups.append(
+                Subgroup(
+                    column,
+                    grouping.categories[code],
+                    len(outcomes),
+                    int(outcomes.sum()) if len(outcomes) >= FEWEST_NAMED else None,
+                    **_figures(*(each[inside] for each in by_trial)),
+                )
             )
-            n_cases = int(outcomes.sum()) if len(outcomes) >= FEWEST_NAMED else None
-            subgroups.append(Subgroup(column, level, len(outcomes), n_cases, *figures))
-    return tuple(each for each in subgroups if each.n_people)
+    return tuple(subgroups)
 
 
 def _figures(
-    score: Floats, is_right: Bools, is_case: Bools, group: Ints, repeat: Ints
-) -> tuple[Estimate, Estimate, Estimate]:
+    score: Floats, zones: Ints, is_case: Bools, group: Ints, repeat: Ints
+) -> dict[str, Estimate]:
+    def share(is_counted: Bools, among: Bools) -> Estimate:
+        if stats.effective_size(group[among]) < FEWEST_TO_JUDGE:
+            return UNDEFINED
+        return stats.share_interval(is_counted[among], group[among])
+
+    auc = UNDEFINED
     sizes = [stats.effective_size(group[side]) for side in (is_case, ~is_case)]
-    sensitivity, specificity = (
-        stats.share_interval(is_right[side], group[side]) if size >= FEWEST_TO_JUDGE else UNDEFINED
-        for side, size in zip((is_case, ~is_case), sizes, strict=True)
-    )
-    if min(sizes) < FEWEST_TO_JUDGE:
-        return UNDEFINED, sensitivity, specificity
-    auc = stats.delong_interval(stats.placements(score, is_case, repeat), is_case, group)
-    return replace(auc, low=min(auc.low, stats.flawless_auc_low(*sizes))), sensitivity, specificity
+    if min(sizes) >= FEWEST_TO_JUDGE:
+        auc = stats.delong_interval(stats.placements(score, is_case, repeat), is_case, group)
+        auc = replace(auc, low=min(auc.low, stats.flawless_auc_low(*sizes)))
+    return {
+        "auc": auc,
+        "sensitivity": share(zones != Zone.BELOW, is_case),
+        "specificity": share(zones != Zone.REFER, ~is_case),
+        "indeterminate": share(zones == Zone.INDETERMINATE, np.ones_like(is_case)),
+    }
