@@ -5,6 +5,7 @@ from ._analyses import rank_features as rank_features
 from ._analyses import run_demo as run_demo
 from ._analyses import run_study as run_study
 from ._analyses import shorten_form as shorten_form
+from ._cry_features import extract_cry_features as extract_cry_features
 from ._cry_study import CryStudyResult as CryStudyResult
 from ._cry_study import run_cry_study as run_cry_study
 from ._datasets import fetch_dataset as fetch_dataset

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TextIO, TypeVar
 
 from asdscreen.cli._options import Output
 
@@ -22,6 +22,13 @@ def say(message: str) -> None:
     from asdscreen.core import printable
 
     print(printable(message), file=sys.stderr)
+
+
+def csv_stdout() -> TextIO:
+    """Give standard output as UTF-8 with lines ended as written, whatever the platform."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
+    return sys.stdout
 
 
 def run_and_show(

@@ -64,7 +64,13 @@ CATALOGUE = {
         ),
         _probabilistic("mlp", "Two-layer network", _network),
         _coded("weka-nb", "WEKA's NaiveBayes", lambda _: weka.WekaNaiveBayes()),
-        _linear("weka-logistic", "WEKA's Logistic", lambda _: weka.WekaLogistic(), View.CODED),
+        _linear(
+            "weka-logistic",
+            "WEKA's Logistic",
+            lambda _: weka.WekaLogistic(),
+            View.CODED,
+            is_compiled=True,
+        ),
         _coded("weka-ibk", "WEKA's IBk", lambda _: weka.WekaIBk(), is_compiled=True),
         _linear("weka-smo", "WEKA's SMO", lambda _: weka.WekaSMO(), View.CODED, flags_above=0.0),
         Learner(

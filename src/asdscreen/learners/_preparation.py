@@ -8,7 +8,7 @@ import numpy as np
 
 from asdscreen.core import Bools, Floats, Ints, counted
 from asdscreen.features import FactorScores, Method, fit_factor_scores, relevance
-from asdscreen.learners._encoding import commonest_first, filled, medians
+from asdscreen.learners._encoding import filled, means_and_modes, medians
 from asdscreen.learners._features import Features
 
 
@@ -74,11 +74,7 @@ NO_PREPARATION = Preparation("none", "", lambda *_: Unchanged())
 
 
 def _fit_imputation(train: Features, _is_case: Bools, _seed: int) -> Imputation:
-    known = np.count_nonzero(~np.isnan(train.values), axis=0)
-    fill = np.nansum(train.values, axis=0) / np.maximum(known, 1)
-    for column in np.flatnonzero(train.is_category):
-        fill[column] = commonest_first(train.values[:, column])[0]
-    return Imputation(fill)
+    return Imputation(means_and_modes(train.values, train.is_category))
 
 
 IMPUTE = Preparation(
