@@ -3,6 +3,8 @@
 import shlex
 from collections.abc import Iterator
 
+import pandas as pd
+
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.core import Cohort, Exclusion, Role, counted
 
@@ -24,15 +26,19 @@ def check_weka(cohort: Cohort) -> Iterator[Finding]:
         copies = counted(cohort.copies.n_found, "row")
         message = f"An earlier row is repeated in {copies}, far more than by chance. {_FLATTERS}"
         yield Finding("duplicate-rows", Severity.CRITICAL, (), message)
-    yield from _columns_withheld(cohort)
+    yield from _columns_withheld(cohort, cohort.written)
 
 
-def _columns_withheld(cohort: Cohort) -> Iterator[Finding]:
+def _columns_withheld(cohort: Cohort, written: pd.DataFrame) -> Iterator[Finding]:
     people = cohort.named(Role.PERSON)
     excluded = (each.name for each in cohort.excluded if each.exclusion is not Exclusion.DROPPED)
     dropped = cohort.options.get("drop")
     asked = {name.casefold() for name in dropped} if isinstance(dropped, tuple) else set()
-    names = tuple(name for name in (*excluded, *people) if name.casefold() not in asked)
+    names = tuple(
+        name
+        for name in (*excluded, *people)
+        if name.casefold() not in asked and _could_matter(written[name])
+    )
     if not names:
         return
     options = ["--person", "none"] * bool(people) + ["--keep", ",".join(names[:_MOST_NAMED])]
@@ -44,3 +50,9 @@ def _columns_withheld(cohort: Cohort) -> Iterator[Finding]:
         f"WEKA would also learn from {counted(len(names), 'column')} that the audit excluded. To "
         f"get its figures, add {shlex.join(options)}{more}.",
     )
+
+
+def _could_matter(column: pd.Series) -> bool:
+    """Even a constant moves WEKA's figures if it has gaps, or declares values that never occur."""
+    declares_more = column.dtype == "category" and len(column.cat.categories) > 1
+    return declares_more or column.nunique(dropna=False) > 1

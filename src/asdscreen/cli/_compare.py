@@ -31,7 +31,8 @@ def compare(
     baseline
         The model that the others are marked better or worse than. Default: the first.
     """
-    options = vars(reading) | vars(comparing) | {"weka": weka, "baseline": baseline}
+    options = vars(reading) | vars(comparing)
+    options.update(weka=weka, baseline=baseline)
     run_and_show(
         lambda progress: [
             asdscreen.compare_files(files, progress=progress, **options)

@@ -36,6 +36,8 @@ class WekaFolds(CrossValidation):
             for repeat in range(self.n_repeats)
             for number, parts in enumerate(_run(classes, self.n_folds, seed + repeat))
         ]
+        if sum(len(np.unique(people.is_case[fold.test])) == 2 for fold in folds) < 2:
+            raise self._too_many_folds(cohort)
         return [fold for fold in folds if len(fold.test)]
 
     def as_reported(self, model: Performance) -> Performance:
@@ -57,12 +59,16 @@ class WekaFolds(CrossValidation):
                 f"'{outcome.positive}' and two with '{outcome.negative}'.",
                 "outcome",
             )
-        if n_people < self.n_folds:
-            raise InputError(
-                f"{cohort.source.name}: {n_people:,} rows are too few for {self.n_folds:,} folds. "
-                f"Use --folds {n_people // 2} or fewer.",
-                "folds",
-            )
+        if n_people <= self.n_folds:
+            raise self._too_many_folds(cohort)
+
+    def _too_many_folds(self, cohort: Cohort) -> InputError:
+        fewer = min(cohort.n_cases, cohort.n_people - cohort.n_cases)
+        return InputError(
+            f"{cohort.source.name}: {cohort.n_people:,} rows are too few for {self.n_folds:,} "
+            f"folds, as an AUC needs folds that hold both classes. Use --folds {fewer} or fewer.",
+            "folds",
+        )
 
 
 def _run(classes: list[int], n_folds: int, seed: int) -> Iterator[tuple[Ints, Ints]]:

@@ -20,6 +20,10 @@ from asdscreen.report._statement import Statement
 from asdscreen.study import Experiment, Study
 
 MARKS = {"better": "v", "worse": "*"}
+_UNLIKE_WEKA = {
+    "weka-smo": "The AUC of weka-smo comes from its margins, where WEKA uses its labels.",
+    "rf": "rf is asdscreen's own forest, so its figures can differ from RandomForest's.",
+}
 _METRICS = {"accuracy": ("Accuracy, %", 100, 2), "auc": ("AUC", 1, 3)}
 
 
@@ -62,15 +66,17 @@ def _figure(cell: Any, scale: int, places: int) -> str:
 
 
 def explanation(experiment: Experiment) -> str:
-    tests = (
-        "As in WEKA, nothing corrects for the number of tests."
-        if experiment.as_in_weka
-        else "The tests on each file are Holm-adjusted."
-    )
-    return (
+    sentences = [
         f"Against {experiment.baseline}, v is significantly better and * significantly worse by a "
-        f"paired test at 0.05. {tests} The standard deviation (SD) is over folds."
-    )
+        "paired test at 0.05. The standard deviation (SD) is over folds."
+    ]
+    if experiment.as_in_weka:
+        models = set(experiment.cells["model"])
+        sentences.append("As in WEKA, nothing corrects for the number of tests.")
+        sentences += [sentence for model, sentence in _UNLIKE_WEKA.items() if model in models]
+    else:
+        sentences.append("The tests on each file are Holm-adjusted.")
+    return " ".join(sentences)
 
 
 def experiment_section(experiment: Experiment, title: str, **context: Any) -> Section:
@@ -129,9 +135,10 @@ def _blocks(
     yield from heading("Data sets")
     for position, (name, study) in enumerate(studies.items(), start=1):
         cohort, outcome = study.cohort, study.cohort.outcome
+        how = f", by {study.comparison.splitter.description}" if study.comparison else ""
         yield plain_text(
             f"({position}) {name}: {cohort.n_people:,} people, {cohort.n_cases:,} with "
-            f"{outcome.column} = {outcome.positive}, by {study.comparison.splitter.description}"
+            f"{outcome.column} = {outcome.positive}{how}"
         )
     for grid in grids(experiment):
         yield from heading(grid.title)

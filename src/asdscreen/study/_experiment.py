@@ -103,4 +103,5 @@ def _figures(model: Performance, metric: str, *, as_in_weka: bool) -> dict[str, 
     if as_in_weka and metric == "auc" and trials.folds[-1].repeat == 0:
         value = float(placements(predictions.score, trials.is_case).mean())
     by_fold = predictions.fold_auc if metric == "auc" else predictions.fold_accuracy
-    return {"value": value, "sd": np.nan if trials.is_hold_out else np.nanstd(by_fold, ddof=1)}
+    sd = np.nan if trials.is_hold_out else float(np.nanstd(by_fold, ddof=1))
+    return {"value": value, "sd": sd}

@@ -1,4 +1,4 @@
-"""Learners that give WEKA's answers at its defaults, and the plain forms that they are fitted to."""
+"""Learners that give WEKA's answers at its defaults, and their plain fitted forms."""
 
 from asdscreen.learners.weka._branching_tree import Branch, BranchingTree
 from asdscreen.learners.weka._c45 import C45

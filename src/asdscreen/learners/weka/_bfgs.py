@@ -1,135 +1,133 @@
-"""BFGS with the line search of Dennis and Schnabel (1983), at the tolerances that WEKA uses."""
+"""Ridge logistic regression by BFGS, which stops where WEKA's tolerances stop it."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
-from numpy.linalg import norm
 
 from asdscreen.core import Floats
-
-Loss = Callable[[Floats], tuple[float, Floats]]
-"""Gives a function's value and gradient."""
+from asdscreen.learners._jit import entry, inner
+from asdscreen.learners.weka._line_search import RIDGE, Line, search, trial_at
 
 _TINY = 2.0**-26
-_DECREASE = 1e-4
-_FLATNESS = 0.9
 _LEAST_MOVE = 1e-6
 _STEPS_TO_RESTART = 200
-_MOST_STEPS = 10_000
+_MOST_RESTARTS = 50
 
 
-class _Trial(NamedTuple):
-    step: float
-    value: float
-    gradient: Floats
-    slope: float
+def fit_coefficients(against: Floats, intercept: float, n_parameters: int) -> Floats:
+    """Minimise the loss from no slopes. The intercept comes first.
 
-
-def minimise(loss: Loss, start: Floats) -> Floats:
-    """Give the point at which the search stops."""
-    point, (value, gradient) = start, loss(start)
-    for n_steps in range(_MOST_STEPS):
-        if n_steps % _STEPS_TO_RESTART == 0:
-            inverse_hessian = np.eye(len(point))
-            longest = 100 * max(float(norm(gradient)), len(point))
-        direction = -(inverse_hessian @ gradient)
-        direction *= longest / max(float(norm(direction)), longest)
-        origin = _Trial(0.0, value, gradient, gradient @ direction)
-        found = _Line(loss, point, direction, origin).search(longest)
-        move, change = found.step * direction, found.gradient - gradient
-        point, value, gradient = point + move, found.value, found.gradient
-        curvature = move @ change
-        pull = np.abs(gradient * np.maximum(np.abs(direction), 1)).max() / max(abs(value), 1)
-        if min(_relative(move, point), pull, abs(curvature)) < _TINY:
+    `against` is the design with the cases' rows negated, so that it gives the log odds of error.
+    `n_parameters` also counts the columns of zeros that it leaves out.
+    """
+    n_rows, n_terms = against.shape
+    line = Line._make([*np.zeros((2, n_terms)), against[:, 0] * intercept, np.zeros(n_rows)])
+    line.point[0] = intercept
+    rows, columns = np.ascontiguousarray(against), against.T.copy()
+    for _ in range(_MOST_RESTARTS):
+        if _descend(rows, columns, line, np.eye(n_terms), np.zeros((3, n_terms)), n_parameters):
             break
-        if curvature >= _TINY * max(float(norm(move) * norm(change)), 1):
-            _update(inverse_hessian, move, change, curvature)
-    return point
+    return line.point
 
 
-def _relative(move: Floats, point: Floats) -> float:
-    return float(np.abs(move / np.maximum(np.abs(point), 1)).max())
+@entry
+def _descend(
+    rows: Floats, columns: Floats, line: Line, inverse: Floats, room: Floats, n_parameters: int
+) -> bool:
+    """Take steps with `inverse` as the inverse Hessian, and say whether the search has ended."""
+    gradient, change, turned, direction = room[0], room[1], room[2], line.direction
+    _renew_gradient(rows, line, gradient, change)
+    longest = 100 * max(_length(gradient), float(n_parameters))
+    for _ in range(_STEPS_TO_RESTART):
+        _combine(inverse, gradient, direction)
+        _scale(direction, -longest / max(_length(direction), longest))
+        _combine(columns, direction, line.drift)
+        origin, reach = trial_at(line, 0.0), _reach(line)
+        if min(abs(origin.slope), reach) <= _TINY:
+            return True
+        found = search(line, origin, _LEAST_MOVE / reach, longest / _length(direction))
+        _add(line.point, found.step, direction)
+        _add(line.odds, found.step, line.drift)
+        _renew_gradient(rows, line, gradient, change)
+        pull = _pull(gradient, direction) / max(found.loss, 1.0)
+        _scale(direction, found.step)
+        curvature = _dot(direction, change)
+        if min(_reach(line), pull, abs(curvature)) < _TINY:
+            return True
+        if curvature >= _TINY * max(_length(direction) * _length(change), 1.0):
+            _update(inverse, direction, change, turned)
+    return False
 
 
-def _update(inverse_hessian: Floats, move: Floats, change: Floats, curvature: float) -> None:
-    turned = inverse_hessian @ change / curvature
-    half = np.outer(move, move * (1 + change @ turned) / (2 * curvature) - turned)
-    inverse_hessian += half + half.T
+@inner
+def _renew_gradient(rows: Floats, line: Line, gradient: Floats, change: Floats) -> None:
+    """Also give its change. The drift, which is spent by now, holds the chances of error."""
+    for row in range(len(rows)):
+        line.drift[row] = 1 / (1 + math.exp(-line.odds[row]))
+    _combine(rows, line.drift, change)
+    for term in range(len(gradient)):
+        new = change[term] + 2 * RIDGE * line.point[term] * (term > 0)
+        gradient[term], change[term] = new, new - gradient[term]
 
 
-@dataclass(frozen=True)
-class _Line:
-    """The search for a step that lowers the loss enough and ends where it is flat enough."""
-
-    loss: Loss
-    point: Floats
-    direction: Floats
-    origin: _Trial
-
-    def search(self, longest: float) -> _Trial:
-        reach = _relative(self.direction, self.point)
-        if min(abs(self.origin.slope), reach) <= _TINY:
-            return self.origin
-        least = _LEAST_MOVE / reach
-        whole = self._at(1.0)
-        if not self._falls(whole):
-            return self._go_back(whole, least)
-        return self._go_on(whole, least, longest / float(norm(self.direction)))
-
-    def _at(self, step: float) -> _Trial:
-        value, gradient = self.loss(self.point + step * self.direction)
-        return _Trial(step, value, gradient, gradient @ self.direction)
-
-    def _falls(self, trial: _Trial) -> bool:
-        return trial.value <= self.origin.value + _DECREASE * trial.step * self.origin.slope
-
-    def _is_flat(self, trial: _Trial) -> bool:
-        return trial.slope >= _FLATNESS * self.origin.slope
-
-    def _go_on(self, trial: _Trial, least: float, most: float) -> _Trial:
-        while not self._is_flat(trial) and trial.step < most:
-            lower, trial = trial, self._at(min(2 * trial.step, most))
-            if not self._falls(trial):
-                return self._between(lower, trial, least)
-        return trial
-
-    def _go_back(self, whole: _Trial, least: float) -> _Trial:
-        upper, step = whole, _quadratic_minimum(self.origin, whole)
-        while upper.step >= least:
-            trial = self._at(max(step, upper.step / 10))
-            if self._falls(trial):
-                return trial if self._is_flat(trial) else self._between(trial, upper, least)
-            upper, step = trial, min(_cubic_minimum(self.origin, trial, upper), trial.step / 2)
-        return whole if whole.value < self.origin.value else self.origin
-
-    def _between(self, lower: _Trial, upper: _Trial, least: float) -> _Trial:
-        while (width := upper.step - lower.step) >= least:
-            trial = self._at(lower.step + max(_quadratic_minimum(lower, upper), 0.2 * width))
-            if not self._falls(trial):
-                upper = trial
-            elif self._is_flat(trial):
-                return trial
-            else:
-                lower = trial
-        return lower
+@inner
+def _update(inverse: Floats, move: Floats, change: Floats, turned: Floats) -> None:
+    curvature = _dot(move, change)
+    _combine(inverse, change, turned)
+    _scale(turned, -1 / curvature)
+    _add(turned, (1 - _dot(change, turned)) / (2 * curvature), move)
+    for row in range(len(move)):
+        for column in range(len(move)):
+            inverse[row, column] += move[row] * turned[column] + turned[row] * move[column]
 
 
-def _quadratic_minimum(lower: _Trial, upper: _Trial) -> float:
-    """Give its distance from the lower point."""
-    width = upper.step - lower.step
-    return -lower.slope * width**2 / (2 * (upper.value - lower.value - lower.slope * width))
+@inner
+def _reach(line: Line) -> float:
+    """Give the largest move of a coefficient, relative to its size."""
+    reach = 0.0
+    for term in range(len(line.point)):
+        reach = max(reach, abs(line.direction[term]) / max(abs(line.point[term]), 1.0))
+    return reach
 
 
-def _cubic_minimum(origin: _Trial, last: _Trial, earlier: _Trial) -> float:
-    near, far = (
-        (trial.value - origin.value - trial.step * origin.slope) / trial.step**2
-        for trial in (last, earlier)
-    )
-    cubic = (near - far) / (last.step - earlier.step)
-    square = near - cubic * last.step
-    if cubic == 0:
-        return -origin.slope / (2 * square)
-    return (math.sqrt(max(square**2 - 3 * cubic * origin.slope, 0)) - square) / (3 * cubic)
+@inner
+def _pull(gradient: Floats, direction: Floats) -> float:
+    pull = 0.0
+    for term in range(len(gradient)):
+        pull = max(pull, abs(gradient[term]) * max(abs(direction[term]), 1.0))
+    return pull
+
+
+# NumPy's own vector operations would allocate.
+
+
+@inner
+def _combine(rows: Floats, weights: Floats, total: Floats) -> None:
+    _scale(total, 0.0)
+    for row in range(len(rows)):
+        _add(total, weights[row], rows[row])
+
+
+@inner
+def _add(total: Floats, weight: float, vector: Floats) -> None:
+    for at in range(len(total)):
+        total[at] += weight * vector[at]
+
+
+@inner
+def _scale(vector: Floats, factor: float) -> None:
+    for at in range(len(vector)):
+        vector[at] *= factor
+
+
+@inner
+def _dot(first: Floats, second: Floats) -> float:
+    total = 0.0
+    for at in range(len(first)):
+        total += first[at] * second[at]
+    return total
+
+
+@inner
+def _length(vector: Floats) -> float:
+    return math.sqrt(_dot(vector, vector))

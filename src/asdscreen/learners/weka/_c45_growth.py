@@ -8,7 +8,17 @@ from numpy.typing import NDArray
 
 from asdscreen.core import Floats, Ints
 from asdscreen.learners._jit import entry, inner, lowest_set_bit
-from asdscreen.learners.weka._c45_state import DONE, EPSILON, GAP, LEAF, Data, Work, walk_on, weigh
+from asdscreen.learners.weka._c45_state import (
+    DONE,
+    EPSILON,
+    GAP,
+    LEAF,
+    ROOT,
+    Data,
+    Work,
+    walk_on,
+    weigh,
+)
 
 _LEAST_BRANCH = 2.0
 _MOST_ASKED_OF_A_SIDE = 25.0
@@ -46,7 +56,7 @@ def new_search(n_features: int, n_levels: int) -> Search:
 @entry
 def grow(data: Data, work: Work, search: Search) -> int:
     """Grow the whole tree, and give its number of nodes."""
-    node, n_nodes = np.int64(0), 1
+    node, n_nodes = ROOT, 1
     while node != DONE and not work.is_full[0]:
         controls, cases = work.controls[node], work.cases[node] = weigh(data, work, node)
         feature = LEAF
@@ -60,7 +70,7 @@ def grow(data: Data, work: Work, search: Search) -> int:
             if n_nodes > len(work.feature):
                 work.is_full[0] = True
                 break
-        node = walk_on(data, work, node, np.int64(0))
+        node = walk_on(data, work, node, ROOT)
     return n_nodes
 
 

@@ -3,13 +3,12 @@
 import math
 from statistics import NormalDist
 
-import numpy as np
-
 from asdscreen.learners._jit import entry, inner
 from asdscreen.learners.weka._c45_state import (
     DONE,
     EPSILON,
     LEAF,
+    ROOT,
     Data,
     Work,
     enter,
@@ -29,7 +28,7 @@ _FOR_SIMPLICITY = 0.1 + EPSILON
 def prune(data: Data, work: Work, n_nodes: int) -> None:
     """Prune from the leaves up. A split that gives way to one of its branches is pruned again."""
     _collapse(work, n_nodes)
-    node = np.int64(0)
+    node = ROOT
     while not work.is_full[0]:
         work.controls[node], work.cases[node] = weigh(data, work, node)
         if work.feature[node] != LEAF:
@@ -37,12 +36,12 @@ def prune(data: Data, work: Work, n_nodes: int) -> None:
         else:
             work.errors[node] = _charge(work.controls[node], work.cases[node])
             is_raised = False
-            while node and not is_raised and is_last_child(work, node):
+            while node != ROOT and not is_raised and is_last_child(work, node):
                 node = work.parent[node]
                 is_raised = _simplify(data, work, node)
             if is_raised:
                 continue
-            if not node:
+            if node == ROOT:
                 return
             node += 1
         enter(data, work, node)

@@ -4,7 +4,7 @@ The rows of the nodes on the path from the root lie end to end on one stack. A r
 down every branch, so each entry holds the fraction of its row that got this far.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.learners._jit import inner
 
+# Not a plain 0, for which Numba would compile every function that it is passed to once more.
+ROOT = cast(int, np.int64(0))
 LEAF = -1
 GAP = -1
 DONE = -1

@@ -1,6 +1,6 @@
 """What WEKA's learners share: they take categories and gaps as they are."""
 
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import (
+    assert_all_finite,
     check_consistent_length,
     check_is_fitted,
     column_or_1d,
@@ -19,7 +20,7 @@ from asdscreen.core import Bools, Floats, Ints
 from asdscreen.learners._features import Features
 from asdscreen.learners.trees import distinct_rows
 
-Rows = Features | pd.DataFrame | ArrayLike
+Rows: TypeAlias = Features | pd.DataFrame | ArrayLike
 
 
 class RawClassifier(ClassifierMixin, BaseEstimator):
@@ -111,6 +112,7 @@ def _outcome(given: ArrayLike, n_rows: int) -> NDArray[Any]:
         return given
     outcome = column_or_1d(given, warn=True)
     check_consistent_length(outcome, range(n_rows))
+    assert_all_finite(outcome, input_name="y")
     check_classification_targets(outcome)
     return outcome
 

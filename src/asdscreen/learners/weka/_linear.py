@@ -9,8 +9,8 @@ from scipy.special import expit
 from sklearn.svm import SVC
 
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.learners._encoding import commonest_first, filled
-from asdscreen.learners.weka._bfgs import minimise
+from asdscreen.learners._encoding import filled, means_and_modes
+from asdscreen.learners.weka._bfgs import fit_coefficients
 from asdscreen.learners.weka._estimator import (
     ProbabilisticClassifier,
     RawClassifier,
@@ -18,14 +18,13 @@ from asdscreen.learners.weka._estimator import (
     counted_rows,
 )
 
-_RIDGE = 1e-8
 _MOST_DISTINCT_SHARE = 0.99
 _NUMBER = -1
 
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """Once gaps take `fill`, a term is whether `column` is at `level`, or its number if that is -1."""
+    """Gaps take `fill`. A term is whether `column` is at `level`, or its value if that is -1."""
 
     fill: Floats
     column: Ints
@@ -72,20 +71,15 @@ class WekaLogistic(ProbabilisticClassifier):
         terms = Terms.of(fill, n_levels, _useful_columns(filled(values, fill), n_levels))
         design = terms.transform(values)
         centre, spread = design.mean(axis=0), design.std(axis=0, ddof=1)
-        spread[spread == 0] = 1
-        sign = np.where(is_case, -1.0, 1.0)[:, None]
-        against = sign * np.column_stack([np.ones(len(design)), (design - centre) / spread])
-
-        def loss(beta: Floats) -> tuple[float, Floats]:
-            odds_of_error, slopes = against @ beta, beta[1:]
-            gradient = expit(odds_of_error) @ against
-            gradient[1:] += 2 * _RIDGE * slopes
-            return np.logaddexp(0, odds_of_error).sum() + _RIDGE * (slopes @ slopes), gradient
-
-        start = np.zeros(against.shape[1])
-        start[0] = np.log((is_case.sum() + 1) / ((~is_case).sum() + 1))
-        beta = minimise(loss, start)
-        weights = beta[1:] / spread
+        varies = spread > 0
+        standard = (design - centre)[:, varies] / spread[varies]
+        beta = fit_coefficients(
+            np.where(is_case, -1.0, 1.0)[:, None] * np.insert(standard, 0, 1, axis=1),
+            intercept=np.log((is_case.sum() + 1) / ((~is_case).sum() + 1)),
+            n_parameters=len(centre) + 1,
+        )
+        weights = np.zeros(len(centre))
+        weights[varies] = beta[1:] / spread[varies]
         return LinearModel(terms, weights, float(beta[0] - centre @ weights))
 
 
@@ -121,10 +115,3 @@ def _useful_columns(complete: Floats, n_levels: Ints) -> Ints:
     n_distinct = 1 + np.count_nonzero(np.diff(np.sort(complete, axis=0), axis=0), axis=0)
     names_rows = (n_levels > 0) & (n_distinct > _MOST_DISTINCT_SHARE * len(complete))
     return np.flatnonzero((n_distinct > 1) & ~names_rows)
-
-
-def means_and_modes(values: Floats, is_category: Bools) -> Floats:
-    known = np.count_nonzero(~np.isnan(values), axis=0)
-    fill = np.nansum(values, axis=0) / np.maximum(known, 1)
-    fill[is_category] = [commonest_first(codes)[0] for codes in values.T[is_category]]
-    return fill
