@@ -100,10 +100,13 @@ def test_calibration_intervals_cover_the_truth():
 def test_extreme_probabilities_are_overconfident():
     probability, is_case = simulated(500)
     assert assess(special.expit(8 * special.logit(probability) - 6), is_case).is_overconfident
-    assert assess(probability.round(), is_case).is_overconfident
+    certain = assess(probability.round(), is_case)
+    assert certain.is_overconfident
+    assert np.isnan([certain.intercept.value, certain.slope.value]).all()
+    assert np.isfinite(assess(probability.round(1), is_case).slope.value)
 
 
-@pytest.mark.parametrize("probability", [[0.1, 0.2, 0.8, 0.9], [0.0, 0, 1, 1], [0.0] * 4])
+@pytest.mark.parametrize("probability", [[0.1, 0.2, 0.8, 0.9], [0.0, 0, 1, 1], [0.3] * 4])
 def test_slope_is_undefined_where_it_has_no_estimate(probability):
     found = assess(probability, np.array([False, False, True, True]))
     assert np.isnan(found.slope.value)

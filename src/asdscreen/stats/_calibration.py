@@ -11,8 +11,8 @@ from asdscreen.stats._estimate import UNDEFINED, Estimate
 from asdscreen.stats._logistic import fit_logistic, information
 from asdscreen.stats._shares import effective_size, share_interval
 
-# A tree's 0 or 1 has no log odds.
-_NEAREST_TO_CERTAIN = 1e-12
+# A probability of 0 or 1 has no log odds. It counts as this near, or as near as any other is.
+_NEAR_CERTAIN = 1e-3
 _MOST_BINS, _PEOPLE_A_BIN = 10, 25
 
 
@@ -32,7 +32,8 @@ class Calibration:
     Attributes
     ----------
     intercept
-        With the slope held at 1. Below 0, the probabilities are too high on the whole.
+        With the slope held at 1. Below 0, the probabilities are too high on the whole. Like the
+        slope, it is undefined where every probability is 0 or 1.
     slope
         Below 1, they are too extreme. Undefined where they are all alike or separate the classes.
     brier
@@ -50,7 +51,8 @@ class Calibration:
 
     @property
     def is_overconfident(self) -> bool:
-        return self.slope.high < 1
+        only_certain = all(each.predicted in (0, 1) for each in self.bins)
+        return self.brier.value > 0 if only_certain else self.slope.high < 1
 
 
 def calibration(
@@ -68,15 +70,13 @@ def calibration(
     """
     # Not within each class: the number of cases is part of what the intercept is unsure of.
     bootstrap = Bootstrap(np.zeros_like(is_case), group, n_draws, seed)
-    logit = special.logit(probability.clip(_NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
-    ones, error = np.ones_like(logit), (probability - is_case) ** 2
+    intercept, slope = _intercept_and_slope(special.logit(probability), is_case, bootstrap)
+    ones, error = np.ones_like(probability), (probability - is_case) ** 2
     with np.errstate(divide="ignore"):
         observed_to_expected = float(is_case.sum() / probability.sum())
     return Calibration(
-        intercept=_last_coefficient(ones[None], logit, is_case, bootstrap),
-        slope=_last_coefficient(np.array([ones, logit]), 0, is_case, bootstrap)
-        if _overlap(logit[is_case], logit[~is_case])
-        else UNDEFINED,
+        intercept=intercept,
+        slope=slope,
         brier=percentile_interval(error.mean(), bootstrap.totals(error) / bootstrap.totals(ones)),
         brier_without_model=float(is_case.var()),
         observed_to_expected=observed_to_expected,
@@ -84,8 +84,19 @@ def calibration(
     )
 
 
-def _overlap(cases: Floats, others: Floats) -> bool:
-    return bool(cases.min() < others.max() and others.min() < cases.max())
+def _intercept_and_slope(
+    logit: Floats, is_case: Bools, bootstrap: Bootstrap
+) -> tuple[Estimate, Estimate]:
+    finite = logit[np.isfinite(logit)]
+    if not len(finite):
+        return UNDEFINED, UNDEFINED
+    far = -special.logit(_NEAR_CERTAIN)
+    logit = logit.clip(min(finite.min(), -far), max(finite.max(), far))
+    ones, cases, others = np.ones_like(logit), logit[is_case], logit[~is_case]
+    intercept = _last_coefficient(ones[None], logit, is_case, bootstrap)
+    if cases.min() >= others.max() or others.min() >= cases.max():
+        return intercept, UNDEFINED
+    return intercept, _last_coefficient(np.array([ones, logit]), 0, is_case, bootstrap)
 
 
 def _last_coefficient(

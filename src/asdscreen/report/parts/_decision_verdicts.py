@@ -84,18 +84,19 @@ def threshold_words(study: Study, probabilities: Probabilities) -> str:
         words = f"refer at a {scale} of {shown(upper)} or more"
     if lower == upper:
         return words
-    others = "any other" if math.isinf(lower) else f"from {shown(lower)} up to that"
-    if math.isinf(upper) and math.isfinite(lower):
-        others = f"a {scale} of {shown(lower)} or more"
+    others = "every other result" if math.isinf(lower) else f"from {shown(lower)} up to that"
+    if math.isinf(upper):
+        others = "every result" if math.isinf(lower) else f"a {scale} of {shown(lower)} or more"
     return f"{words}; {others} is indeterminate"
 
 
 def per_1000(decisions: Decisions) -> Statement:
-    point = decisions.strategies[0].point
+    leading = decisions.strategies[0]
+    point, setting = leading.point, ", set for the targets," if leading.is_for_targets else ""
     cases, others = point.cases_per_1000, point.others_per_1000
     text = (
         f"Of 1,000 people screened at {prevalence_words(decisions)}, the "
-        f"recommended model would refer {people(cases.referred)} cases and "
+        f"recommended model{setting} would refer {people(cases.referred)} cases and "
         f"{people(others.referred)} others, and miss {people(cases.below)} cases"
     )
     if undecided := cases.indeterminate + others.indeterminate:
@@ -135,9 +136,9 @@ def _calibration(probabilities: Probabilities) -> Statement:
         f"Brier score {fraction(found.brier.value)}, against "
         f"{fraction(found.brier_without_model)} with no model"
     )
-    if math.isnan(found.slope.value):
-        return Statement("Calibration", f"{brier}. The slope cannot be estimated.")
     text = f"Slope {estimate(found.slope)}, where 1 is ideal; {brier}."
+    if math.isnan(found.slope.value):
+        text = f"{brier}. The slope cannot be estimated."
     if found.is_overconfident:
         return Statement("Calibration", f"Its probabilities are too extreme. {text}", "warning")
     if found.slope.low > 1:

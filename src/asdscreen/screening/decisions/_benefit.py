@@ -35,7 +35,9 @@ def _thresholds(prevalence: float) -> Floats:
     """Span the range in which a screen could help, which is low for a rare outcome."""
     if prevalence >= 0.25:
         return np.arange(1, 91) / 100
-    return np.arange(1, 51) / (100 if prevalence > 0.03 else 200)
+    if prevalence > 0.03:
+        return np.arange(1, 51) / 100
+    return np.arange(1, 51) / (2 * 10 ** np.ceil(-np.log10(prevalence)))
 
 
 def at_prevalence(probability: Floats, share_of_cases: float, prevalence: float) -> Floats:
