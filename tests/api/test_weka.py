@@ -91,6 +91,17 @@ def test_the_explorers_figures_in_radzi_2022(shared):
     assert "differs-from-weka" not in [finding.code for finding in result.findings]
 
 
+def test_the_explorers_figure_for_ibk_once_gaps_are_filled(shared):
+    written = compared(shared, "child").cohort.written
+    filled = written.fillna(
+        written.mode().iloc[0].to_dict() | {"age": round(written.age.mean(), 6)}
+    )
+    result = asdscreen.compare_models(
+        filled, weka=True, keep="result", repeats=1, models="weka-ibk"
+    )
+    assert round(100 * result.leaderboard.set_index("model").accuracy["weka-ibk"], 4) == 89.3836
+
+
 @pytest.mark.parametrize("name", ["child", "child_noresult"])
 def test_the_experimenters_means_and_verdicts(shared, name):
     result = compared(shared, name, repeats=10)

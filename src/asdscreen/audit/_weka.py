@@ -41,7 +41,9 @@ def _columns_withheld(cohort: Cohort, written: pd.DataFrame) -> Iterator[Finding
     )
     if not names:
         return
-    options = ["--person", "none"] * bool(people) + ["--keep", ",".join(names[:_MOST_NAMED])]
+    named = names[:_MOST_NAMED]
+    keeps = named if any("," in name for name in named) else [",".join(named)]
+    options = ["--person", "none"] * bool(people) + [w for keep in keeps for w in ("--keep", keep)]
     more = " and the other excluded columns" * (len(names) > _MOST_NAMED)
     yield Finding(
         "differs-from-weka",
