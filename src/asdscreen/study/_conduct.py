@@ -83,12 +83,14 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
     from asdscreen.study._scorecard import print_scorecard
 
     cohort = study.cohort
-    learners = choose_learners(cohort, plan.models)
-    by_default = default_preparations(cohort) if study.factors else ()
+    prepare = plan.prepare or (default_preparations(cohort) if study.factors else ())
+    learners = with_preparations(
+        choose_learners(cohort, plan.models), cohort, prepare, plan.factors
+    )
     check_baseline(learners, plan.baseline, cohort.source.name)
     comparison = compare(
         cohort,
-        with_preparations(learners, cohort, plan.prepare or by_default, plan.factors),
+        learners,
         plan.splitter(cohort),
         seed=plan.seed,
         n_jobs=plan.n_jobs,
