@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
+from threadpoolctl import ThreadpoolController
 
 from asdscreen.audio._decode import (
     Cause,
@@ -24,6 +25,7 @@ from asdscreen.audio._units import SHORTEST_SECONDS, voiced_stretches, whole_str
 from asdscreen.core import Floats
 
 _SILENCE = 10 ** (-80 / 10)
+_LIBRARIES = ThreadpoolController().select(user_api="blas")
 _Unit = tuple[tuple[float, float], Floats]
 
 
@@ -72,7 +74,9 @@ def _analyse(sound: Sound, settings: CrySettings) -> Units:
         )
     meter = Meter()
     blocks = meter.watch(sound.blocks())
-    found = _as_cut(blocks, settings) if settings.already_cut else _cries(blocks, settings)
+    # The products are small: on a busy machine, threads waiting for each other cost far more.
+    with _LIBRARIES.limit(limits=1):
+        found = _as_cut(blocks, settings) if settings.already_cut else _cries(blocks, settings)
     _check_sound(meter)
     if not found:
         raise UnusableRecording(Cause.NO_CRY, "no cry was found in it")

@@ -24,7 +24,6 @@ _OPTIONS = {
     "protocol_whitelist": "file",
     # Searching a WAV file's samples for another codec takes longer than analysing them.
     "max_probe_packets": "1",
-    "max_size": "65536",
 }
 _BLOCK = 1 << 18
 _FULL_SCALE = 0.98
@@ -75,9 +74,7 @@ class Sound:
 
     def _mixed(self, block: av.AudioFrame) -> av.AudioFrame:
         (packed,) = av.AudioResampler("flt", threads=1).resample(block)
-        samples = np.frombuffer(
-            packed.planes[0], np.float32, block.samples * block.layout.nb_channels
-        )
+        samples = packed.to_ndarray()[0]
         size = np.abs(samples)
         if not size.max() < _LARGEST:
             raise UnusableRecording(Cause.BROKEN, "some of its samples are infinite or not numbers")
@@ -141,16 +138,17 @@ def _input(recording: Path | bytes) -> str | io.BytesIO:
 
 
 def _decoded(file: av.container.InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
-    """Decode a stream. Tags and an unfinished packet may follow the sound, but not interrupt it."""
-    damage = None
+    """Decode a stream. Bad packets may come before or after the sound, but not interrupt it."""
+    damage, has_begun = None, False
     for packet in file.demux(stream):
         try:
             frames = packet.decode()
         except av.InvalidDataError as error:
-            damage = error
+            damage = error if has_begun else None
             continue
         if damage and frames and packet.size:
             raise damage
+        has_begun = has_begun or bool(frames)
         yield from frames
 
 
@@ -177,4 +175,4 @@ def _frame(mono: Samples, rate: int) -> av.AudioFrame:
 
 
 def _arrays(frames: list[av.AudioFrame]) -> Iterator[Samples]:
-    return (np.frombuffer(frame.planes[0], np.float32, frame.samples) for frame in frames)
+    return (np.asarray(frame.to_ndarray()[0], np.float32) for frame in frames)

@@ -96,6 +96,7 @@ def extract_features(
     finished = Finished(resume_folder, settings) if resume_folder else None
     run = partial(_result_for, settings=settings, executor=executor, finished=finished)
     n_files = len(recordings.paths)
+    # Each file sets and restores this limit too, which in threads would undo another's.
     with threadpool_limits(1):
         threads = ThreadPoolExecutor(jobs or (_SENT_AT_ONCE if executor else cpu_count()))
         try:

@@ -13,7 +13,7 @@ _WINDOW = np.blackman(FRAME).astype(np.float32)
 _BANDWIDTH_DB = 70
 _FLOOR = 1e-12
 _CLIPPED_SHARE = 0.01
-_NOISY_DB = 15
+_NOISY_DB = 20
 
 
 @dataclass(frozen=True)

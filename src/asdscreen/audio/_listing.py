@@ -3,11 +3,12 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import multimode
 
 import pandas as pd
 
 from asdscreen.audio._manifest import read_manifest
-from asdscreen.core import InputError, Source, printable
+from asdscreen.core import InputError, Source, printable, quoted
 
 _SOUND_SUFFIXES = {
     *(".3g2", ".3ga", ".3gp", ".3gpp", ".aac", ".ac3", ".aif", ".aifc", ".aiff", ".amr", ".au"),
@@ -23,6 +24,11 @@ _COMPANION_SUFFIXES = _TABLE_SUFFIXES | {
     *(".db", ".doc", ".docx", ".heic", ".html", ".ini", ".jpeg", ".jpg", ".json", ".md", ".pdf"),
     *(".png", ".svg", ".textgrid", ".xml"),
 }
+_LAYOUTS = (
+    "Each file is taken as a different child.",
+    "Each folder is taken as one child.",
+    "The folders are read as outcome/child/recording.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,20 +97,27 @@ def _in_folder(folder: Path) -> Recordings:
         raise InputError(
             printable(f"{source.name}: there is no recording in this folder or beneath it.")
         )
-    depth = min(len(file.parts) for file in known or files) - 1
-    files = [file for file in files if len(file.parts) > depth]
+    # The usual depth decides, so that one stray recording does not undo the layout.
+    depth = max(multimode(min(len(file.parts) - 1, 2) for file in known or files))
+    files = [f for f in files if len(f.parts) > depth or f.suffix.lower() in _SOUND_SUFFIXES]
     names = pd.Series([_text(file.as_posix()) for file in files])
-    table = pd.DataFrame({"file": names})
     parts = names.str.split("/")
-    if depth == 0:
-        table["child"], note = names, "Each file is taken as a different child."
-    elif depth == 1:
-        table["child"], note = parts.str[0], "Each folder is taken as one child."
-    else:
-        # Groups often number their children alike, so a name alone does not tell them apart.
-        table["child"], table["outcome"] = parts.str[0] + "/" + parts.str[1], parts.str[0]
-        note = "The folders are read as outcome/child/recording."
-    return Recordings(table, tuple(folder / file for file in files), source, (note,))
+    is_placed = parts.str.len() > depth
+    table, notes = pd.DataFrame({"file": names, "child": names}), [_LAYOUTS[depth]]
+    if depth:
+        table["child"] = _children(parts[is_placed], depth).combine_first(names)
+    if depth == 2:
+        table["outcome"] = parts.str[0].where(is_placed)
+    if not is_placed.all():
+        strays = quoted(names[~is_placed])
+        notes.append(f"In no child's folder, so taken as other children with no outcome: {strays}.")
+    return Recordings(table, tuple(folder / file for file in files), source, tuple(notes))
+
+
+def _children(parts: pd.Series, depth: int) -> pd.Series:
+    """Name each child by their folder, or with their group's where groups number them alike."""
+    short, long = parts.str[depth - 1], parts.str[:depth].str.join("/")
+    return short if short.nunique() == long.nunique() else long
 
 
 def _files_under(folder: Path) -> list[Path]:

@@ -53,8 +53,16 @@ def read_manifest(
     frame = pd.DataFrame({role: _as_text(table, name) for role, name in found.items()})
     notes = [f"Column '{name}' is the {role}." for role, name in found.items() if name != role]
     if "child" not in found:
+        # One child's recordings would fall on both sides of a study's split.
+        if "outcome" in found and not person:
+            raise _error(
+                table,
+                "no column says whose each recording is. Name it with --person, or give "
+                "--person none if each file is a different child.",
+                "child",
+            )
         frame.insert(1, "child", frame["file"])
-        notes.append("Each file is taken as a different child. --person names a column of them.")
+        notes.append("Each file is taken as a different child.")
     for role in ("file", "child"):
         for row in frame.index[frame[role].isna()]:
             raise _error(table, f"data row {row} has no {role}. Fill it in or delete the row.")

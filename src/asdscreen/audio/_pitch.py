@@ -9,6 +9,7 @@ import numpy as np
 
 from asdscreen.audio._settings import FRAME, RATE, TELEPHONE_BAND
 from asdscreen.audio._spectra import Reals, band_gain, frames_of, weighted_power
+from asdscreen.core import Ints
 
 # From a man's voice, so that it can be told from a child's, to above the shrillest cry.
 _LOWEST_HZ, _HIGHEST_HZ = 80, 3000
@@ -95,7 +96,7 @@ def _candidates(lagged: Reals) -> tuple[Reals, Reals]:
 
 
 @numba.njit(nogil=True, error_model="numpy")
-def _best_path(octaves: Reals, heights: Reals) -> Reals:
+def _best_path(octaves: Reals, heights: Reals) -> Ints:
     """Choose a candidate a frame by Viterbi's algorithm, for high peaks and few jumps."""
     totals = np.zeros((len(octaves) + 1, _N_CANDIDATES))
     came_from = np.zeros(octaves.shape, np.int64)

@@ -53,6 +53,9 @@ def voiced_stretches(blocks: Iterable[Samples]) -> Iterator[Stretch]:
         held = np.concatenate([held, np.asarray(block)])
         track = track_pitch(held)
         n_frames = len(track.f0)
+        is_brief = n_dropped + n_frames <= _TOO_BRIEF_FOR_A_PAUSE
+        if is_brief and following is not None:
+            continue
         runs = _runs(_is_voiced(track)[n_settled:]) + n_settled
         n_settled = n_frames if following is None else max(n_frames - _SECOND, n_settled)
         for start, stop in runs.tolist():
@@ -61,7 +64,6 @@ def voiced_stretches(blocks: Iterable[Samples]) -> Iterator[Stretch]:
                 break
             n_settled = max(stop, n_settled)
             for on, off in (_loud_parts(track[start:stop]) + start).tolist():
-                is_brief = n_dropped + n_frames <= _TOO_BRIEF_FOR_A_PAUSE
                 around = track.power[max(on - _SECOND, 0) : off + _SECOND]
                 yield Stretch(
                     start=(n_dropped + on) / _SECOND,

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Group, Parameter
 
 import asdscreen
-from asdscreen.cli._output import progress_bar, say
+from asdscreen.cli._output import csv_stdout, progress_bar, say
 
 if TYPE_CHECKING:
     from asdscreen.audio import CryFeatures
@@ -82,7 +81,7 @@ def features(
     if out:
         say(f"Features: {out}")
     else:
-        tables.write_table(found.units, sys.stdout)
+        tables.write_table(found.units, csv_stdout())
 
 
 def say_what_was_found(found: CryFeatures) -> None:
@@ -101,9 +100,7 @@ def say_what_was_found(found: CryFeatures) -> None:
         return
     cries = counted(len(found.units), "cry", "cries")
     children = counted(found.units["child"].nunique(), "child", "children")
-    n_files = len(found.recordings.paths)
-    say(
-        f"{n_files - len(found.rejected):,} of {counted(n_files, 'file')} gave {cries} by {children}."
-    )
+    files = counted(len(found.recordings.paths), "file")
+    say(f"{found.units['file'].nunique():,} of {files} gave {cries} by {children}.")
     if n_without := len(found.children_without_cry):
         say(f"No usable cry, and so no result, for {counted(n_without, 'child', 'children')}.")
