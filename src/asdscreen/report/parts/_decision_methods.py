@@ -6,6 +6,8 @@ from asdscreen.report.parts._decision_verdicts import prevalence_words, target_w
 from asdscreen.screening.decisions import CAUTIOUS_R2, HOPEFUL_R2, N_INNER_FOLDS, Decisions
 
 REFERENCES = {
+    "Cox 1958": "Cox DR (1958). Two further applications of a model for binary regression. "
+    "Biometrika 45, 562–565.",
     "Donner and Zou 2012": "Donner A, Zou GY (2012). Closed-form confidence intervals for "
     "functions of the normal mean and standard deviation. Statistical Methods in Medical Research "
     "21, 347–359.",
@@ -17,8 +19,6 @@ REFERENCES = {
     "Riley et al. 2019": "Riley RD, Snell KIE, Ensor J, et al. (2019). Minimum sample size for "
     "developing a multivariable prediction model: part II, binary and time-to-event outcomes. "
     "Statistics in Medicine 38, 1276–1296.",
-    "Van Calster et al. 2019": "Van Calster B, McLernon DJ, van Smeden M, Wynants L, Steyerberg EW "
-    "(2019). Calibration: the Achilles heel of predictive analytics. BMC Medicine 17, 230.",
     "Vickers and Elkin 2006": "Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel "
     "method for evaluating prediction models. Medical Decision Making 26, 565–574.",
 }
@@ -28,7 +28,7 @@ def decision_methods(decisions: Decisions) -> Iterator[str]:
     yield from rule_methods(decisions)
     if decisions.probabilities:
         yield (
-            "Calibration (Van Calster et al. 2019) and net benefit (Vickers and Elkin 2006) came "
+            "Calibration (Cox 1958) and net benefit (Vickers and Elkin 2006) came "
             "from held-out probabilities, with bootstrap intervals that drew each person with all "
             "their repeats."
         )
