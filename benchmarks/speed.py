@@ -1,49 +1,109 @@
-"""Whole-process time and peak memory beside a plain scikit-learn script.
+"""Whole-process time and peak memory beside the peers, on two cores.
 
-Usage: speed.py DATA_FOLDER, a folder that holds adult-2018.csv
+Usage: speed.py PEERS DATA [GROUP ...]
+
+PEERS is the peers' own environment and DATA a folder with the public data sets. The groups are
+classifiers, weka, start-up and scale; all of them unless some are named.
 """
 
-import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-N_RUNS = 3
-ASDSCREEN = [sys.executable, "-m", "asdscreen"]
-SCRIPT = [sys.executable, Path(__file__).with_name("plain_script.py")]
+from timing import ASDSCREEN, N_RUNS, in_turn, measure  # noqa: F401
+
+HERE = Path(__file__).parent
+TEN = ["--models", "lr,lda,cart,nb,knn,svm,adaboost,gbm,rf,et", "--jobs", "2"]
+# Rows, kind and repeats. The script needs a minute or more for one repeat of the larger ones.
+TABLES = [
+    (250, "10x1", 10),
+    (250, "25x4", 10),
+    (2_000, "25x4", 2),
+    (20_000, "10x1", 1),
+    (20_000, "10x4", 1),
+    (5_000, "continuous", 1),
+]
 
 
-def measure(command: list[str | Path]) -> tuple[float, float]:
-    """Give the seconds taken and the megabytes of the largest process."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {command}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+class Benchmarks:
+    def __init__(self, peers: Path, data: Path, scratch: Path) -> None:
+        self.peers, self.data, self.scratch = peers, data, scratch
+        self.python = peers / "bin/python"
+
+    def classifiers(self) -> None:
+        adult = self.data / "adult-2018.csv"
+        study = [*ASDSCREEN, "study", adult, "--jobs", "2", "--out", self.scratch / "study"]
+        measure(study)  # Compiles, and fills the file cache.
+        script, ours, whole = in_turn(self.script(adult, 10), self.compare(adult, 10), study)
+        row("Ten classifiers, 10×10, adult-2018", script, ours)
+        row("The whole default `study` of it, against that script", script, whole)
+        for n_rows, kind, repeats in TABLES:
+            path = self.simulated(n_rows, kind)
+            times = in_turn(self.script(path, repeats), self.compare(path, repeats))
+            row(f"Ten classifiers, {repeats}×10, {n_rows:,} simulated rows, {kind}", *times)
+
+    def weka(self) -> None:
+        jars = ":".join(map(str, [*self.peers.rglob("weka/lib/*.jar"), self.scratch]))
+        source = HERE / "WekaExperimenter.java"
+        subprocess.run(
+            ["javac", "-encoding", "utf8", "-cp", jars, "-d", self.scratch, source], check=True
+        )
+        java = ["java", "--add-opens", "java.base/java.lang=ALL-UNNAMED", "-cp", jars, source.stem]
+        for name in ("Child", "Adult"):
+            path = self.data / f"Autism-{name}-Data.arff"
+            ours = [*ASDSCREEN, "compare", path, "--weka", "--keep", "result", "--jobs", "2"]
+            measure(ours)
+            times = in_turn([*java, path, self.scratch / "results.arff"], ours)
+            row(f"Radzi's six learners, 10×10, {name.lower()} ARFF", *times)
+
+    def start_up(self) -> None:
+        path = self.simulated(1_000, "demo")
+        read = [self.python, "-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", path]
+        commands = (["--help"], ["audit", path], ["score", path])
+        pandas, usage, *others = in_turn(
+            read, *([*ASDSCREEN, *words] for words in commands), n_runs=7
+        )
+        row("`--help`", None, usage)
+        for (name, _), ours in zip(commands[1:], others, strict=True):
+            row(f"`{name}` of 1,000 simulated rows, against reading them in pandas", pandas, ours)
+
+    def scale(self) -> None:
+        for n_rows in (100_000, 1_000_000):
+            path = self.simulated(n_rows, "demo")
+            study = [*ASDSCREEN, "study", path, "--jobs", "2", "--out", self.scratch / "study"]
+            row(f"`study` of {n_rows:,} simulated people", None, *in_turn(study))
+
+    def script(self, path: Path, repeats: int) -> list:
+        return [
+            self.python,
+            HERE / "plain_script.py",
+            path,
+            "Class",
+            "YES",
+            r"^[AQ]\d+$",
+            str(repeats),
+        ]
+
+    def compare(self, path: Path, repeats: int) -> list:
+        return [*ASDSCREEN, "compare", path, *TEN, "--repeats", str(repeats)]
+
+    def simulated(self, n_rows: int, kind: str) -> Path:
+        path = self.scratch / f"{kind}-{n_rows}.csv"
+        subprocess.run([sys.executable, HERE / "simulated.py", path, str(n_rows), kind], check=True)
+        return path
 
 
-def main(data: Path, scratch: Path) -> None:
-    adult = data / "adult-2018.csv"
-    commands = {
-        "plain script": [*SCRIPT, adult, "Class", "YES", r"^A\d+$", "10"],
-        "asdscreen compare": [*ASDSCREEN, "compare", adult, "--jobs", "2"],
-        "asdscreen study": [*ASDSCREEN, "study", adult, "--jobs", "2", "--out", scratch],
-    }
-    measure(commands["asdscreen study"])  # Compiles, and fills the file cache.
-    rounds = [[measure(command) for command in commands.values()] for _ in range(N_RUNS)]
-    medians = [
-        [statistics.median(figures) for figures in zip(*runs, strict=True)]
-        for runs in zip(*rounds, strict=True)
-    ]
-    print("| Command | Seconds | Times faster | Peak MB |\n| --- | --- | --- | --- |")
-    for name, (seconds, megabytes) in zip(commands, medians, strict=True):
-        print(f"| {name} | {seconds:.1f} | {medians[0][0] / seconds:.1f} | {megabytes:.0f} |")
+def row(work: str, peer: tuple[float, float] | None, ours: tuple[float, float]) -> None:
+    seconds, megabytes = ours
+    theirs, ratio = (f"{peer[0]:.2f}", f"{peer[0] / seconds:.1f}") if peer else ("", "")
+    print(f"| {work} | {theirs} | {seconds:.2f} | {ratio} | {megabytes:.0f} |", flush=True)
 
 
 if __name__ == "__main__":
+    peers, data, *groups = sys.argv[1:]
+    print("| Work | Peer, s | Ours, s | Times faster | Our peak MB |\n" + "| --- " * 5 + "|")
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]), Path(folder))
+        benchmarks = Benchmarks(Path(peers), Path(data), Path(folder))
+        for group in groups or ("classifiers", "weka", "start-up", "scale"):
+            getattr(benchmarks, group.replace("-", "_"))()
