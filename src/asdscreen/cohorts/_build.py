@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from asdscreen.cohorts._answers import Answers, points_in, read_answers
+from asdscreen.cohorts._answers import Answers, read_answers
 from asdscreen.cohorts._choices import Choices
 from asdscreen.cohorts._copies import find_copies
 from asdscreen.cohorts._features import choose_features
@@ -24,6 +24,8 @@ from asdscreen.core import (
     Role,
     Table,
     counted,
+    is_cry_feature,
+    is_cry_table,
 )
 
 _NO_CHOICES = Choices()
@@ -47,7 +49,10 @@ def build_cohort(table: Table, choices: Choices = _NO_CHOICES) -> Cohort:
     sheet = replace(sheet, frame=table.frame[has_outcome])
 
     given = _given_person(sheet, choices.person, outcome)
-    answers = read_answers(sheet, [n for n in sheet.names if n not in (outcome, given)], choices)
+    # In a small table of cries, numbered features with few values would look like items.
+    measured = set(filter(is_cry_feature, sheet.names)) if is_cry_table(sheet.names) else set()
+    no_items = {outcome, given, *measured}
+    answers = read_answers(sheet, [n for n in sheet.names if n not in no_items], choices)
     sheet = _with_points(sheet, answers)
     others = [name for name in sheet.names if name != outcome and name not in answers.points]
     person_column = given if choices.person else find_person(sheet, others, is_case)
@@ -123,7 +128,7 @@ def _item_columns(sheet: Sheet, answers: Answers) -> dict[str, Column]:
     items = short_form.items if short_form else tuple(answers.points)
     columns = {}
     if short_form:
-        for name, points in points_in(answers.points, short_form).items():
+        for name, points in short_form.points(answers.points).items():
             sheet.replace(name, points.to_numpy())
     for name in items:
         reason = why_constant(sheet, name)

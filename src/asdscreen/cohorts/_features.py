@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from asdscreen.cohorts._choices import Choices
 from asdscreen.cohorts._sheet import Sheet
-from asdscreen.core import Column, Exclusion, Role, quoted
+from asdscreen.core import Column, Exclusion, Role, is_cry_feature, is_cry_table, quoted
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ def choose_features(
         for name in columns
         if name in keep or (by_name[name].role in wanted and not by_name[name].exclusion)
     )
+    if is_cry_table(sheet.names) and choices.features != "all":
+        features = tuple(name for name in features if name in keep or is_cry_feature(name))
     if not features:
         raise sheet.error(_why_none(final), "keep")
     return Features(final, features)

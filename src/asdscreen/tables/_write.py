@@ -16,7 +16,7 @@ from asdscreen.tables._workbook import write_workbook
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _WORKBOOK = ".xlsx"
-_CELLS_AT_ONCE = 1_000_000
+_CELLS_AT_ONCE = 250_000
 # A spreadsheet runs a cell that starts so, unless it is only a number or only dashes.
 _FORMULA = re.compile(r"[\t\r]|\s*(?:[=@]|[+-]+[^+-])")
 _MARKS = '=@+-"\t\r\n,'
@@ -68,14 +68,14 @@ def to_csv(table: pd.DataFrame, *, header: bool = True) -> str:
 
 
 def _lines(table: pd.DataFrame, separator: str, *, header: bool = True) -> Iterator[str]:
-    """Spell each column's distinct cells once, and join the rows a block at a time."""
+    """Give a block of rows at a time, spelling each of a column's distinct cells in it once."""
     named = named_columns(table)
     if header:
         yield separator.join(_field(name, separator) for name, _ in named) + "\n"
-    columns = [_fields(column, separator) for _, column in named]
-    step = max(_CELLS_AT_ONCE // max(len(columns), 1), 1)
+    step = max(_CELLS_AT_ONCE // max(len(named), 1), 1)
     for start in range(0, len(table), step):
-        block = [fields[codes[start : start + step]].tolist() for codes, fields in columns]
+        columns = (_fields(column.iloc[start : start + step], separator) for _, column in named)
+        block = [fields[codes].tolist() for codes, fields in columns]
         yield "\n".join(map(separator.join, zip(*block, strict=True))) + "\n"
 
 
