@@ -39,7 +39,7 @@ def simulate(path: Path, instrument: str, spelling: str, n_rows: int) -> None:
 
 def main(n_rows: int, scratch: Path) -> None:
     print("| File | pandas, s | score, s | Ratio | Peak MB |\n| --- | --- | --- | --- | --- |")
-    for instrument, spelling, size in [*((*file, n_rows) for file in FILES), (*FILES[0], 1000)]:
+    for instrument, spelling, size in [(*FILES[0], 1000), *((*file, n_rows) for file in FILES)]:
         path = scratch / f"{instrument}-{size}.csv"
         simulate(path, instrument, spelling, size)
         # A small file is held to a bare import and read.

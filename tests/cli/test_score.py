@@ -176,4 +176,4 @@ def test_scoring_loads_no_heavy_library(score):
 
 def test_a_first_form_in_letters_above_forms_in_digits_is_not_taken_for_units(score):
     rows, _ = score([ITEMS, list("ABCDABCDAB"), *[[1] * 10] * 4], *ADULT, "--coding", "positions")
-    assert column(rows, "score_min") == ["3", "4", "4", "4", "4"]
+    assert column(rows, "score_min") == ["4"] * 5

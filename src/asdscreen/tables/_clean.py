@@ -40,15 +40,17 @@ def clean_table(raw: RawTable, source: Source) -> Table:
             numbers = read_numbers(name, numeric[name].values, notation)
             cells = _spread(numbers, numeric[name]) if np.isfinite(numbers).all() else cells
         frame[name] = _sorted_categories(cells) if isinstance(cells, Texts) else cells
-        written[name] = _as_written(before, cells)
+        if isinstance(before, Texts) and (before.declared or isinstance(cells, Texts)):
+            written[name] = _as_written(before, cells)
 
     notes = [*raw.notes, *renamed]
     if with_commas := [name for name in marks if "," in marks[name]]:
         notes.append(f"Read commas as decimal marks in {quoted(with_commas)}.")
     rows = pd.RangeIndex(1, len(frame[names[0]]) + 1)
+    cleaned = pd.DataFrame(frame, index=rows)
     return Table(
-        frame=pd.DataFrame(frame, index=rows),
-        written=pd.DataFrame(written, index=rows, copy=False),
+        frame=cleaned,
+        written=_replaced(cleaned, written),
         source=source,
         value_labels={
             names[place]: _tidy_labels(labels, isinstance(frame[names[place]], pd.Categorical))
@@ -57,6 +59,12 @@ def clean_table(raw: RawTable, source: Source) -> Table:
         declared_outcome=None if raw.outcome is None else names[raw.outcome],
         notes=tuple(notes),
     )
+
+
+def _replaced(frame: pd.DataFrame, columns: Mapping[str, pd.Categorical]) -> pd.DataFrame:
+    """Give a frame that shares the other columns' memory."""
+    kept = {name: columns.get(name, column) for name, column in frame.items()}
+    return pd.DataFrame(kept, index=frame.index, copy=False)
 
 
 def _unique_names(written: list[str]) -> tuple[list[str], list[str]]:
@@ -112,11 +120,9 @@ def _sorted_categories(cells: Texts) -> pd.Categorical:
     return Texts(places[cells.codes], [cells.values[i] for i in order]).categorical()
 
 
-def _as_written(before: Cells, after: Cells) -> pd.Categorical | Cells:
-    if isinstance(before, Texts) and before.declared:
+def _as_written(before: Texts, after: Cells) -> pd.Categorical:
+    if before.declared or not isinstance(after, Texts):
         return before.categorical()
-    if not (isinstance(before, Texts) and isinstance(after, Texts)):
-        return after
     is_given = after.codes >= 0
     given = before.rows(is_given)
     codes = np.full(len(is_given), -1)

@@ -15,7 +15,7 @@ import pandas as pd
 from asdscreen.core import Bools, InputError, Ints, counted
 from asdscreen.tables._layout import SAMPLE_ROWS, Body, find_body, find_header, is_blank
 from asdscreen.tables._raw import Cells, RawTable, Texts, filled_rows
-from asdscreen.tables._split import split_columns
+from asdscreen.tables._split import count_byte, split_columns
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t ]*\n', re.IGNORECASE)
 _CLOSE_THE_QUOTE = "a quotation mark is opened and not closed in the same cell. Close or remove it."
@@ -110,7 +110,7 @@ def _read(data: bytes, dialect: _Dialect, as_typed: bool) -> RawTable:
     end = len(data)
     while data.endswith(b"\n", 0, end):  # Unlike rstrip, this makes no second copy of the file.
         end -= 1
-    rest = data[sum(map(len, islice(io.BytesIO(data), lines_before))) : end]
+    rest = memoryview(data)[sum(map(len, islice(io.BytesIO(data), lines_before))) : end]
     if _has_row_names(names, sample[header.last_row + 1 :], rest):
         names = ["", *names]
     body = _read_body(rest, names, dialect, lines_before, as_typed)
@@ -124,10 +124,10 @@ def _read(data: bytes, dialect: _Dialect, as_typed: bool) -> RawTable:
     )
 
 
-def _has_row_names(names: list[str], rows: list[_Record], rest: bytes) -> bool:
+def _has_row_names(names: list[str], rows: list[_Record], rest: memoryview) -> bool:
     """Recognise R's write.table, which gives its quoted row names no place in the header."""
     return (
-        rest.startswith(b'"')
+        bytes(rest[:1]) == b'"'
         and all(len(row.cells) == len(names) + 1 for row in rows)
         and len({row.cells[0] for row in rows}) == len(rows)
         and any(row.cells[-1] for row in rows)
@@ -135,7 +135,7 @@ def _has_row_names(names: list[str], rows: list[_Record], rest: bytes) -> bool:
 
 
 def _read_body(
-    data: bytes, names: list[str], dialect: _Dialect, lines_before: int, as_typed: bool
+    data: memoryview, names: list[str], dialect: _Dialect, lines_before: int, as_typed: bool
 ) -> Body:
     """Split the rows, and measure each only when the count of separators does not add up."""
     options = dialect.options | {"text_only": range(len(names) * as_typed)}
@@ -144,11 +144,11 @@ def _read_body(
     except pd.errors.ParserError:
         pass
     else:
-        n_between = data.count(dialect.separator.encode()) - _count_within(columns, dialect)
+        n_between = count_byte(data, dialect.separator) - _count_within(columns, dialect)
         if n_between == len(columns[0]) * (len(names) - 1):
             return find_body(names, columns)
 
-    measured = _records(data + b"\n", dialect, lines_before)
+    measured = _records(bytes(data) + b"\n", dialect, lines_before)
     lines, widths = np.array([(row.first_line, len(row.cells)) for row in measured]).T
     try:
         columns = split_columns(data, max(widths.max(), len(names)), **options)

@@ -11,6 +11,8 @@ import pandas as pd
 from asdscreen.tables._numbers import are_measurements
 from asdscreen.tables._raw import Cells, Texts, check_size
 
+Bytes = bytes | memoryview
+
 LONG_TABLE = 1000
 """From this many lines on, a look at the first few pays for itself."""
 
@@ -23,27 +25,41 @@ _LEAST_LINES = 20
 # pandas merges each column's categories chunk by chunk, and a wide table has many chunks.
 _MOST_CATEGORY_COLUMNS = 500
 _MOST_BYTES_AT_ONCE = 100_000_000
+_BLOCK = 1 << 20
 _GAPS = ["", "?", "NA", "NaN", "nan"]
 
 
 class _Joined(io.RawIOBase):
     """Several runs of bytes as one stream, without the copy that joining them would make."""
 
-    def __init__(self, *parts: bytes) -> None:
-        self._parts = [*map(io.BytesIO, parts)]
+    def __init__(self, *parts: Bytes) -> None:
+        self._parts = [memoryview(part) for part in parts if part]
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return next(filter(None, (part.readinto(buffer) for part in self._parts)), 0)
+        if not self._parts:
+            return 0
+        part = self._parts.pop(0)
+        size = min(len(part), len(buffer))
+        buffer[:size] = part[:size]
+        if size < len(part):
+            self._parts.insert(0, part[size:])
+        return size
+
+
+def count_byte(data: Bytes, byte: str) -> int:
+    """Count a character a block at a time, since a view of a file has no count of its own."""
+    blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
+    return sum(bytes(block).count(byte.encode()) for block in blocks)
 
 
 def split_columns(
-    data: bytes, width: int, *, text_only: Container[int] = (), **options: Any
+    data: Bytes, width: int, *, text_only: Container[int] = (), **options: Any
 ) -> list[Cells]:
     """Split every line, even a blank one, into `width` cells. Only measurements become floats."""
-    n_lines = data.count(b"\n") + 1
+    n_lines = count_byte(data, "\n") + 1
     check_size(n_lines, width)
     dtypes = ["object"] * width
     n_first = min(_FIRST_LINES, max(_FIRST_CELLS // width, _LEAST_LINES))
@@ -67,7 +83,7 @@ def _dtype(first: Cells, width: int, is_text: bool) -> str:
     return "float" if not is_text and are_measurements(given) else "object"
 
 
-def _parse(data: bytes, dtypes: list[str], **options: Any) -> list[Cells]:
+def _parse(data: Bytes, dtypes: list[str], **options: Any) -> list[Cells]:
     # A row of ours comes first. It stops pandas from taking a long first row's extra cells for an
     # index, and from turning categories into numbers.
     ours = options["delimiter"].join("0" if dtype == "float" else "x" for dtype in dtypes)
