@@ -183,7 +183,7 @@ def test_a_folder_of_recordings_with_a_child_who_gave_no_cry(tmp_path, caplog):
     assert study.cohort.n_people == 12
     assert study.cries.settings == audio.CrySettings(feature_sets=("vftd",))
     [quiet] = study.cries.children_in("no-cry").itertuples()
-    assert (quiet.child, quiet.outcome, quiet.flagged) == ("ASD/quiet", 1, pd.NA)
+    assert (quiet.child, quiet.outcome, quiet.flagged) == ("quiet", 1, pd.NA)
     assert not study.cries.spectrogram.is_simulated
     assert study.run.command.startswith("asdscreen cry study cries --sets vftd")
     with pytest.raises(InputError, match="needs each child's outcome"):
@@ -204,6 +204,13 @@ def test_a_folder_of_recordings_with_a_child_who_gave_no_cry(tmp_path, caplog):
 def test_bad_input_names_its_remedy(absent, options, message):
     with pytest.raises(InputError, match=message):
         asdscreen.run_cry_study(units().drop(columns=absent), **QUICK | options)
+
+
+def test_a_cry_with_no_child_is_refused():
+    table = units()
+    table.loc[4, "child"] = None
+    with pytest.raises(InputError, match="data row 5 has no child"):
+        asdscreen.run_cry_study(table, **QUICK)
 
 
 def test_every_feature_has_words():

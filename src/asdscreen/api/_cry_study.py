@@ -75,10 +75,10 @@ def run_cry_study(
         cries.make_spectrogram(Path(spectrogram).expanduser(), settings) if spectrogram else None
     )
     units = cries.read_units(
-        source if isinstance(source, pd.DataFrame) else Path(source),
+        source if isinstance(source, pd.DataFrame) else Path(source).expanduser(),
         Choices(**choices),
+        plan,
         settings,
-        jobs=plan.n_jobs,
         progress=progress,
         **file,
     )

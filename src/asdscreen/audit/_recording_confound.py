@@ -67,7 +67,7 @@ def _link(fact: pd.Series, is_case: Bools) -> _Link:
         ranks = _ranks(pd.Series((np.bincount(level, is_case) / sizes)[level]))
     else:
         ranks = _ranks(fact)
-        p = _shuffled_p(lambda y: abs(ranks @ y), is_case)
+        p = _shuffled_p(lambda y: abs(float(ranks @ y)), is_case)
     auc = 0.5 + abs(ranks @ is_case) / (is_case.sum() * (~is_case).sum())
     return _Link(float(auc), p)
 

@@ -11,7 +11,7 @@ from asdscreen.papers._cells import Claim, printed_table
 from asdscreen.papers._khozaei_data import protocol_units
 from asdscreen.papers._recipe import Headline, Note, Plot, Recipe, Rerun
 from asdscreen.study import Plan, Study
-from asdscreen.study.cries import SSI, Cries, CryPlan, conduct_cry_study
+from asdscreen.study.cries import CITATION, SSI, Cries, CryPlan, conduct_cry_study
 
 _MODELS = (SSI, "ssi-plain", "wsi-majority", "wsi-threshold")
 _NO_AUDIO = "It needs the authors' recordings, which we do not have."
@@ -19,8 +19,8 @@ _TEST_SET = "Test set (%)"
 _PUBLISHED = {
     _TEST_SET: """
         -     sensitivity specificity precision
-        boys  85.71       100         92.85
-        girls 71.42       100         85.71
+        boys  85.7        100         92.85
+        girls 71.4        100         85.71
     """,
     "Figure 3": """
         -          cries children
@@ -38,10 +38,7 @@ _NOT_AT_HAND = (
 class Khozaei(Recipe):
     id = "khozaei2020"
     name = "Khozaei et al. 2020"
-    citation = (
-        "Khozaei A, Moradi H, Hosseini R, Pouretemad H, Eskandari B (2020). Early screening of "
-        "autism spectrum disorder using cry features. PLOS ONE 15, e0241690."
-    )
+    citation = CITATION
     steps = (
         "The published figures come from the abstract and the captions. None can be recomputed, "
         "and no figure from other recordings is set beside them.",
@@ -49,7 +46,8 @@ class Khozaei(Recipe):
         "in the paper. A split column in your own table overrides the draw. Children under 18 "
         "months are held apart.",
         "SSI's plain form follows the paper's outline; its linkage, cluster size and threshold are "
-        "inferred, as is WSI's support vector machine. Cries are cut automatically, and brought to "
+        "inferred, as is WSI's support vector machine. It clusters on all features at once, which "
+        "can drown a sign that shows in only a few. Cries are cut automatically, and brought to "
         "one band and level.",
         "Without recordings in --data, they are simulated: a band flutters in some cries of the "
         "simulated cases. That sign is invented, so the figures say nothing about autism.",
@@ -82,9 +80,9 @@ class Khozaei(Recipe):
     @cached_property
     def _attempt(self) -> Study | InputError:
         bench = self.bench
+        plan = Plan(models=_MODELS, jobs=bench.n_jobs)
         try:
-            units = protocol_units(bench.folder, bench.n_jobs, bench.progress)
-            plan = Plan(models=_MODELS, jobs=bench.n_jobs)
+            units = protocol_units(bench.folder, plan, bench.progress)
             return conduct_cry_study(
                 units, plan, CryPlan(), lambda _: bench.command, bench.progress
             )

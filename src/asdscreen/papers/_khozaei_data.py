@@ -10,6 +10,7 @@ import pandas as pd
 from asdscreen import audio
 from asdscreen.cohorts import DATASETS, Choices
 from asdscreen.core import Bools, Cohort, InputError, Progress, quoted
+from asdscreen.study import Plan
 from asdscreen.study.cries import CryUnits, hold_apart, holds_features, measure_units, read_units
 from asdscreen.tables import load_table
 
@@ -26,11 +27,11 @@ _SIMULATED = (
 )
 
 
-def protocol_units(data: Path | None, jobs: int | None, progress: Progress) -> CryUnits:
+def protocol_units(data: Path | None, plan: Plan, progress: Progress) -> CryUnits:
     """Give units with a split column: the user's own, or the paper's."""
     if (source := data and _source_in(data)) is None:
-        return _simulated(jobs, progress)
-    units = read_units(source, Choices(), jobs=jobs, progress=progress)
+        return _simulated(plan, progress)
+    units = read_units(source, Choices(), plan, progress=progress)
     cohort, _ = hold_apart(units.table, units.choices, None)
     if any(column.meaning == "split" for column in cohort.columns):
         return units
@@ -59,7 +60,7 @@ def _is_about_cries(path: Path) -> bool:
     return holds_features(table) or {"file", "child"} <= set(table.frame.columns.str.casefold())
 
 
-def _simulated(jobs: int | None, progress: Progress) -> CryUnits:
+def _simulated(plan: Plan, progress: Progress) -> CryUnits:
     groups = pd.DataFrame(_SIMULATED, columns=["outcome", "sex", "split", "n"])
     children = groups.loc[groups.index.repeat(groups.pop("n"))].reset_index(drop=True)
     with TemporaryDirectory() as folder:
@@ -67,7 +68,7 @@ def _simulated(jobs: int | None, progress: Progress) -> CryUnits:
             children, children["outcome"] == "case", Path(folder)
         )
         choices = Choices(outcome_source="simulated")
-        return measure_units(recordings, choices, audio.CrySettings(), jobs, progress)
+        return measure_units(recordings, choices, plan, audio.CrySettings(), progress)
 
 
 def _draw_training(cohort: Cohort) -> Bools:

@@ -115,7 +115,7 @@ def _growth(bags: Bags, is_other: Bools) -> Floats:
 
 def _peaks_among(bags: Bags, is_open: Bools, is_case: Bools) -> Floats:
     peaks = bags.peaks.copy()
-    for person in np.flatnonzero(is_case & (bags.share(is_open) < 1)):
+    for person in np.flatnonzero(is_case & (bags.share(is_open) < 1)).tolist():
         rows = bags.rows_of(person)
         peaks[:, person] = peak(bags.values[rows][is_open[rows]])
     return peaks[:, is_case]

@@ -1,5 +1,7 @@
 """Every cry on two features, with the rules' thresholds (Khozaei et al. 2020, figures 3 and 4)."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
@@ -35,7 +37,12 @@ def draw(units: pd.DataFrame, rules: pd.DataFrame, outcome: Outcome) -> Sheet:
         points = np.c_[x(side[across]), y(side[up])]
         if len(points) > _MOST_DRAWN:  # One mark for those that would be drawn over each other.
             points = np.unique((points / 2).round() * 2, axis=0)
-        look = {"markerfacecolor": "none", "markeredgewidth": 0.6, "markersize": 3.5, **style}
+        look: dict[str, Any] = {
+            "markerfacecolor": "none",
+            "markeredgewidth": 0.6,
+            "markersize": 3.5,
+            **style,
+        }
         sheet.marks(*points.T, alpha=0.75, **look)
         sheet.marks([_RIGHT + 18], [_TOP + 6 + 14 * line], **look)
         name = outcome.positive if is_case else outcome.negative

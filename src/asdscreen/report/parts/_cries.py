@@ -13,14 +13,13 @@ from asdscreen.report._console import heading, plain_text
 from asdscreen.report._part import Part, Section
 from asdscreen.report._statement import Statement
 from asdscreen.report.parts import _cry_words as words
-from asdscreen.study.cries import Cries
+from asdscreen.study.cries import CITATION, Cries
 
 if TYPE_CHECKING:
     from asdscreen.report.figures._sheet import Sheet
 
 _REFERENCES = {
-    "Khozaei et al. 2020": "Khozaei A, Moradi H, Hosseini R, Pouretemad H, Eskandari B (2020). "
-    "Early screening of autism spectrum disorder using cry features. PLOS ONE 15, e0241690.",
+    "Khozaei et al. 2020": CITATION,
     "Ojala and Garriga 2010": "Ojala M, Garriga GC (2010). Permutation tests for studying "
     "classifier performance. Journal of Machine Learning Research 11, 1833–1863.",
 }

@@ -1,7 +1,7 @@
 """A study of cries. It is imported by its own name, since it loads the audio libraries."""
 
 from asdscreen.study.cries._cohort import holds_features
-from asdscreen.study.cries._conduct import SSI, CryPlan, conduct_cry_study
+from asdscreen.study.cries._conduct import CITATION, SSI, CryPlan, conduct_cry_study
 from asdscreen.study.cries._permutation import PermutationTest
 from asdscreen.study.cries._result import Cries
 from asdscreen.study.cries._spectrogram import RANGE_DB, TOP_HZ, Spectrogram, make_spectrogram
@@ -9,6 +9,7 @@ from asdscreen.study.cries._units import CryUnits, measure_units, read_units
 from asdscreen.study.cries._younger import hold_apart
 
 __all__ = [
+    "CITATION",
     "RANGE_DB",
     "SSI",
     "TOP_HZ",

@@ -93,6 +93,10 @@ def children_of(table: Table, choices: Choices) -> Cohort:
             "--person.",
             "person",
         )
+    for row in cohort.frame.index[cohort.frame[cohort.named(Role.PERSON)[0]].isna()]:
+        raise InputError(
+            f"{table.source.name}: data row {row} has no child. Fill it in or delete it."
+        )
     columns = tuple(
         Column(column.name, Role.COVARIATE) if column.role is Role.ITEM else column
         for column in cohort.columns
@@ -115,6 +119,11 @@ def children_of(table: Table, choices: Choices) -> Cohort:
     )
 
 
+def as_numbers(cells: pd.Series) -> pd.Series:
+    """Give the cells that are numbers, with gaps for the rest."""
+    return pd.to_numeric(cells.astype(object), errors="coerce").astype(float)
+
+
 def _named(table: Table, given: str) -> str:
     for name in table.frame.columns[table.frame.columns.str.casefold() == given.casefold()]:
         return name
@@ -129,7 +138,7 @@ def _check_features(table: Table, features: Sequence[str]) -> None:
     if not features:
         raise InputError(f"{table.source.name}: --drop leaves no acoustic feature.", "drop")
     for name, cells in table.frame[features].select_dtypes("category").items():
-        row = (cells.notna() & pd.to_numeric(cells.astype(object), errors="coerce").isna()).idxmax()
+        row = (cells.notna() & as_numbers(cells).isna()).idxmax()
         raise InputError(
             f"{table.source.name}: column '{name}' should hold numbers, but data row {row} has "
             f"'{cells[row]}'. Correct it, or give --drop {name}.",
@@ -146,8 +155,8 @@ def _with_meaning(column: Column, cells: pd.Series) -> Column:
     if _EQUIPMENT.search(name):
         return replace(column, meaning="recording")
     # No child in a study of cries is over ten years old.
-    is_age = column.meaning == "age-years" or (name == "age" and cells.dtype == float)
-    if is_age and cells.quantile(0.95) > 10:
+    is_age = column.meaning == "age-years" or name == "age"
+    if is_age and as_numbers(cells).quantile(0.95) > 10:
         return replace(column, meaning="age-months")
     return column
 

@@ -5,26 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from asdscreen.core import Cohort, InputError, Ints, Progress, no_progress
+from asdscreen.core import Cohort, InputError, Progress, no_progress
 from asdscreen.evaluation import Comparison, Predictions
 from asdscreen.learners import (
     DEFAULT_IDS,
-    FittedLearner,
-    LearningData,
     Models,
-    Sample,
-    Training,
 )
 from asdscreen.screening.decisions import Subgroup, by_subgroup, choose_groupings
 from asdscreen.stats import roc_curve
 from asdscreen.study import Part, Plan, Study, conduct
 from asdscreen.study._description import describe
 from asdscreen.study.cries import _tables as tables
+from asdscreen.study.cries._fitted import FittedSsi
 from asdscreen.study.cries._permutation import (
     N_PERMUTATIONS,
-    bags_of,
     permutation_test,
-    shuffle_outcomes,
 )
 from asdscreen.study.cries._result import BestChance, Cries
 from asdscreen.study.cries._spectrogram import Spectrogram, make_spectrogram
@@ -32,6 +27,10 @@ from asdscreen.study.cries._units import CryUnits
 from asdscreen.study.cries._younger import hold_apart
 
 SSI = "ssi"
+CITATION = (
+    "Khozaei A, Moradi H, Hosseini R, Pouretemad H, Eskandari B (2020). Early screening of autism "
+    "spectrum disorder using cry features. PLOS ONE 15, e0241690."
+)
 _DEFAULT_MODELS = (SSI, "wsi-majority", "wsi-threshold", *DEFAULT_IDS)
 _PARTS = Part.RANKING | Part.COMPARISON | Part.DECISIONS
 _MOST_PERMUTATIONS = 99_999
@@ -70,39 +69,21 @@ def conduct_cry_study(
     plan = replace(plan, models=_with_ssi(plan.models))
     study = conduct(cohort, _PARTS, plan, command(cohort), progress)
     ran = _predictions(study.comparison)
-    ssi, people, data = ran[SSI], cohort.people, LearningData.of(cohort)
-
-    def fit(train: Ints) -> FittedLearner:
-        return Training(Sample(data, train), people.is_case[train], plan.seed).fit(ssi.learner)
-
-    folds = [fold for fold in ssi.trials.folds if fold.repeat == 0]
-    fits = [fit(fold.train) for fold in folds]
-    train = folds[0].train if ssi.trials.is_hold_out else np.arange(cohort.n_people)
-    final = fit(train)
-    bags = bags_of(data, final.view, train)
-    usual_units = round(np.median(bags.sizes))
-    by_fold = [each.estimator.rules_ for each in fits]
-    rules = tables.rules_table(
-        final.estimator.rules_, cohort.features, bags, people.is_case[train], by_fold, usual_units
-    )
-    others = [
-        *tables.younger_rows(younger, final),
-        units.without_cry.assign(group="no-cry", units=0),
-    ]
-    outcomes = shuffle_outcomes(people, folds, cry_plan.permutations, plan.seed)
+    ssi = FittedSsi.of(cohort, ran[SSI], plan.seed)
+    rules = tables.rules_table(ssi)
+    without_cry = units.without_cry.assign(group="no-cry", units=0)
+    n_shuffles = cry_plan.permutations
     cries = Cries(
         settings=units.settings,
         rejected=units.rejected,
         rules=rules,
-        usual_units=usual_units,
-        n_folds=len(folds),
+        usual_units=ssi.usual_units,
+        n_folds=len(ssi.by_fold),
         scatter=tables.scatter_table(cohort, rules["feature"].tolist()),
-        children=tables.children_table(cohort, data, list(zip(folds, fits, strict=True)), others),
-        by_sex=_by_sex(cohort, ssi),
+        children=tables.children_table(ssi, [*tables.younger_rows(ssi, younger), without_cry]),
+        by_sex=_by_sex(cohort, ran[SSI]),
         younger_than=younger.months if younger else None,
-        permutation=(
-            permutation_test(data, folds, fits, outcomes, progress) if len(outcomes) > 1 else None
-        ),
+        permutation=permutation_test(ssi, n_shuffles, plan.seed, progress) if n_shuffles else None,
         best_chance=_best_chance(ran.get("wsi-majority") or ran.get("wsi-threshold")),
         spectrogram=spectrogram or make_spectrogram(None, units.settings),
         names_children=cry_plan.name_children,
@@ -115,7 +96,7 @@ def conduct_cry_study(
 def _with_ssi(models: Models | None) -> Models:
     """Always compare SSI, since the rest of the study is about it."""
     if isinstance(models, Mapping):
-        return {SSI: SSI, **models}
+        return {"": SSI, **models}
     return _DEFAULT_MODELS if models is None else (SSI, *models)
 
 

@@ -5,17 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asdscreen.core import Bools, Floats, Ints, People, Progress
+from asdscreen.core import Bools, Floats, People, Progress
 from asdscreen.evaluation import Fold
 from asdscreen.learners import (
-    Bags,
-    FittedLearner,
-    FittedView,
-    LearningData,
-    Sample,
     find_rules,
 )
 from asdscreen.stats import permutation_p, placements
+from asdscreen.study.cries._fitted import FittedSsi
 
 N_PERMUTATIONS = 199
 _STAGE = "Shuffling outcomes"
@@ -54,27 +50,19 @@ def shuffle_outcomes(
 
 
 def permutation_test(
-    data: LearningData,
-    folds: Sequence[Fold],
-    fits: Sequence[FittedLearner],
-    outcomes: Bools,
-    progress: Progress,
+    ssi: FittedSsi, n_permutations: int, seed: int, progress: Progress
 ) -> PermutationTest:
-    """Find the rules afresh for each row of `outcomes` (Ojala and Garriga 2010).
+    """Find the rules afresh for each shuffle (Ojala and Garriga 2010).
 
-    A fold's view and peaks do not depend on outcomes, so those of its fit serve every shuffle.
+    A fold's view and peaks do not depend on outcomes, so they serve every shuffle.
     """
-    aucs = np.empty((len(folds), len(outcomes)))
-    for number, (fold, fit) in enumerate(zip(folds, fits, strict=True)):
-        train, test = (bags_of(data, fit.view, side) for side in (fold.train, fold.test))
+    outcomes = shuffle_outcomes(ssi.cohort.people, list(ssi.by_fold), n_permutations, seed)
+    aucs = np.empty((len(ssi.by_fold), len(outcomes)))
+    for number, (fold, fit) in enumerate(ssi.by_fold.items()):
+        train, test = ssi.bags(fit, fold.train), ssi.bags(fit, fold.test)
         for shuffle, is_case in enumerate(outcomes):
             score = find_rules(train, is_case[fold.train]).score(test.values, test.person)
             aucs[number, shuffle] = placements(score, is_case[fold.test]).mean()
             progress(_STAGE, number * len(outcomes) + shuffle + 1, aucs.size)
     means = np.nanmean(aucs, axis=0)
     return PermutationTest(float(means[0]), means[1:])
-
-
-def bags_of(data: LearningData, view: FittedView, people: Ints) -> Bags:
-    sample = Sample(data, people)
-    return Bags(np.asarray(view.inputs(sample).features), sample.bags[1])

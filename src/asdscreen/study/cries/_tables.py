@@ -5,32 +5,26 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Cohort, Floats, Ints, Role
-from asdscreen.evaluation import Fold
-from asdscreen.learners import Bags, FittedLearner, LearningData, Rules
-from asdscreen.study.cries._permutation import bags_of
+from asdscreen.core import Cohort, Floats, Ints, Role
+from asdscreen.learners import FittedLearner
+from asdscreen.study.cries._fitted import FittedSsi
 from asdscreen.study.cries._younger import HeldApart
 
 _PAPERS_FEATURES = ("mfcc7_vftd", "sone6_vftd")
 _CHILD_COLUMNS = ["child", "person", "group", "outcome", "units", "flagged_units", "flagged"]
 
 
-def rules_table(
-    rules: Rules,
-    names: Sequence[str],
-    train: Bags,
-    is_case: Bools,
-    by_fold: Sequence[Rules],
-    usual_units: int,
-) -> pd.DataFrame:
+def rules_table(ssi: FittedSsi) -> pd.DataFrame:
+    rules, *by_fold = (fit.estimator.rules_ for fit in (ssi.final, *ssi.by_fold.values()))
+    train, is_case = ssi.bags(ssi.final, ssi.train), ssi.cohort.people.is_case[ssi.train]
     fires = rules.margins(train.values, train.person) > 0
     flags = np.logical_or.reduceat(fires, train.starts)
     tails = [set(zip(each.feature, each.direction, strict=True)) for each in by_fold]
     return pd.DataFrame(
         {
-            "feature": [names[position] for position in rules.feature],
+            "feature": [ssi.cohort.features[position] for position in rules.feature],
             "side": np.where(rules.direction > 0, "above", "below"),
-            "threshold": rules.thresholds(usual_units),
+            "threshold": rules.thresholds(ssi.usual_units),
             "growth": rules.growth * np.log(2),
             "units": fires.sum(axis=0),
             "cases": flags[is_case].sum(axis=0),
@@ -51,16 +45,12 @@ def scatter_table(cohort: Cohort, ruled: Sequence[str]) -> pd.DataFrame:
     return units.sort_values(names, ignore_index=True)
 
 
-def children_table(
-    cohort: Cohort,
-    data: LearningData,
-    tested_by: Sequence[tuple[Fold, FittedLearner]],
-    others: Sequence[pd.DataFrame],
-) -> pd.DataFrame:
+def children_table(ssi: FittedSsi, others: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """Give the cohort's children with their flagged units, then the `others`."""
+    cohort = ssi.cohort
     flagged_units = np.full(cohort.n_people, np.nan)
-    for fold, fit in tested_by:
-        test = bags_of(data, fit.view, fold.test)
+    for fold, fit in ssi.by_fold.items():
+        test = ssi.bags(fit, fold.test)
         flagged_units[fold.test] = _flagged_units(fit, test.values, test.person)
     studied = pd.DataFrame(
         {
@@ -78,7 +68,8 @@ def children_table(
     return table[_CHILD_COLUMNS].astype(counts)
 
 
-def younger_rows(younger: HeldApart | None, fit: FittedLearner) -> Iterator[pd.DataFrame]:
+def younger_rows(ssi: FittedSsi, younger: HeldApart | None) -> Iterator[pd.DataFrame]:
+    fit = ssi.final
     if younger is None or fit.view.encoding is None:
         return
     person, names = pd.factorize(younger.child)

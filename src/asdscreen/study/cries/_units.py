@@ -1,6 +1,7 @@
 """Getting the cry units of a study, from recordings or from a table of features."""
 
 import logging
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import pandas as pd
 
 from asdscreen import audio
 from asdscreen.cohorts import Choices
-from asdscreen.core import InputError, Progress, Source, Table, no_progress, printable
+from asdscreen.core import InputError, Progress, Source, Table, connect, no_progress, printable
+from asdscreen.study._plan import Plan
 from asdscreen.study.cries._cohort import children_of, holds_features
 from asdscreen.tables import load_table
 
@@ -37,11 +39,11 @@ class CryUnits:
 def read_units(
     source: Path | pd.DataFrame,
     choices: Choices,
+    plan: Plan,
     settings: audio.CrySettings | None = None,
     *,
     encoding: str | None = None,
     sheet: str | None = None,
-    jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> CryUnits:
     """Read a table of features, or analyse the recordings of a folder or a list."""
@@ -58,14 +60,14 @@ def read_units(
         source, person=choices.person, outcome=choices.outcome, encoding=encoding, sheet=sheet
     )
     choices = replace(choices, person=None, outcome=None)
-    return measure_units(recordings, choices, settings or audio.CrySettings(), jobs, progress)
+    return measure_units(recordings, choices, plan, settings or audio.CrySettings(), progress)
 
 
 def measure_units(
     recordings: audio.Recordings,
     choices: Choices,
+    plan: Plan,
     settings: audio.CrySettings,
-    jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> CryUnits:
     """Analyse recordings, having first refused what would make the wait useless."""
@@ -77,9 +79,13 @@ def measure_units(
             "outcome",
         )
     listed = children_of(_as_table(recordings.table, source), replace(choices, drop=()))
-    found = audio.extract_features(recordings, settings, jobs=jobs, progress=progress)
-    for file, reason in zip(found.rejected["file"], found.rejected["reason"], strict=True):
-        logging.getLogger("asdscreen").warning(printable(f"Left out {file}: {reason}."))
+    with connect(plan.scheduler) if plan.scheduler else nullcontext() as cluster:
+        found = audio.extract_features(
+            recordings, settings, jobs=plan.n_jobs, executor=cluster, progress=progress
+        )
+    for verb, files in (("Left out", found.rejected[["file", "reason"]]), ("Check", found.faults)):
+        for file, why in files.to_numpy():
+            logging.getLogger("asdscreen").warning(printable(f"{verb} {file}: {why}."))
     if found.units.empty:
         raise InputError(f"{source.name}: no recording holds a usable cry.")
     outcomes = pd.Series(listed.is_case.astype(float), listed.frame.index - 1)

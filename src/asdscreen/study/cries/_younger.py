@@ -7,11 +7,10 @@ import pandas as pd
 
 from asdscreen.cohorts import Choices
 from asdscreen.core import Cohort, InputError, Role, Table, counted
-from asdscreen.study.cries._cohort import cry_cohort
+from asdscreen.study.cries._cohort import as_numbers, cry_cohort
 
 YOUNGER_THAN = 18
 _FEWEST_LEFT = 10
-_MONTHS_IN = {"age-months": 1, "age-years": 12}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +31,7 @@ def hold_apart(
     Unless `months` is given, that is done only where enough older children remain for a study.
     """
     cohort = cry_cohort(table, choices)
-    ages = [column for column in cohort.columns if column.meaning in _MONTHS_IN]
+    ages = [column for column in cohort.columns if column.meaning == "age-months"]
     if months and not ages:
         raise InputError(
             f"{table.source.name}: --younger-than needs ages. Give them as numbers, in a column "
@@ -44,11 +43,9 @@ def hold_apart(
     limit, age = months or YOUNGER_THAN, ages[0]
     child = table.frame[cohort.named(Role.PERSON)[0]]
     # The cohort's ages are rid of impossible values, but it lacks the children with no outcome.
-    by_unit = pd.to_numeric(table.frame[age.name].astype(object), errors="coerce")
-    by_unit[cohort.frame.index] = pd.to_numeric(cohort.frame[age.name], errors="coerce")
-    in_months = (
-        by_unit.groupby(child, observed=True).transform("max") * _MONTHS_IN[age.meaning or ""]
-    )
+    by_unit = as_numbers(table.frame[age.name])
+    by_unit[cohort.frame.index] = as_numbers(cohort.frame[age.name])
+    in_months = by_unit.groupby(child, observed=True).transform("max")
     is_younger = in_months.between(0, limit, inclusive="left")
     if not is_younger.any():
         return cohort, None

@@ -1,0 +1,19 @@
+import pandas as pd
+
+from asdscreen import audio
+
+QUICK = ("--models", "ssi", "--folds", 2, "--repeats", 1, "--permutations", 0, "--json")
+
+
+def test_recordings_and_their_features_give_the_same_study(run, tmp_path):
+    children = pd.DataFrame({"outcome": ["ASD", "TD"] * 4})
+    made = audio.simulate_recordings(children, children["outcome"] == "ASD", tmp_path)
+    made.table.to_csv("list.csv", index=False)
+    assert run("cry", "features", "list.csv", "--sets", "vftd", "--out", "units.csv").status == 0
+    direct = run("cry", "study", "list.csv", "--sets", "vftd", *QUICK).data
+    saved = run("cry", "study", "units.csv", *QUICK).data
+    assert saved["cohort"]["features"] == direct["cohort"]["features"]
+    assert saved["cries"]["settings"] == direct["cries"]["settings"]
+    assert saved["cries"]["settings"]["feature_sets"] == ["vftd"]
+    assert saved["leaderboard"][0]["auc"] == direct["leaderboard"][0]["auc"]
+    assert (tmp_path / "units-study/report.html").exists()
