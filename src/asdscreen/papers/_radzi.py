@@ -7,6 +7,7 @@ from functools import cache, partial
 import pandas as pd
 
 from asdscreen.cohorts import Choices, verbatim_cohort
+from asdscreen.learners import WEKA_IDS
 from asdscreen.papers import _radzi_printed as printed
 from asdscreen.papers import _reruns
 from asdscreen.papers._cells import ON_THEIR_MACHINE, Claim, printed_table
@@ -97,7 +98,7 @@ class Radzi(Recipe):
         return {
             "honest": self._honest,
             "diagnosed": lambda: _reruns.diagnosed(
-                self.bench.study(self.bench.diagnosed(), _IDS.values())
+                self.bench.study(self.bench.diagnosed(), WEKA_IDS)
             ),
         }
 
@@ -153,8 +154,8 @@ class Radzi(Recipe):
 
     def _honest(self) -> Rerun:
         cohort = self.bench.cohort(_SET, Choices(features="all"))
-        how = "The seven classifiers on the items and covariates, with the total left out."
-        return _reruns.honest(self.bench.study(cohort, _IDS.values(), ("impute",)), how)
+        how = "WEKA's six classifiers on the items and covariates, with the total left out."
+        return _reruns.honest(self.bench.study(cohort, WEKA_IDS, ("impute",)), how)
 
 
 def _filled(column: pd.Series) -> pd.Series:

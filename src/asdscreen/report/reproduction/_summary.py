@@ -1,7 +1,7 @@
 """What a reproduction comes to, in sentences and counts that every view shares."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from asdscreen.core import counted, listed
 from asdscreen.evaluation import Comparison, Performance
@@ -11,7 +11,7 @@ from asdscreen.report._statement import Statement
 from asdscreen.report.parts._verdicts import verdicts
 from asdscreen.stats import UNDEFINED, Estimate
 
-OVERVIEW_HEADERS = ("Paper's headline", "Published", "Ours", "Accuracy on diagnoses", "Plain sum's")
+OVERVIEW_HEADERS = ("Paper's headline", "Published", "Ours", "On diagnoses", "Plain sum")
 _CHANGES = {"better": "higher", "worse": "lower", "no clear difference": "not clearly changed"}
 
 
@@ -45,12 +45,14 @@ def ours_in_words(cell: Cell) -> str:
     return number(cell.ours, cell.places + (not is_plain)).replace(",", "")
 
 
-def overview_row(reproduction: Reproduction) -> tuple[str, ...]:
+def overview_row(
+    reproduction: Reproduction, shown: Callable[[Estimate], str] = estimate
+) -> tuple[str, ...]:
     cell, paper = reproduction.headline, reproduction.paper
     model, plain_sum = on_diagnoses(reproduction)
     return (
         f"{paper.name}: {paper.headline.words}",
-        *(cell.printed, ours_in_words(cell), estimate(model), estimate(plain_sum)),
+        *(cell.printed, ours_in_words(cell), shown(model), shown(plain_sum)),
     )
 
 
@@ -85,7 +87,8 @@ def _tally(reproduction: Reproduction) -> Statement:
         is_same = headline.status is Status.REPRODUCED
         text += (
             f" The paper gives {reproduction.paper.headline.words} as {headline.printed}, "
-            f"{'which we reproduce' if is_same else f'and we get {ours_in_words(headline)}'}."
+            f"{'which we reproduce' if is_same else f'and we get {ours_in_words(headline)}'}"
+            f"{' with an inferred recipe' if headline.inferred else ''}."
         )
     return Statement("Published figures", text)
 

@@ -7,6 +7,7 @@ from rich.console import Console, RenderableType
 from asdscreen.core import counted, listed
 from asdscreen.papers import Cell, Reproduction, Status
 from asdscreen.report._console import figures_table, heading, labelled, plain_text, print_blocks
+from asdscreen.report._format import fraction
 from asdscreen.report.reproduction._summary import (
     OVERVIEW_HEADERS,
     grouped,
@@ -23,8 +24,10 @@ def print_reproductions(reproductions: Sequence[Reproduction], console: Console)
     for reproduction in reproductions:
         print_blocks(_blocks(reproduction), console)
     if len(reproductions) > 1:
-        overview = figures_table(OVERVIEW_HEADERS, map(overview_row, reproductions))
-        print_blocks([*heading("All the papers"), overview], console)
+        rows = (overview_row(each, lambda e: fraction(e.value)) for each in reproductions)
+        key = plain_text("The last two columns are accuracies on children with real diagnoses.")
+        overview = figures_table(OVERVIEW_HEADERS, rows)
+        print_blocks([*heading("All the papers"), overview, key], console)
 
 
 def _blocks(reproduction: Reproduction) -> Iterator[RenderableType]:
