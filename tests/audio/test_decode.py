@@ -48,10 +48,10 @@ def test_format_is_told_by_content(tmp_path, save, crying):
     np.testing.assert_array_equal(by_name.features, by_bytes.features)
 
 
-def test_the_rate_may_change_midway(tmp_path, save, crying):
-    parts = [save(tmp_path / f"{rate}.aac", crying, rate, "aac") for rate in (16_000, 44_100)]
-    (tmp_path / "both.aac").write_bytes(b"".join(part.read_bytes() for part in parts))
-    seconds = audio.analyse_file(tmp_path / "both.aac").facts.seconds
+@pytest.mark.parametrize("codec", ["aac", "mp3"])
+def test_joined_files_may_differ_in_rate(tmp_path, save, crying, codec):
+    parts = [save(tmp_path / f"{rate}.{codec}", crying, rate, codec) for rate in (16_000, 44_100)]
+    seconds = audio.analyse_file(b"".join(part.read_bytes() for part in parts)).facts.seconds
     assert seconds == pytest.approx(2 * len(crying) / audio.RATE, abs=0.3)
 
 

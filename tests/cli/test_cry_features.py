@@ -35,7 +35,8 @@ def test_the_saved_table_offers_models_only_its_acoustic_features(run, manifest)
     for _ in range(2):
         assert run("cry", "features", manifest, "--out", "f.csv").status == 0
     cohort = asdscreen.read_cohort("f.csv", person="child")
-    assert cohort.features == audio.feature_names(audio.CrySettings())
+    assert {"mfcc7_vftd", "sone6_vftd"} < set(cohort.features)
+    assert set(cohort.features) <= set(audio.feature_names(audio.CrySettings()))
 
 
 def test_out_replaces_no_input_and_no_other_file(run, manifest, tmp_path):

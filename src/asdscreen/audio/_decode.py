@@ -144,7 +144,9 @@ def _decoded(file: av.container.InputContainer, stream: av.AudioStream) -> Itera
         try:
             frames = packet.decode()
         except av.InvalidDataError as error:
-            damage = error if has_begun else None
+            # Joined MP3 files keep their tags between them.
+            if has_begun and not bytes(packet).startswith((b"ID3", b"TAG")):
+                damage = error
             continue
         if damage and frames and packet.size:
             raise damage

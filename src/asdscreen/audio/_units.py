@@ -38,7 +38,7 @@ class Stretch:
 
     @property
     def end(self) -> float:
-        return self.start + len(self.samples) / RATE
+        return (round(self.start * RATE) + len(self.samples)) / RATE
 
 
 def has_pitch(track: Track) -> Bools:
