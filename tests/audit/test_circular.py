@@ -45,6 +45,28 @@ def test_weights_are_recovered(simulate, rng, weights, words):
     assert words in found["circular-outcome"].message
 
 
+@pytest.mark.parametrize("top", [1, 4])
+@pytest.mark.parametrize("changed", [0, 0.03])
+@pytest.mark.parametrize("weights", [[3, 1, 2, 2, 1, 3, 1, 2, 1, 3], [1, 0, 0, 1, 1] * 2])
+def test_fitted_rules_are_caught_in_250_people(simulate, rng, top, changed, weights):
+    n_caught = 0
+    for answers in (simulate.answers(rng, 250, 10, top) for _ in range(4)):
+        is_case = simulate.rule(rng, answers @ weights, changed)
+        n_caught += "circular-outcome" in simulate.findings(answers, is_case)
+    assert n_caught >= (3 if changed else 4)
+
+
+@pytest.mark.parametrize("by_site", [True, False])
+def test_a_weighted_rule_in_one_block(simulate, rng, by_site):
+    answers, is_case = simulate.clean(rng, 900, auc=0.8)
+    inside = np.arange(900) % 3 == 1 if by_site else np.arange(900) // 300 == 1
+    is_case[inside] = simulate.rule(rng, answers[inside] @ [3, 0, 0, 1, 0, 2, 0, 3, 0, 1])
+    covariates = {"site": np.where(inside, "b", "a")} if by_site else {}
+    message = simulate.findings(answers, is_case, **covariates)["circular-outcome"].message
+    assert "in 1 block" in message
+    assert "× 'q1'" in message
+
+
 def test_items_stored_backwards(simulate, rng):
     answers = simulate.answers(rng, 200)
     is_case = answers.sum(axis=1) >= 6

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from asdscreen.audit import find_overlap
 
@@ -34,3 +36,25 @@ def test_a_few_equal_answers_to_a_long_form_are_enough(simulate, rng):
     first = simulate.cohort(answers[:103], is_case[:103])
     overlap = find_overlap(first, simulate.cohort(answers[100:], is_case[100:]))
     assert np.flatnonzero(overlap.is_shared).tolist() == [0, 1, 2]
+
+
+@pytest.mark.parametrize("n_shared", [10, 30])
+def test_a_few_shared_people_among_300(simulate, people, n_shared):
+    answers, is_case, age, town, male = (each[:300] for each in people)
+    first = simulate.cohort(answers, is_case, age=age, town=town, sex=np.where(male, "m", "f"))
+    answers, is_case, age, town, male = (each[300 - n_shared :][:300] for each in people)
+    overlap = find_overlap(first, simulate.cohort(answers, is_case, a=age, b=town, c=male))
+    assert overlap.is_shared[:n_shared].all()
+    assert overlap.n_people <= n_shared + 2
+
+
+@given(st.integers(2, 60), st.integers(2, 60), st.integers(1, 12), st.integers(0, 99))
+def test_unrelated_files_of_any_shape_share_nobody(simulate, n_first, n_second, n_items, seed):
+    rng = np.random.default_rng(seed)
+
+    def cohort(n):
+        answers = np.where(rng.random((n, n_items)) < 0.05, np.nan, rng.random((n, n_items)) < 0.4)
+        age = np.where(rng.random(n) < 0.2, np.nan, rng.integers(4, 12, n))
+        return simulate.cohort(answers, np.arange(n) % 2, age=age, sex=rng.choice(["f", "m"], n))
+
+    assert find_overlap(cohort(n_first), cohort(n_second)).n_people == 0

@@ -67,10 +67,26 @@ def test_the_2018_children_include_those_of_2017(read):
     assert overlap.finding.message.startswith("288 of 292 people")
 
 
-def test_different_toddlers_do_not_overlap(read, shared, tmp_path):
+def test_look_alikes_are_not_left_out_with_the_shared_toddlers(read):
+    overlap = find_overlap(read("toddler-2018.csv"), read("wild/combined-6075.csv"))
+    assert overlap.is_shared[-1054:].all()
+    assert overlap.n_people == 1054
+
+
+def test_different_toddlers_do_not_overlap(read, shared):
     toddlers = pd.read_csv(shared / "data" / "toddler-2018.csv")
-    halves = [tmp_path / "even.csv", tmp_path / "odd.csv"]
-    for part, path in enumerate(halves):
-        toddlers[part::2].to_csv(path, index=False)
-    assert find_overlap(*map(read, halves)).finding is None
+    place, shuffled = toddlers.index, toddlers.sample(frac=1, random_state=0)
+    for rows, is_first in [
+        (toddlers, place < 527),
+        (toddlers, place % 2 == 0),
+        (toddlers, shuffled.index < 527),
+        (shuffled, place < 527),
+    ]:
+        halves = (build_cohort(load_table(rows[side])) for side in (is_first, ~is_first))
+        assert find_overlap(*halves).finding is None
     assert find_overlap(read("toddler-2018.csv"), read("polish-qchat.sav")).finding is None
+
+
+def test_the_polish_items_that_run_against_the_key(read):
+    findings = {found.code: found for found in run_audit(read("polish-qchat.sav")).findings}
+    assert findings["reversed-item"].columns == ("qchat18recode", "qchat22recode")

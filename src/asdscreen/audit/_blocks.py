@@ -1,13 +1,15 @@
 """Parts of a stacked file in which the outcome is a cut-off on a score."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from asdscreen.audit._rows import first_rows, is_sorted, row_span
-from asdscreen.audit._scores import Score
+from asdscreen.audit._fitted import fitted_steps, fitted_to_parts
+from asdscreen.audit._rows import first_rows, is_sorted, row_span, sampled
+from asdscreen.audit._scores import Rule, Score
 from asdscreen.audit._step import MOST_CHANGED, Step, weigh_step
 from asdscreen.core import Bools, Cohort, Floats, Ints
 
@@ -18,29 +20,75 @@ _MOST_CATEGORIES = 30
 _SLIPS = (0.002, 0.04)
 _STANDS_OUT = 5.5
 _DOUBT = 1.0
+_PART = 200
+_MOST_PARTS = 30
+
+_Weigh = Callable[[Ints], Iterator[Rule]]
+"""Gives the rules that may hold among some people."""
 
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Some rows, the words for where they are, and the step that holds in them."""
+    """Some rows, the words for where they are, and the rule that holds in them."""
 
     rows: Bools
     where: str
+    score: Score
     step: Step
 
 
-def find_blocks(cohort: Cohort, score: Score, judged: Ints) -> list[Block]:
-    """Give the blocks of the split, by a covariate or by position, that explains the most."""
-    judged = judged[np.isfinite(score.values[judged])]
-    if len(judged) < 50 or np.ptp(score.values[judged]) == 0:
+def find_blocks(cohort: Cohort, scores: list[Score]) -> list[Block]:
+    """Give the blocks of the score and the split, by covariate or position, that explain most."""
+
+    def weigh(score: Score, people: Ints) -> Iterator[Rule]:
+        if step := weigh_step(score.values[people], cohort.is_case[people], doubt=_DOUBT):
+            yield score, step
+
+    splits = (_best_split(cohort, score.values, partial(weigh, score)) for score in scores)
+    return max(splits, key=_explained, default=[])
+
+
+def find_fitted_blocks(cohort: Cohort) -> list[Block]:
+    """Scan with rules fitted to parts of the file, then fit and judge each block afresh."""
+
+    def weigh(people: Ints) -> Iterator[Rule]:
+        return fitted_steps(cohort, people, _DOUBT + np.log(cohort.n_people / len(people)))
+
+    if not cohort.items:
         return []
-    scan = _Scan(cohort, score, judged)
+    splits = (
+        _best_split(cohort, rough, weigh) for rough in fitted_to_parts(cohort, _parts(cohort))
+    )
+    return max(splits, key=_explained, default=[])
+
+
+def _parts(cohort: Cohort) -> Iterator[Ints]:
+    """Give overlapping stretches of people, and the people at the covariates' large levels."""
+    people = first_rows(cohort.group)
+    if len(people) < 1.25 * _PART:
+        return
+    n_stretches = min(3 * len(people) // _PART, _MOST_PARTS)
+    for start in np.linspace(0, len(people) - _PART, n_stretches).astype(int):
+        yield people[start : start + _PART]
+    people = sampled(people, _PART * _MOST_PARTS)
+    for name in cohort.covariates[:_MOST_PARTS]:
+        codes = pd.factorize(cohort.frame[name].iloc[people], use_na_sentinel=False)[0]
+        for code in np.flatnonzero(np.bincount(codes) >= 0.75 * _PART)[:6]:
+            yield sampled(people[codes == code], _PART)
+
+
+def _best_split(cohort: Cohort, values: Floats, weigh: _Weigh) -> list[Block]:
+    judged = first_rows(cohort.person)
+    judged = judged[np.isfinite(values[judged])]
+    if len(judged) < 50 or np.ptp(values[judged]) == 0:
+        return []
+    scan = _Scan(cohort, values, judged, weigh)
     splits = [list(scan.by_category(name)) for name in cohort.covariates]
     stretches = sorted(scan.by_position(), key=lambda block: block.rows.argmax())
-    return max([*splits, stretches], key=explained)
+    return max([*splits, stretches], key=_explained)
 
 
-def explained(blocks: list[Block]) -> float:
+def _explained(blocks: list[Block]) -> float:
     """Count the people in these blocks, less a heavy charge for each who breaks the rule."""
     return sum(block.step.n_people - block.step.n_errors / MOST_CHANGED for block in blocks)
 
@@ -51,9 +99,9 @@ class _Scan:
     A cell is a level of the score with one outcome. A rule is a cut with a rate of slips.
     """
 
-    def __init__(self, cohort: Cohort, score: Score, judged: Ints) -> None:
-        self.cohort, self.score, self.judged = cohort, score, judged
-        values = score.values[judged]
+    def __init__(self, cohort: Cohort, values: Floats, judged: Ints, weigh: _Weigh) -> None:
+        self.cohort, self.values, self.judged, self.weigh = cohort, values, judged, weigh
+        values = values[judged]
         levels = np.unique(values)
         cuts = (levels[1:] + levels[:-1]) / 2
         cuts = cuts[:: -(-len(cuts) // _MOST_LEVELS)]
@@ -103,9 +151,7 @@ class _Scan:
             rows = np.zeros(self.cohort.n_rows, bool)
             rows[first:end] = True
             where = f"in about {row_span(self.cohort, first, end)}"
-            is_natural = _is_mixed(self.cohort.is_case[rows]) and not is_sorted(
-                self.score.values[rows]
-            )
+            is_natural = _is_mixed(self.cohort.is_case[rows]) and not is_sorted(self.values[rows])
             if is_natural and (block := self._judge(rows, where)):
                 yield block
 
@@ -118,8 +164,8 @@ class _Scan:
     def _judge(self, rows: Bools, where: str) -> Block | None:
         people = self.judged[rows[self.judged]]
         people = people[first_rows(self.cohort.group[people])]
-        step = weigh_step(self.score.values[people], self.cohort.is_case[people], doubt=_DOUBT)
-        return Block(rows, where, step) if step and step.is_convincing else None
+        convincing = (rule for rule in self.weigh(people) if rule[1].is_convincing)
+        return next((Block(rows, where, *rule) for rule in convincing), None)
 
 
 def _best_stretch(gains: Floats) -> tuple[int, int, int, float]:

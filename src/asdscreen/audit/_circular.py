@@ -5,11 +5,11 @@ from itertools import chain
 
 import numpy as np
 
-from asdscreen.audit._blocks import Block, explained, find_blocks
+from asdscreen.audit._blocks import Block, find_blocks, find_fitted_blocks
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._fitted import fitted_steps
 from asdscreen.audit._rows import first_rows, sampled, share
-from asdscreen.audit._scores import Score, recoded_sums, single_columns, sums_and_totals
+from asdscreen.audit._scores import Rule, Score, recoded_sums, single_columns, sums_and_totals
 from asdscreen.audit._step import SUSPICIOUS, Step, weigh_step
 from asdscreen.core import Bools, Cohort, Ints, counted
 
@@ -18,8 +18,6 @@ _CONSEQUENCE = (
     "A model trained on this outcome only relearns the rule, so its accuracy says nothing about "
     "recognising autism. That needs an outcome from an independent assessment."
 )
-
-_Rule = tuple[Score, Step]
 
 
 def check_circular(cohort: Cohort) -> Iterator[Finding]:
@@ -32,11 +30,13 @@ def check_circular(cohort: Cohort) -> Iterator[Finding]:
         rules += _steps(cohort, chain(recoded_sums(cohort), single_columns(cohort, judged)), some)
     if not _is_settled(rules):
         rules += fitted_steps(cohort, judged)
-    if not _is_settled(rules) and (
-        in_blocks := _in_blocks(cohort, plain, first_rows(cohort.person))
-    ):
-        yield in_blocks
-    elif convincing := [rule for rule in rules if rule[1].is_convincing]:
+    convincing = [rule for rule in rules if rule[1].is_convincing]
+    blocks = [] if _is_settled(rules) else find_blocks(cohort, plain)
+    if not convincing and not blocks:
+        blocks = find_fitted_blocks(cohort)
+    if blocks:
+        yield _in_blocks(cohort, blocks)
+    elif convincing:
         score, step = min(convincing, key=_misfit)
         message = f"The outcome is circular: {_describe(cohort, score, step)} {_CONSEQUENCE}"
         yield _circular(cohort, score, message)
@@ -52,37 +52,31 @@ def check_circular(cohort: Cohort) -> Iterator[Finding]:
         )
 
 
-def _steps(cohort: Cohort, scores: Iterable[Score], people: Ints) -> Iterator[_Rule]:
+def _steps(cohort: Cohort, scores: Iterable[Score], people: Ints) -> Iterator[Rule]:
     for score in scores:
         if step := weigh_step(score.values[people], cohort.is_case[people], doubt=score.doubt):
             yield score, step
 
 
-def _misfit(rule: _Rule) -> float:
+def _misfit(rule: Rule) -> float:
     """Rank by the share of errors, preferring a simple rule that covers more people."""
     score, step = rule
     return (step.n_errors + 1 + score.doubt) / step.n_people
 
 
-def _is_settled(rules: list[_Rule]) -> bool:
+def _is_settled(rules: list[Rule]) -> bool:
     return any(step.is_convincing and not step.n_errors for _, step in rules)
 
 
-def _is_close(rule: _Rule) -> bool:
+def _is_close(rule: Rule) -> bool:
     score, step = rule
     return step.evidence >= SUSPICIOUS or (not step.n_errors and not score.doubt)
 
 
-def _in_blocks(cohort: Cohort, scores: list[Score], judged: Ints) -> Finding | None:
-    found: list[tuple[Score, list[Block]]] = [
-        (score, blocks) for score in scores if (blocks := find_blocks(cohort, score, judged))
-    ]
-    if not found:
-        return None
-    score, blocks = max(found, key=lambda pair: explained(pair[1]))
+def _in_blocks(cohort: Cohort, blocks: list[Block]) -> Finding:
     sentences = [
         f"{block.where[0].upper()}{block.where[1:]}, "
-        + _describe(cohort, score, block.step, block.rows)
+        + _describe(cohort, block.score, block.step, block.rows)
         for block in blocks[:5]
     ]
     n_rows = sum(int(block.rows.sum()) for block in blocks)
@@ -90,7 +84,7 @@ def _in_blocks(cohort: Cohort, scores: list[Score], judged: Ints) -> Finding | N
         f"The outcome is circular in {counted(len(blocks), 'block')} of the file, covering "
         f"{share(n_rows, cohort.n_rows)}."
     )
-    return _circular(cohort, score, " ".join([opening, *sentences, _CONSEQUENCE]))
+    return _circular(cohort, blocks[0].score, " ".join([opening, *sentences, _CONSEQUENCE]))
 
 
 def _circular(cohort: Cohort, score: Score, message: str) -> Finding:

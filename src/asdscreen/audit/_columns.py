@@ -7,6 +7,7 @@ from asdscreen.audit._rows import row_list, share
 from asdscreen.core import Cohort, Column, Exclusion, counted, quoted
 
 _MOST_SINGLY = 5
+_OF_A_PROXY = " Figures from any model that was given such a column may not hold for new people."
 _HARM_OF_KEEPING = {
     Exclusion.TOTAL: "a model can read the questionnaire's result from it",
     Exclusion.IDENTIFIER: "a model can learn who people are or where they were recruited",
@@ -17,18 +18,19 @@ _HARM_OF_KEEPING = {
 def check_excluded(cohort: Cohort) -> Iterator[Finding]:
     for exclusion in Exclusion:
         columns = [column for column in cohort.excluded if column.exclusion is exclusion]
-        severity = Severity.WARNING if exclusion is Exclusion.OUTCOME_PROXY else Severity.NOTE
+        is_proxy = exclusion is Exclusion.OUTCOME_PROXY
+        severity, advice = (Severity.WARNING, _OF_A_PROXY) if is_proxy else (Severity.NOTE, "")
         if len(columns) > _MOST_SINGLY:
             names = tuple(column.name for column in columns)
             message = (
                 f"{counted(len(names), 'column')} were excluded from the features: "
                 f"{quoted(names)}. The first was excluded{_because(columns[0])}."
             )
-            yield Finding(exclusion.value, severity, names, message)
+            yield Finding(exclusion.value, severity, names, message + advice)
             continue
         for column in columns:
             message = f"'{column.name}' was excluded from the features{_because(column)}."
-            yield Finding(exclusion.value, severity, (column.name,), message)
+            yield Finding(exclusion.value, severity, (column.name,), message + advice)
 
 
 def check_kept(cohort: Cohort) -> Iterator[Finding]:

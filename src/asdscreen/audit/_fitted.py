@@ -1,56 +1,94 @@
 """Scores whose weights are fitted to the outcome, and so are judged on held-out people."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from asdscreen.audit._rows import dichotomised, numbers, sampled
-from asdscreen.audit._scores import Score, answer_scale
-from asdscreen.audit._step import MOST_CHANGED, Step, weigh_step
-from asdscreen.audit._weights import fit_rule, held_out_margins, training_error
-from asdscreen.core import Cohort, Floats, Ints, listed, quoted
+from asdscreen.audit._rows import dichotomised, sampled
+from asdscreen.audit._scores import Rule, Score, answer_scale
+from asdscreen.audit._step import MOST_CHANGED, weigh_step
+from asdscreen.audit._weights import fit_rules, held_out_votes, training_error
+from asdscreen.core import Bools, Cohort, Floats, Ints, listed
 
 _MOST_PEOPLE = 3_000
 _MOST_COLUMNS = 100
 _LEAST_A_SIDE = 8
+_ENOUGH_PEOPLE = 200
+_MOST_PARTS_FITTED = 3
 
 _Recode = Callable[[Floats], Floats]
 
 
-def fitted_steps(cohort: Cohort, judged: Ints) -> Iterator[tuple[Score, Step]]:
+def fitted_steps(cohort: Cohort, judged: Ints, doubt: float = 0.0) -> Iterator[Rule]:
     """Give each fitted score with its cut from everyone and its evidence from held-out people.
 
     `judged` has one row a group, so no person or copy is on both sides of a split.
     """
-    columns = cohort.items or tuple(n for n in cohort.features if cohort.frame[n].dtype == float)
-    if not 2 <= len(columns) <= _MOST_COLUMNS:
+    columns, answers = _weighable(cohort)
+    if not columns:
         return
-    answers = numbers(cohort, columns)
     people = sampled(judged, _MOST_PEOPLE)
     trials = []
     for recode, coding in _codings(answers[people], has_scale=bool(cohort.items)):
-        coded = recode(answers[people])
-        complete = np.isfinite(coded.sum(axis=1))
-        known, is_case = coded[complete], cohort.is_case[people[complete]]
-        if min(is_case.sum(), (~is_case).sum()) >= _LEAST_A_SIDE:
-            trials.append((training_error(known, is_case), known, is_case, recode, coding))
-    least = min((error for error, *_ in trials), default=1.0)
-    doubt = 0.5 + float(np.log(max(len(trials), 1))) / 2
+        known, is_case = _complete(recode(answers[people]), cohort.is_case[people])
+        trials.append((_error(known, is_case), known, is_case, recode, coding))
+    least = min(error for error, *_ in trials)
+    doubt += float(np.log(len(trials))) / 4
     for error, known, is_case, recode, coding in trials:
-        if error > min(least + 1 / len(known), MOST_CHANGED):
+        if error > min(least + 1 / len(people), MOST_CHANGED):
             continue
-        weights, cut = fit_rule(known, is_case)
-        is_whole = bool(np.all(weights == np.round(weights)))
-        margins = held_out_margins(known, is_case)
-        if step := weigh_step(margins, is_case, 0.0, doubt=doubt, blurred=not is_whole):
+        margins, votes = held_out_votes(known, is_case)
+        # Few people are often separable by luck, and then the folds all find the same rule.
+        for_luck = max(_ENOUGH_PEOPLE - len(known), 0) / 35
+        if step := weigh_step(margins, is_case, doubt=doubt + for_luck, votes=votes):
+            rules = fit_rules(known, is_case)
+            weights, cut = rules.weights[0], float(rules.cuts[0])
             used = np.flatnonzero(weights)
             names = tuple(columns[i] for i in used)
             values = recode(answers[:, used]) @ weights[used]
             if np.any(values > cut):
-                score = Score(values, names, _words(names, weights[used]) + coding, doubt=doubt)
-                yield score, replace(step, cut=cut)
+                words = _words(cohort, names, weights[used]) + coding
+                yield Score(values, names, words, doubt=1.0), replace(step, cut=cut)
+
+
+def fitted_to_parts(cohort: Cohort, parts: Iterable[Ints]) -> Iterator[Floats]:
+    """Give every row's score by the rules that best fit some part of the file."""
+    columns, answers = _weighable(cohort)
+    if not columns:
+        return
+    samples = [_complete(answers[part], cohort.is_case[part]) for part in parts]
+    errors = np.array([_error(*sample) for sample in samples])
+    for best in np.argsort(errors, kind="stable")[:_MOST_PARTS_FITTED]:
+        if errors[best] <= MOST_CHANGED:
+            yield answers @ fit_rules(*samples[best]).weights[0]
+
+
+def _weighable(cohort: Cohort) -> tuple[tuple[str, ...], Floats]:
+    """Give the items or, without any, the features that are numbers or have two values."""
+    columns = {}
+    for name in cohort.items or cohort.features:
+        column = cohort.frame[name]
+        if column.dtype == float:
+            columns[name] = column.to_numpy()
+        elif len(column.cat.categories) == 2:
+            columns[name] = np.where(column.isna(), np.nan, column.cat.codes)
+        if len(columns) > _MOST_COLUMNS:
+            break
+    if not 2 <= len(columns) <= _MOST_COLUMNS:
+        return (), np.empty(0)
+    return tuple(columns), np.column_stack([*columns.values()])
+
+
+def _complete(answers: Floats, is_case: Bools) -> tuple[Floats, Bools]:
+    is_complete = np.isfinite(answers.sum(axis=1))
+    return answers[is_complete], is_case[is_complete]
+
+
+def _error(answers: Floats, is_case: Bools) -> float:
+    has_both = min(is_case.sum(), (~is_case).sum()) >= _LEAST_A_SIDE
+    return training_error(answers, is_case) if has_both else 1.0
 
 
 def _codings(answers: Floats, *, has_scale: bool) -> Iterator[tuple[_Recode, str]]:
@@ -64,10 +102,12 @@ def _codings(answers: Floats, *, has_scale: bool) -> Iterator[tuple[_Recode, str
         yield partial(dichotomised, point_from=least), f" (an item counting 1 at {least:g} or more)"
 
 
-def _words(columns: tuple[str, ...], weights: Floats) -> str:
-    if np.all(weights == 1):
-        return f"the sum of {quoted(columns, most=25)}"
-    terms = [
-        f"{weights[i]:.2g} × '{columns[i]}'" for i in np.argsort(-np.abs(weights), stable=True)
-    ]
+def _words(cohort: Cohort, columns: tuple[str, ...], weights: Floats) -> str:
+    terms = []
+    for i in np.argsort(-np.abs(weights), stable=True):
+        column = cohort.frame[columns[i]]
+        term = f"'{column.name}'"
+        if column.dtype != float:
+            term += f" (1 for '{column.cat.categories[1]}')"
+        terms.append(term if np.all(weights == 1) else f"{weights[i]:g} × {term}")
     return f"the sum of {listed(terms, most=25)}"

@@ -15,14 +15,21 @@ _LEAST_CORRELATION = 0.1
 
 
 def check_keying(cohort: Cohort) -> Iterator[Finding]:
-    """Report negative item-rest correlations (Fisher's z, with Bonferroni's correction)."""
+    """Report negative item-rest correlations that are significant, or that the outcome confirms.
+
+    The test is Fisher's z, with Bonferroni's correction.
+    """
     if len(cohort.items) < 3:
         return
-    answers = numbers(cohort, cohort.items)[first_rows(cohort.group)]
-    correlation = item_directions(answers)[1]
+    people = sampled(first_rows(cohort.group), _MOST_ROWS)
+    answers = numbers(cohort, cohort.items)[people]
+    direction, correlation = item_directions(answers)
+    with_outcome = _unit(answers).T @ _unit(cohort.is_case[people, None].astype(float))[:, 0]
+    with_outcome *= np.sign(with_outcome @ direction)
     z = NormalDist().inv_cdf(1 - _FALSE_ALARMS / len(cohort.items))
-    by_chance = np.tanh(z / np.sqrt(max(min(len(answers), _MOST_ROWS) - 3, 1)))
-    backward = np.flatnonzero(correlation < -max(by_chance, _LEAST_CORRELATION))
+    by_chance = np.tanh(z / np.sqrt(max(len(answers) - 3, 1)))
+    is_sure = np.minimum(correlation, with_outcome) < -by_chance
+    backward = np.flatnonzero(is_sure & (correlation < -_LEAST_CORRELATION))
     if len(backward):
         named = listed((f"'{cohort.items[i]}' ({correlation[i]:.2f})" for i in backward), most=10)
         yield Finding(
@@ -43,16 +50,21 @@ def item_directions(answers: Floats) -> tuple[Floats, Floats]:
     """
     answers = answers[sampled(np.arange(len(answers)), _MOST_ROWS)]
     n_rows, n_items = answers.shape
-    centred = np.nan_to_num(answers - column_means(answers))
-    unit = centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-12)
+    unit = _unit(answers)
     component = np.linspace(1, 2, n_items)
     for _ in range(30):
         component = unit.T @ (unit @ component)
         eigenvalue = np.linalg.norm(component)
-        component /= max(eigenvalue, 1e-12)
+        component /= max(float(eigenvalue), 1e-12)
     direction = np.ones(n_items)
     # Noise alone gives an eigenvalue up to this edge (Marchenko and Pastur 1967).
     if eigenvalue > 1.15 * (1 + np.sqrt(n_items / n_rows)) ** 2:
         direction = np.where(component * (np.sign(component).sum() + 0.5) < 0, -1.0, 1.0)
     rest = (unit @ direction)[:, None] - unit * direction
     return direction, (unit * rest).sum(axis=0) / np.maximum(np.linalg.norm(rest, axis=0), 1e-12)
+
+
+def _unit(columns: Floats) -> Floats:
+    """Centre and scale each column, so that products are correlations. Blanks count as the mean."""
+    centred = np.nan_to_num(columns - column_means(columns))
+    return centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-12)

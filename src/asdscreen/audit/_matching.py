@@ -1,150 +1,183 @@
 """Pairing the columns of two files by content, so that their people can be compared.
 
-Anchors are pairs of rows whose answers are unique in both files. If they are the same people,
-the columns that the files share agree on them, whatever those columns are called.
+Among rows with equal answers, the same people also agree on every column that the files share,
+whatever it is called. Columns are paired one at a time, while that makes the agreement harder to
+put down to chance (Fellegi and Sunter 1969).
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
 
-from asdscreen.audit._rows import row_keys, sampled
-from asdscreen.core import Cohort, Exclusion, Ints, Role
+from asdscreen.audit._rows import row_keys
+from asdscreen.core import Bools, Cohort, Exclusion, Floats, Ints, Role
 
-_LEAST_Z = 3.5
-_LEAST_ANCHORS = 5
-_MOST_ANCHORS = 1_000
-_MOST_COLUMNS = 50
-_MOST_TRANSLATED = 6
-
-_Anchors = tuple[Ints, Ints]
+_MOST_ROWS = 6_000
+_MOST_COLUMNS = 30
+_MOST_RECODED = 4
+_MOST_PAIRS = 10
+_SHARES = np.r_[0, np.geomspace(0.002, 0.5, 25), 0.7, 0.9, 0.999]
+_CORRECTED = 0.005
+"""The share of a shared column's cells that may differ without its being set aside."""
+_DEPENDENCE = 1.25
+"""Allows for columns that go with the answers, and so agree more often where those do."""
 
 
 @dataclass(frozen=True, eq=False)
-class _Pair:
-    """A column of each file, coded alike. `name` is the second file's."""
+class Pair:
+    """A column of each file, stacked and coded alike. `doubt` is the log of the choices tried."""
 
-    name: str
-    first: Ints
-    second: Ints
+    first: str
+    second: str
+    codes: Ints
+    doubt: float
 
 
-def matching_keys(first: Cohort, second: Cohort, pattern: Ints) -> tuple[Ints, tuple[str, ...]]:
-    """Give the stacked rows keys that are equal where all agrees, and name the columns used."""
-    ours, theirs = _comparable(first), _comparable(second)
-    namesakes = [
-        _Pair(name, ours[name], theirs[name])
-        for name in second.covariates
-        if name in ours and name in theirs and pd.Index(theirs[name]).isin(ours[name]).mean() > 0.5
-    ]
-    anchors = _anchors(pattern, first.n_rows)
-    pairs = _agreeing(ours, theirs, anchors)
-    if pairs:
-        # With the surest column in the key, more rows are unique and more anchors are true.
-        anchors = _anchors(_keys(pattern, pairs[:1]), first.n_rows)
-        pairs = pairs[:1] + _agreeing(ours, theirs, anchors) + pairs[1:]
-    used: dict[str, _Pair] = {}
-    for pair in pairs + namesakes:
-        if pair.name not in used and not _was_edited(pair, _keys(pattern, used.values())):
-            used[pair.name] = pair
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """For each row that is sought: whether it has a match, and the chance of one by accident."""
+
+    is_matched: Bools
+    chance: Floats
+
+    @classmethod
+    def of(cls, pattern: Ints, pairs: Sequence[Pair], among: Bools, sought: Bools) -> "Agreement":
+        def n_alike(keys: Ints) -> Ints:
+            return (np.bincount(keys[among], minlength=len(keys))[keys] - among)[sought]
+
+        rest = keys_of(np.zeros_like(pattern), pairs)
+        n_matches = n_alike(keys_of(pattern, pairs))
+        # A match must not make its own values look common, so a typical count stands in for it.
+        typical = among.sum() * np.prod([_chance_of_equal(pair.codes) for pair in pairs])
+        usual = (n_alike(rest) - (n_matches > 0) + np.clip(2 * typical, 1e-3, 1)) / among.sum()
+        return cls(n_matches > 0, 1 - np.maximum(1 - _DEPENDENCE * usual, 0) ** n_alike(pattern))
+
+    def weigh(self, n_expected: float = 0) -> tuple[float, float]:
+        """Give the log likelihood ratio for some rows being shared, and the likeliest number.
+
+        `n_expected` matches are granted on top of those by accident.
+        """
+        has_answers = self.chance > 0
+        n_rows = int(has_answers.sum())
+        chance = np.minimum(self.chance[self.is_matched] + n_expected / max(n_rows, 1), 1)
+        fits = np.log1p(np.outer(_SHARES, 1 / chance - 1)).sum(axis=1)
+        fits += (n_rows - len(chance)) * np.log1p(-_SHARES)
+        return float(fits.max()), float(_SHARES[fits.argmax()] * n_rows)
+
+    @property
+    def n_by_accident(self) -> float:
+        share = self.weigh()[1] / max(int(np.count_nonzero(self.chance)), 1)
+        accident = (1 - share) * self.chance[self.is_matched]
+        return float(np.sum(accident / (accident + share)))
+
+
+def keys_of(pattern: Ints, pairs: Sequence[Pair]) -> Ints:
+    """Give rows equal keys where their patterns and all the pairs agree."""
+    for pair in pairs:
+        pattern = pd.factorize(pattern * (pair.codes.max() + 1) + pair.codes)[0]
+    return pattern
+
+
+def in_smaller_file(is_first: Bools) -> Bools:
+    """Give the rows to seek. The larger file says better how common each value is."""
+    return is_first if 2 * is_first.sum() < len(is_first) else ~is_first
+
+
+def at_rows(pairs: Sequence[Pair], rows: Ints) -> list[Pair]:
+    return [replace(pair, codes=pair.codes[rows]) for pair in pairs]
+
+
+def pair_columns(first: Cohort, second: Cohort, pattern: Ints) -> list[Pair]:
+    """Pair the columns that the files share. `pattern` numbers the stacked rows' answers."""
+    rows = _telling_rows(pattern, first.n_rows)
+    pattern, is_sought = pd.factorize(pattern[rows])[0], in_smaller_file(rows < first.n_rows)
+    if not is_sought.any():
+        return []
+    whole = list(_candidates(first, second))
+    candidates = at_rows(whole, rows)
+
+    def agreement(pairs: list[Pair]) -> Agreement:
+        return Agreement.of(pattern, pairs, ~is_sought, is_sought)
+
+    def was_edited(pair: Pair, others: list[Pair]) -> bool:
+        before, keys = agreement(others), keys_of(pattern, others)[is_sought]
+        n_before, n_after = (
+            len(np.unique(keys[each.is_matched])) for each in (before, agreement([*others, pair]))
+        )
+        expected = before.n_by_accident + _CORRECTED * n_before
+        return bool(n_before - n_after > expected + 3 * expected**0.5)
+
+    chosen: list[Pair] = []
+    left = candidates
+    while left and len(chosen) < _MOST_PAIRS:
+        so_far = agreement(chosen).weigh()[0]
+        gains = [agreement([*chosen, pair]).weigh()[0] - pair.doubt - so_far for pair in left]
+        ranked = (left[i] for i in np.argsort(gains)[::-1] if gains[i] >= 0)
+        best = next((pair for pair in ranked if not (chosen and was_edited(pair, chosen))), None)
+        if best is None:
+            break
+        chosen.append(best)
+        left = [pair for pair in left if pair.first != best.first and pair.second != best.second]
     # A partly edited column shows itself only once the others tell people apart.
-    for name, pair in reversed(list(used.items())):
-        if _was_edited(pair, _keys(pattern, (kept for kept in used.values() if kept is not pair))):
-            del used[name]
-    return _keys(pattern, used.values()), tuple(name for name in theirs if name in used)
+    for pair in chosen[:]:
+        if (others := [kept for kept in chosen if kept is not pair]) and was_edited(pair, others):
+            chosen = others
+    return [whole[candidates.index(pair)] for pair in chosen]
 
 
-def _keys(pattern: Ints, pairs: Iterable[_Pair]) -> Ints:
-    return row_keys(np.column_stack([pattern, *(np.r_[p.first, p.second] for p in pairs)]))
+def _telling_rows(pattern: Ints, n_first: int) -> Ints:
+    """Give every row or, of large files, those with the rarest answers that occur in both."""
+    if len(pattern) <= _MOST_ROWS:
+        return np.arange(len(pattern))
+    sizes = np.bincount(pattern)
+    common = np.intersect1d(pattern[:n_first], pattern[n_first:])
+    common = common[np.argsort(sizes[common], kind="stable")]
+    n_kept = np.searchsorted(np.cumsum(sizes[common]), _MOST_ROWS) + 1
+    return np.flatnonzero(np.isin(pattern, common[:n_kept]))
 
 
-def _comparable(cohort: Cohort) -> dict[str, Ints]:
+def _candidates(first: Cohort, second: Cohort) -> Iterator[Pair]:
+    """Give the ways in which each column of the second file could be one of the first."""
+    ours = list(_comparable(first, second))
+    for name, right in _comparable(second, first):
+        ways = [(other, codes) for other, left in ours for codes in _codings(left, right)]
+        for other, codes in ways:
+            rivals = [way for way in ways if way[0] == name] if other == name else ways
+            yield Pair(other, name, codes, float(np.log(len(rivals))))
+
+
+def _comparable(cohort: Cohort, other: Cohort) -> Iterator[tuple[str, Ints]]:
     """Hash the columns that do not follow from the answers, ignoring case and punctuation."""
-    names = [
-        column.name
+    columns = [
+        column
         for column in cohort.columns
         if column.role in (Role.COVARIATE, Role.PERSON) or column.exclusion is Exclusion.IDENTIFIER
     ]
-    hashed = {}
-    for name in names[:_MOST_COLUMNS]:
-        codes, values = pd.factorize(cohort.frame[name])
+    wants_years = all(column.meaning != "age-months" for column in other.columns)
+    for column in columns[:_MOST_COLUMNS]:
+        codes, values = pd.factorize(cohort.frame[column.name])
+        forms = [values]
         if values.dtype != float:
-            values = values.astype(str).str.casefold().str.replace(r"[\s'\"_-]", "", regex=True)
-        hashed[name] = np.r_[pd.util.hash_array(values.to_numpy()).view(np.int64), 0][codes]
-    return hashed
+            forms = [values.astype(str).str.casefold().str.replace(r"[\s'\"_-]", "", regex=True)]
+        elif column.meaning == "age-months" and wants_years:
+            forms += [values // 12, (values + 6) // 12]
+        for form in forms:
+            yield column.name, np.r_[pd.util.hash_array(form.to_numpy()).view(np.int64), 0][codes]
 
 
-def _anchors(keys: Ints, n_first: int) -> _Anchors:
-    ours, theirs = np.split(keys, [n_first])
-    alone = [np.flatnonzero(np.bincount(side)[side] == 1) for side in (ours, theirs)]
-    _, left, right = np.intersect1d(ours[alone[0]], theirs[alone[1]], return_indices=True)
-    some = sampled(np.arange(len(left)), _MOST_ANCHORS)
-    return alone[0][left[some]], alone[1][right[some]]
+def _codings(left: Ints, right: Ints) -> Iterator[Ints]:
+    """Stack two columns that have values in common, or a few values that may be recoded."""
+    (ours, our_values), (theirs, their_values) = pd.factorize(left), pd.factorize(right)
+    is_common = np.isin(their_values, our_values) & (their_values != 0)
+    if is_common.sum() >= 2:
+        yield row_keys(np.r_[left, right])
+    elif 2 <= len(our_values) == len(their_values) <= _MOST_RECODED:
+        for meanings in permutations(range(len(our_values))):
+            yield np.r_[ours, np.array(meanings)[theirs]]
 
 
-def _agreeing(ours: dict[str, Ints], theirs: dict[str, Ints], anchors: _Anchors) -> list[_Pair]:
-    """Pair each column with the one that it agrees with most, the surest pair first."""
-    if len(anchors[0]) < _LEAST_ANCHORS:
-        return []
-    found = [
-        (excess, name, other)
-        for name, right in theirs.items()
-        for other, left in ours.items()
-        if (excess := _excess_agreement(left[anchors[0]], right[anchors[1]]))
-    ]
-    pairs: dict[str, _Pair] = {}
-    for _, name, other in sorted(found, key=lambda each: -each[0]):
-        if other not in pairs and all(pair.name != name for pair in pairs.values()):
-            words = _translation(ours[other][anchors[0]], theirs[name][anchors[1]])
-            pairs[other] = _Pair(name, ours[other], _translated(theirs[name], words))
-    return list(pairs.values())
-
-
-def _translation(left: Ints, right: Ints) -> dict[int, int]:
-    """Learn what a few recoded values stand for, such as 1 and 0 for yes and no."""
-    values = np.unique(right)
-    if len(values) > min(_MOST_TRANSLATED, len(right) / 10) or np.isin(values, left).all():
-        return {}
-    if len(np.unique(left)) > len(values) + 1:
-        return {}
-    words = {}
-    for value in values:
-        meanings, counts = np.unique(left[right == value], return_counts=True)
-        words[int(value)] = int(meanings[counts.argmax()])
-    return words if len(set(words.values())) == len(words) else {}
-
-
-def _translated(cells: Ints, words: dict[int, int]) -> Ints:
-    result = cells.copy()
-    for value, meaning in words.items():
-        result[cells == value] = meaning
-    return result
-
-
-def _excess_agreement(left: Ints, right: Ints) -> float:
-    """Give the share that agrees beyond chance (Cohen 1960), or 0 where it is not significant."""
-    right = _translated(right, _translation(left, right))
-    values, codes = np.unique(np.r_[left, right], return_inverse=True)
-    shares = [np.bincount(side, None, len(values)) / len(side) for side in np.split(codes, 2)]
-    seen, chance = float(np.mean(left == right)), float(shares[0] @ shares[1])
-    error = np.sqrt((chance * (1 - chance) + 1 / len(left)) / len(left))
-    return seen - chance if seen - chance > _LEAST_Z * error else 0.0
-
-
-def _was_edited(pair: _Pair, keys: Ints) -> bool:
-    """Say whether a column parts far more rows across the files than it does within them."""
-    n_first, n_second = len(pair.first), len(pair.second)
-    ours, theirs = np.split(keys, [n_first])
-    our_finer, their_finer = np.split(_keys(keys, [pair]), [n_first])
-    parted = _n_distinct(our_finer) + _n_distinct(their_finer)
-    parted -= _n_distinct(ours) + _n_distinct(theirs)
-    by_chance = parted * 2 * n_first * n_second / (n_first**2 + n_second**2)
-    lost = _n_distinct(ours[np.isin(ours, theirs)])
-    lost -= _n_distinct(ours[np.isin(our_finer, their_finer)])
-    return bool(lost > by_chance + _LEAST_Z * np.sqrt(by_chance + 1))
-
-
-def _n_distinct(keys: Ints) -> int:
-    return int(np.count_nonzero(np.bincount(keys)))
+def _chance_of_equal(codes: Ints) -> float:
+    return float(np.sum((np.bincount(codes) / len(codes)) ** 2))

@@ -32,6 +32,8 @@ def check_copies(cohort: Cohort) -> Iterator[Finding]:
     copies = cohort.copies
     if copies is None or not copies.n_found or (copies.grouped and cohort.written is not None):
         return
+    if not copies.grouped and copies.n_found <= copies.n_by_chance + 3 * copies.n_by_chance**0.5:
+        return
     verdict = (
         "That is far too many, so copies stay on one side of every split."
         if copies.grouped

@@ -12,8 +12,7 @@ def numbers(cohort: Cohort, columns: tuple[str, ...]) -> Floats:
 
 def points(cohort: Cohort, item_sum: ItemSum) -> Floats:
     """Give what each item adds to this sum, with blanks left blank."""
-    answers = numbers(cohort, item_sum.items)
-    return answers if item_sum.point_from is None else dichotomised(answers, item_sum.point_from)
+    return item_sum.points(cohort.frame).to_numpy(float)
 
 
 def dichotomised(answers: Floats, point_from: float) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from asdscreen.audit._keying import item_directions
 from asdscreen.audit._rows import dichotomised, numbers, points, sampled
-from asdscreen.audit._step import MOST_CHANGED, best_cuts
+from asdscreen.audit._step import MOST_CHANGED, Step, best_cuts
 from asdscreen.core import Cohort, Exclusion, Floats, Ints, Role, quoted
 
 _MOST_CATEGORIES = 12
@@ -46,6 +46,9 @@ class Score:
 
     def least_above(self, cut: float) -> float:
         return float(self.values[self.values > cut].min())
+
+
+Rule = tuple[Score, Step]
 
 
 def sums_and_totals(cohort: Cohort) -> Iterator[Score]:
@@ -111,7 +114,7 @@ def single_columns(cohort: Cohort, judged: Ints) -> Iterator[Score]:
         for column in cohort.columns
         if column.name in cohort.features
         or column.role in (Role.ITEM, Role.COVARIATE)
-        or (column.exclusion is Exclusion.OUTCOME_PROXY and not cohort.items)
+        or (column.exclusion is Exclusion.OUTCOME_PROXY and _is_only_score(cohort, column.name))
     ]
     doubt = float(np.log(max(len(names), 1))) / 2
     screened = sampled(judged, _SCREENED_ROWS)
@@ -120,6 +123,12 @@ def single_columns(cohort: Cohort, judged: Ints) -> Iterator[Score]:
             yield from _number_column(cohort, name, screened, doubt)
         else:
             yield from _category_column(cohort, name, doubt)
+
+
+def _is_only_score(cohort: Cohort, name: str) -> bool:
+    """Without items, a stand-in may be the score that was cut. A mere copy is no rule."""
+    column = cohort.frame[name]
+    return not cohort.items and column.dtype == float and column.nunique() > 3
 
 
 def _number_column(cohort: Cohort, name: str, screened: Ints, doubt: float) -> Iterator[Score]:

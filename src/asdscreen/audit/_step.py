@@ -15,6 +15,7 @@ SUSPICIOUS = 3.0
 MOST_CHANGED = 0.09
 """The share of labels that may break a rule: 5%, with room for chance in a small cohort."""
 
+_MOST_HELD_OUT_ERRORS = 0.12
 _CONVINCING = 4.2
 _SMALL_COHORT = 90
 _EXCELLENT_AUC = 0.95
@@ -56,22 +57,21 @@ def best_cuts(scores: Floats, is_case: Bools) -> tuple[Floats, Ints]:
 
 
 def weigh_step(
-    score: Floats, is_case: Bools, cut: float | None = None, *, doubt: float, blurred: bool = False
+    score: Floats, is_case: Bools, *, doubt: float, votes: Floats | None = None
 ) -> Step | None:
-    """Weigh a step at `cut`, or at the best cut. Give None when it is plainly no rule.
+    """Weigh a step at the best cut. Give None when it is plainly no rule.
 
-    `doubt` is taken from the evidence, for having tried other scores too.
-    `blurred` allows for a score whose weights were estimated, which rounds the step a little.
+    `doubt` is taken from the evidence, for having tried other scores too. With `votes`, the score
+    is the distance from rules fitted to other people, so the cut is 0 and the step is blurred.
     """
     known = np.isfinite(score)
     score, is_case = score[known], is_case[known]
     if is_case.all() or not is_case.any():
         return None
-    if cut is None:
-        cut = float(best_cuts(score[None], is_case)[0][0])
+    cut = float(best_cuts(score[None], is_case)[0][0]) if votes is None else 0.0
     above = score > cut
     wrong = above != is_case
-    if wrong.mean() > MOST_CHANGED or any(
+    if wrong.mean() > (MOST_CHANGED if votes is None else _MOST_HELD_OUT_ERRORS) or any(
         side.sum() < 2 or wrong[side].mean() > 1 - _LEAST_AGREEMENT_A_SIDE
         for side in (above, ~above)
     ):
@@ -80,9 +80,12 @@ def weigh_step(
     slips = float(wrong.mean())
     as_step = levels.log_likelihood((levels.margin > 0).astype(float), slips)
     excellent, exceptional = _steepest_real_slopes(levels, score, above)
-    if blurred:
-        sharp = exceptional * np.array([2.0, 4.0, 8.0])
-        as_step = max(as_step, *(levels.best_curve(sharp, slips * part) for part in (0, 0.5, 0.8)))
+    if votes is not None:
+        by_vote = _Levels(score, np.ones(len(score)), is_case.astype(float))
+        sharp = exceptional * np.array([1.5, 2.0, 4.0, 8.0])
+        for part in (0, 0.25, 0.5, 0.75, 1):
+            blurred = levels.best_curve(sharp, slips * part)
+            as_step = max(as_step, blurred, by_vote.log_likelihood(votes, slips * part))
     gentler = excellent * np.geomspace(0.02, 1, 20)
     steeper = np.geomspace(excellent, exceptional, 6)
     as_curve = max(

@@ -13,6 +13,8 @@ Hashes = NDArray[np.uint64]
 
 _LEAST_EXCESS = 0.1
 """The share of rows that must be copies, beyond chance, for copies to be grouped."""
+_PLAIN_RATIO = 5.0
+"""With this many times the repeats that chance gives, half that share is enough."""
 _LEAST_COPIES = 5
 _LEAST_PATTERNS_FOR_PASTING = 15
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -41,8 +43,9 @@ def find_copies(
         return Copies(n_found, float(n_natural), grouped=True), _join(person, originals)
     by_chance, least_ratio = _by_chance(sheet, items, covariates, is_case, rows)
     excess = n_found - by_chance
+    least_share = _LEAST_EXCESS / (2 if n_found >= _PLAIN_RATIO * by_chance else 1)
     grouped = (
-        excess >= max(_LEAST_EXCESS * len(rows), _LEAST_COPIES, 4 * by_chance**0.5)
+        excess >= max(least_share * len(rows), _LEAST_COPIES, 4 * by_chance**0.5)
         and n_found >= least_ratio * by_chance
     )
     return Copies(n_found, by_chance, bool(grouped)), _join(person, pattern) if grouped else person
@@ -70,8 +73,13 @@ def _by_chance(
     if items and covariates:
         fixed, shuffled, least_ratio = items, covariates, 1.5
     else:
-        fixed, shuffled, least_ratio = (), (*items, *covariates), 5.0
+        fixed, shuffled, least_ratio = (), (*items, *covariates), _PLAIN_RATIO
         strata = 2 * sheet.frame[list(items)].to_numpy()[rows].sum(axis=1) + is_case[rows]
+        # Copies that have a sum to themselves could not be shuffled apart.
+        keys = _combine(is_case.astype(np.uint64), (cell_hashes(sheet, n) for n in shuffled))[rows]
+        is_alone = pd.Series(keys).groupby(strata).transform("nunique").to_numpy() == 1
+        is_inner = (strata > np.fmin.reduce(strata) + 1) & (strata < np.fmax.reduce(strata) - 1)
+        strata[is_alone & is_inner] = np.nan
         order = np.argsort(strata)
         rows, strata = rows[order], pd.factorize(strata[order], use_na_sentinel=False)[0]
     start = _combine(is_case.astype(np.uint64), (cell_hashes(sheet, n) for n in fixed))[rows]

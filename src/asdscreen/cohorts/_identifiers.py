@@ -1,16 +1,20 @@
 """Columns that name a row or a person, or hold remarks, and so measure nothing."""
 
+import re
+
 import numpy as np
 
 from asdscreen.cohorts._person import is_named_as_person
 from asdscreen.cohorts._sheet import Levels, Sheet, some_rows, vocabulary, words_of
 from asdscreen.core import Exclusion
+from asdscreen.instruments import fold
 
 _ID = vocabulary(
     "id ids identifier uuid guid mrn name surname firstname lastname initials email phone "
     "telephone address ip postcode zip file filename serial"
 )
 _COUNTER = vocabulary("index idx row rowid unnamed no nr num number")
+_REFERENCE = re.compile(r"(^| )(no|nr|num|number|code|ref|reference|barcode)$")
 _WHEN = vocabulary("date datetime timestamp dob birthdate birthday")
 _REMARKS = vocabulary("comment comments note notes remark remarks why reason text feedback")
 _MEASURE = vocabulary("age weight birthweight height length income score duration volume count")
@@ -25,7 +29,8 @@ def by_name(sheet: Sheet, name: str) -> str | None:
     """Say why a column is an identifier, if its name says so and its values vary enough."""
     words = words_of(name)
     is_person = is_named_as_person(name)
-    if words & _MEASURE or not (is_person or words & (_ID | _WHEN) or words <= _COUNTER):
+    is_label = words & (_ID | _WHEN) or words <= _COUNTER or _REFERENCE.search(fold(name))
+    if words & _MEASURE or not (is_person or is_label):
         return None
     levels = sheet.levels(name)
     if words & _WHEN and len(levels) > 2:

@@ -12,7 +12,8 @@ from asdscreen.core import Floats, Outcome, listed, quoted, suggestion
 from asdscreen.instruments import fold
 
 _OUTCOME_NAME = re.compile(
-    r"(asd|autism|autistic|final|clinical|clinician|confirmed|potential|true|is|has|of|with)*"
+    r"(asd|autism|autistic|final|clinical|clinician|confirmed|potential|true|is|has|of|with|"
+    r"bestestimate|consensus|reference)*"
     r"(class|diagnos(is|ed|tico)|dx|label|outcome|(asd|autism|autistic)traits?)"
     r"(asd|autism|autismo|traits?|final|clinical|status|group|label|code|of|with)*"
 )
@@ -25,13 +26,18 @@ _CASE = re.compile(rf"(has|with)?{_AUTISM}(positive|yes)?")
 _CONTROL = re.compile(
     rf"(no|non|not|without){_AUTISM}|{_AUTISM}(negative|no)|nonspectrum|td|nt|hc|ctrl|"
     r"(healthy|typical)?controls?|comparison|(neuro)?typical(lydeveloping|development)?|"
-    r"healthy|normal"
+    r"healthy|normal|(no|not|un)diagnos(is|ed)"
 )
 _SPELLINGS = {
     **dict.fromkeys(vocabulary("yes y true t 1 positive pos testedpositive si tak ja oui"), "yes"),
     **dict.fromkeys(vocabulary("no n false f 0 negative neg testednegative nie nein non"), "no"),
 }
-_NOT_KNOWN = vocabulary("unknown unk notknown missing pending na nan null dontknow notassessed")
+_NOT_KNOWN = vocabulary(
+    "unknown unk notknown missing pending na nan null dontknow notassessed notrecorded "
+    "notavailable notstated refused"
+)
+_ASIDE = re.compile(r"\((dsm|icd|yes\W|y/n)[^)]*\)", re.IGNORECASE)
+_CODE_THEN_LABEL = re.compile(r"^\d+\s*[-=:.,)]\s*(?=[^\W\d])")
 _MOST_VALUES = 50
 
 
@@ -64,8 +70,15 @@ def find_outcome(sheet: Sheet, declared: str | None, choices: Choices) -> FoundO
     for place in np.argsort(-levels.counts, kind="stable"):
         if is_known[place]:
             spelt.setdefault(keys[place], labels[place])
-    cases = asked or {key for key in spelt if _side(key)}
-    _check_sides(sheet, name, spelt, cases, is_asked=bool(asked))
+    sides = {key: _side(label) for key, label in spelt.items()}
+    if not asked and len(spelt) > 1 and None in sides.values():
+        raise sheet.error(
+            f"the outcome '{name}' has the values {quoted(spelt.values(), most=10)}. Say which "
+            "mark a case with --positive VALUE.",
+            "positive",
+        )
+    cases = asked or {key for key in spelt if sides[key]}
+    _check_both_sides(sheet, name, spelt, cases)
     positive, negative = (
         listed((spelt[key] for key in spelt if (key in cases) == side), last="or")
         for side in (True, False)
@@ -88,13 +101,19 @@ def _key(value: str) -> str:
 
 
 def _means_unknown(key: str, label: str) -> bool:
-    return not key or key in _NOT_KNOWN or (len(label) > 1 and is_missing_code(label))
+    return not key or _gist(label) in _NOT_KNOWN or (len(label) > 1 and is_missing_code(label))
 
 
-def _side(key: str) -> bool | None:
+def _gist(label: str) -> str:
+    """Give the key of '1 - Yes' or 'Typically developing (TD)' without the code or abbreviation."""
+    return _key(re.sub(r"\([A-Z]+\)$", "", _CODE_THEN_LABEL.sub("", label)))
+
+
+def _side(label: str) -> bool | None:
+    key = _gist(label)
     if key == "no" or _CONTROL.fullmatch(key):
         return False
-    return True if key in ("yes", "case") or _CASE.fullmatch(key) else None
+    return True if key in ("yes", "case", "diagnosed") or _CASE.fullmatch(key) else None
 
 
 def _find_column(sheet: Sheet, declared: str | None, given: str | None) -> tuple[str, str]:
@@ -104,7 +123,7 @@ def _find_column(sheet: Sheet, declared: str | None, given: str | None) -> tuple
         return declared, "the file's last attribute"
     own = [name for name in sheet.names if not words_of(name) & _KIN]
     found = {name: "by its values" for name in own if _has_autism_and_control(sheet, name)}
-    found |= {n: "by its name" for n in own if _OUTCOME_NAME.fullmatch(fold(n).replace(" ", ""))}
+    found |= {name: "by its name" for name in own if _is_named_as_outcome(name)}
     if len(found) == 1:
         return next(iter(found.items()))
     if found:
@@ -117,12 +136,16 @@ def _find_column(sheet: Sheet, declared: str | None, given: str | None) -> tuple
     raise sheet.error(f"{problem} Name it with --outcome COLUMN.", "outcome")
 
 
+def _is_named_as_outcome(name: str) -> bool:
+    return bool(_OUTCOME_NAME.fullmatch(fold(_ASIDE.sub("", name)).replace(" ", "")))
+
+
 def _has_autism_and_control(sheet: Sheet, name: str) -> bool:
     if sheet.is_numeric(name) and name not in sheet.value_labels:
         return False
     if len(sheet.levels(name)) > _MOST_VALUES:
         return False
-    keys = [_key(shown(label)) for label in sheet.labelled(name)]
+    keys = [_gist(shown(label)) for label in sheet.labelled(name)]
     return any(map(_CASE.fullmatch, keys)) and any(map(_CONTROL.fullmatch, keys))
 
 
@@ -145,16 +168,8 @@ def _asked_for(sheet: Sheet, name: str, positive: Sequence[str]) -> set[str]:
     return asked
 
 
-def _check_sides(
-    sheet: Sheet, name: str, spelt: dict[str, str], cases: set[str], *, is_asked: bool
-) -> None:
+def _check_both_sides(sheet: Sheet, name: str, spelt: dict[str, str], cases: set[str]) -> None:
     values = quoted(spelt.values(), most=10)
-    if not is_asked and len(spelt) > 1 and any(_side(key) is None for key in spelt):
-        raise sheet.error(
-            f"the outcome '{name}' has the values {values}. Say which mark a case with "
-            "--positive VALUE.",
-            "positive",
-        )
     if not spelt:
         raise sheet.error(f"the outcome '{name}' is empty. Name another with --outcome.", "outcome")
     if len(spelt) == 1 or not cases or cases >= set(spelt):

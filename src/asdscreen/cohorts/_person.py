@@ -17,10 +17,11 @@ _WHO = (
 _NUMBER = r"id|identifier|no|nr|num|number|code|key|name"
 _PERSON_NAME = re.compile(
     rf"(study|src|unique|u)?({_WHO})s?(study)?({_NUMBER})?|({_NUMBER})(of)?({_WHO})|"
-    r"p?pid|sid|mrn|nhs(no|number)|ursi"
+    rf"(pt|pat|ppt)({_NUMBER})|p?pid|sid|mrn|nhs(no|number)|ursi"
 )
 _RECORD_NAME = re.compile(
-    rf"(record|case|study|user|anon|unique)({_NUMBER})({_WHO})?s?|(g?u|uu)?id|identifier"
+    rf"(record|case|study|user|anon|unique)({_NUMBER})({_WHO})?s?|(g?u|uu)?id|identifier|"
+    r"hospital(no|number)"
 )
 _NOT_A_PERSON = vocabulary(
     "site centre center clinic hospital school country region city area postcode zip age "
@@ -43,6 +44,7 @@ def find_person(sheet: Sheet, candidates: Sequence[str], is_case: Bools) -> str 
         named = [name for name in candidates if _is_named(name, pattern)]
         if found := [name for name in named if _repeats(sheet.levels(name), name)]:
             return _only(sheet, found)
+    _check_ids_on_every_row(sheet, candidates, is_case)
     if any(_is_named(name, _PERSON_NAME) and _has_many(sheet.levels(name)) for name in candidates):
         return None
     found = [
@@ -51,6 +53,23 @@ def find_person(sheet: Sheet, candidates: Sequence[str], is_case: Bools) -> str 
         if not words_of(name) & _NOT_A_PERSON and _acts_as_person(sheet, name, is_case)
     ]
     return max(found, key=lambda name: len(sheet.levels(name)), default=None)
+
+
+def _check_ids_on_every_row(sheet: Sheet, names: Sequence[str], is_case: Bools) -> None:
+    """Stop where an id heads each person's rows and is blank below, as merged cells leave it."""
+    for name in filter(is_named_as_person, names):
+        levels = sheet.levels(name)
+        is_head = levels.codes >= 0
+        if not (is_head[0] and is_head.mean() <= 0.75 and len(levels) == is_head.sum()):
+            continue
+        runs_agree = not len(_clashes(np.cumsum(is_head) - 1, is_case))
+        if _has_many(levels) and runs_agree and np.count_nonzero(np.diff(is_head)) >= len(levels):
+            raise sheet.error(
+                f"column '{name}' is blank in {counted(int(np.sum(~is_head)), 'row')} that seem "
+                "to belong to the person above. Fill the ids down, or give --person none if "
+                "every row is a different person.",
+                "person",
+            )
 
 
 def _has_many(levels: Levels) -> bool:
@@ -77,6 +96,7 @@ def _only(sheet: Sheet, found: Sequence[str]) -> str:
 
 
 def _acts_as_person(sheet: Sheet, name: str, is_case: Bools) -> bool:
+    """Tell whether values are each held by a few rows, which agree on the outcome beyond chance."""
     if sheet.is_numeric(name) and (sheet.frame[name].iloc[:100].to_numpy() % 1 > 0).any():
         return False
     levels = sheet.levels(name)
@@ -84,11 +104,18 @@ def _acts_as_person(sheet: Sheet, name: str, is_case: Bools) -> bool:
     agree_by_chance = is_case.mean() ** 2 + (1 - is_case.mean()) ** 2
     if not _has_many(levels) or agree_by_chance**n_repeats > 1e-6:
         return False
+    # What is known only of cases, or has one value for all the others, is a stand-in.
+    n_values = [len(np.unique(levels.codes[is_case == side])) for side in (True, False)]
+    if min(n_values) < 3 or len(_clashes(number_people(levels), is_case)):
+        return False
     if levels.is_text:
-        looks_like_id = levels.distinct[:200].str.contains(r"^\S*\d\S*$").mean() > 0.9
-    else:  # A score can fix the outcome too, but it does not give each value equally often.
-        looks_like_id = np.bincount(levels.counts)[2:].max() >= 0.8 * len(levels)
-    return bool(looks_like_id) and len(_clashes(number_people(levels), is_case)) == 0
+        is_code = levels.distinct[:200].str.contains(r"^\S*\d\S*$").mean() > 0.9
+        return bool(is_code or len(levels) >= 3 * _LEAST_PEOPLE or "name" in words_of(name))
+    # A score can fix the outcome too, but then by a cut, and its values are not equally common.
+    by_value = is_case[np.unique(levels.codes, return_index=True)[1][-len(levels) :]]
+    n_turns = np.count_nonzero(np.diff(by_value[np.argsort(levels.numbers)]))
+    is_even = np.bincount(levels.counts)[2:].max() >= 0.8 * len(levels)
+    return bool(is_even or n_turns > 4 or words_of(name) & set(_NUMBER.split("|")))
 
 
 def number_people(levels: Levels) -> Ints:

@@ -14,7 +14,17 @@ from asdscreen.cohorts._impossible import blank_impossible
 from asdscreen.cohorts._sheet import Sheet
 from asdscreen.cohorts._stand_ins import StandInTest
 from asdscreen.cohorts._totals import find_totals
-from asdscreen.core import Bools, Column, Exclusion, Ints, InvalidCells, Role, TotalCheck
+from asdscreen.core import (
+    Bools,
+    Column,
+    Exclusion,
+    Ints,
+    InvalidCells,
+    Role,
+    TotalCheck,
+    is_cry_table,
+    is_recording_detail,
+)
 
 _MOST_LEVELS_TO_RECODE = 20
 
@@ -31,11 +41,15 @@ def find_roles(
 ) -> Roles:
     """Give each named column a role, and blank its impossible values in the sheet."""
     first_rows = np.unique(person, return_index=True)[1]
-    stand_ins = StandInTest(sheet, first_rows, is_case[first_rows], max(len(names), 1))
+    last_rows = len(person) - 1 - np.unique(person[::-1], return_index=True)[1]
+    stand_ins = StandInTest(sheet, first_rows, last_rows, is_case[first_rows], max(len(names), 1))
     age, sex = find_age(sheet), find_sex(sheet)
     columns, invalid = {}, []
+    holds_cries = is_cry_table(names)
     for name in names:
-        if reason := identifiers.by_name(sheet, name):
+        is_detail = holds_cries and is_recording_detail(name)
+        reason = "it describes the recording" if is_detail else identifiers.by_name(sheet, name)
+        if reason:
             columns[name] = _identifier(name, Exclusion.IDENTIFIER, reason, stand_ins)
             continue
         oldest = age.oldest_possible(answers.instrument) if age and name == age.column else None

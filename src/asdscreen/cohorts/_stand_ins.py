@@ -17,7 +17,9 @@ from asdscreen.core import Bools, Floats, Ints
 _MOST_ERROR = 0.03
 _HONEST_ERROR_OF_LEVELS = 0.12
 _HONEST_ERROR_OF_CUT = 0.05
-_LEAST_FOR_A_COPY = 30
+_LEAST_FOR_A_COPY = 20
+_WIDEST_HONEST_GAP = 10
+"""In standard deviations within the groups."""
 _LEAST_OTHERS = 59
 """None of this many puts a value's share among them below 5%, with 95% confidence."""
 _LEAST_SHARE = 0.1
@@ -32,10 +34,11 @@ def _surprise(n: float, share: float, expected: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class StandInTest:
-    """Tests columns against the outcome, on one row a person."""
+    """Tests columns against the outcome, on each person's first row."""
 
     sheet: Sheet
     rows: Ints
+    last_rows: Ints
     is_case: Bools
     n_columns: int
 
@@ -52,17 +55,33 @@ class StandInTest:
     def _by_values(self, name: str) -> str | None:
         column = self.sheet.frame[name]
         if self.sheet.is_numeric(name) and column.iloc[:50].nunique() > 40:
-            return self._by_cut(column.to_numpy()[self.rows])
+            values = column.to_numpy()
+            return None if self._is_measured(values) else self._by_cut(values[self.rows])
         levels = self.sheet.levels(name)
         codes = levels.codes[self.rows]
         if levels.is_text or len(levels) <= 3:
-            return self._by_levels(codes) or self._by_lone_level(codes, "one of its values")
+            reason = self._by_levels(codes) or self._by_lone_level(codes, "one of its values")
+        else:
+            reason = self._by_cut(column.to_numpy()[self.rows])
+            reason = reason or (self._by_levels(codes) if len(levels) <= 10 else None)
+        if reason or len(levels) <= 2:
+            return reason
+        # 'Not applicable', or 0, for everyone else is as telling as a blank.
         is_unusual = (codes >= 0) & (codes != levels.counts.argmax())
-        return (
-            self._by_cut(column.to_numpy()[self.rows])
-            or (self._by_levels(codes) if len(levels) <= 10 else None)
-            or self._by_lone_level(is_unusual - 1, "any but its usual value")
+        return self._by_levels(np.where(codes < 0, -1, is_unusual)) or self._by_lone_level(
+            is_unusual - 1, "any but its usual value"
         )
+
+    def _is_measured(self, values: Floats) -> bool:
+        """A number that changes between a person's rows measures each row, however well."""
+        first, last = values[self.rows], values[self.last_rows]
+        if np.mean(np.abs(first - last) > 0) < 0.5:
+            return False
+        cases, others = (first[(self.is_case == side) & ~np.isnan(first)] for side in (True, False))
+        if not (len(cases) and len(others)):
+            return False
+        spread = np.sqrt((cases.var() + others.var()) / 2)
+        return bool(abs(cases.mean() - others.mean()) < _WIDEST_HONEST_GAP * spread)
 
     def prefix_tells(self, levels: Levels) -> bool:
         """Tell whether the letters that open an identifier go closely with the outcome."""
@@ -87,7 +106,8 @@ class StandInTest:
         shares = counts / np.maximum(sizes, 1)
         if shares.max() < max(_LEAST_SHARE, _LEAST_RATIO * shares.min()) or not sizes.all():
             return False
-        surprise = _surprise(counts.sum(), counts[1] / counts.sum(), sizes[1] / sizes.sum())
+        overall = counts.sum() / sizes.sum()
+        surprise = sum(_surprise(n, share, overall) for n, share in zip(sizes, shares, strict=True))
         return self._is_beyond(surprise, 0.001)
 
     def _beats_honest(self, error: float, sizes: Ints, honest: float) -> bool:

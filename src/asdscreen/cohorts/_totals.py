@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._answers import Answers, points_in
+from asdscreen.cohorts._answers import Answers
 from asdscreen.cohorts._recognise import family_named, has_plain_stem
 from asdscreen.cohorts._sheet import Sheet, some_rows, vocabulary, words_of
 from asdscreen.core import Bools, Floats, TotalCheck
@@ -16,6 +16,7 @@ _TOTAL = vocabulary("total tot sum score scores result resultado totalscore sums
 _QUALIFIERS = vocabulary("raw test screening screen final overall item items of the questionnaire")
 _FAMILY_WORDS = vocabulary("aq q chat qchat adult adolescent child")
 _LEAST_ROWS = 8
+_SUBSCALE = "it is a subscale or another score made from the items"
 
 Relation = Callable[[Floats, Floats], Bools | None]
 """Given a column and what it may come from, the rows that obey; None if too few do."""
@@ -31,13 +32,15 @@ def find_totals(sheet: Sheet, candidates: Sequence[str], answers: Answers) -> di
     """Find totals by content, on a sample of rows, and then check every row of each."""
     if not answers.sums:
         return {}
+    # An item that nobody answered would leave no row to compare.
+    filled = answers.points.fillna(
+        {n: 0 for n, count in answers.points.count().items() if not count}
+    )
     sums = {
-        f"the {s.name} items" if s.short_form else "the items": points_in(answers.points, s)
-        .to_numpy()
-        .sum(axis=1)
+        f"the {s.name} items" if s.short_form else "the items": s.points(filled).to_numpy().sum(1)
         for s in answers.sums
     }
-    points = answers.points.to_numpy()
+    points = filled.to_numpy()
     complete = np.flatnonzero(~np.isnan(sums["the items"]))
     sample = complete[some_rows(len(complete), 2000)]
     totals = {}
@@ -54,13 +57,16 @@ def find_totals(sheet: Sheet, candidates: Sequence[str], answers: Answers) -> di
             if (obeys := relation(values[rows], source[rows])) is not None:
                 found = reason, obeys
                 break
-        if found is None and not is_text and _is_named_as_total(name, answers):
+        is_named = not is_text and _is_named_as_total(name, answers)
+        if is_named and (found is None or (found[0] == _SUBSCALE and "total" in words_of(name))):
             obeys = max((values[rows] == total[rows] for total in sums.values()), key=np.sum)
-            doubt = "" if obeys.all() else ", though it does not always match their sum"
-            found = f"it is named as the items' total{doubt}", obeys
+            found = "it is named as the items' total", obeys
         if found:
-            mismatched = sheet.frame.index[rows[~found[1]]].tolist()
-            totals[name] = Total(found[0], TotalCheck(name, len(rows), tuple(mismatched)))
+            reason, obeys = found
+            if not obeys.all():
+                reason += f", though {len(rows) - obeys.sum():,} of {len(rows):,} rows do not match"
+            mismatched = sheet.frame.index[rows[~obeys]].tolist()
+            totals[name] = Total(reason, TotalCheck(name, len(rows), tuple(mismatched)))
     return totals
 
 
@@ -83,7 +89,7 @@ def _relations(
         banded = partial(_banded, is_ordered=not is_text)
         yield f"it follows from the sum of {items}", banded, total
     if not is_text:
-        yield "it is a subscale or another score made from the items", _weighted, points
+        yield _SUBSCALE, _weighted, points
 
 
 def _is_named_as_total(name: str, answers: Answers) -> bool:
@@ -105,7 +111,14 @@ def _mostly(obeys: Bools, values: Floats, share: float) -> Bools | None:
 
 
 def _equal(values: Floats, total: Floats) -> Bools | None:
-    return _mostly(values == total, values, 0.6)
+    return _mostly(values == total, values, _share_needed(values, total, 0.6))
+
+
+def _share_needed(values: Floats, total: Floats, usually: float) -> float:
+    """Ask less where a column follows the sum more closely than another questionnaire could."""
+    if len(values) < 50 or np.ptp(values) == 0 or len(np.unique(total[:2000])) < 6:
+        return usually
+    return 0.45 if abs(np.corrcoef(values, total)[0, 1]) > 0.9 else usually
 
 
 def _rounding(values: Floats) -> float:
@@ -126,7 +139,10 @@ def _rescaled(values: Floats, total: Floats) -> Bools | None:
     gaps = values - slope * total
     tolerance = min(2 * _rounding(values), abs(slope) / 2 * 0.99)
     obeys = np.abs(gaps - np.median(gaps)) <= tolerance
-    return _mostly(obeys, values, 0.85) if len(np.unique(values[obeys])) >= 4 else None
+    if len(np.unique(values[obeys])) < 4:
+        return None
+    is_exact = np.ptp(gaps[obeys]) < 1e-9 and len(np.unique(values[obeys])) >= 6
+    return _mostly(obeys, values, _share_needed(values, total, 0.85) if is_exact else 0.85)
 
 
 def _goes_with(values: Floats, total: Floats) -> bool:
@@ -173,5 +189,7 @@ def _weighted(values: Floats, points: Floats) -> Bools | None:
         fitted = rows[gaps <= np.quantile(gaps, 0.9)]
     if np.count_nonzero(np.abs(weights[:-1]) > 0.1 * np.abs(weights[:-1]).max()) < 2:
         return None
-    tolerance = min(2 * _rounding(values), 0.05 * values[rows].std())
-    return _mostly(np.abs(values - design @ weights) <= tolerance, values, 0.9)
+    tolerance = min(2 * _rounding(values), 0.3 * values[rows].std())
+    gaps = np.abs(values - design @ weights)
+    # Weights fitted to rounded values are a little off, so only a wider gap is a mismatch.
+    return None if _mostly(gaps <= tolerance, values, 0.9) is None else gaps <= 2 * tolerance

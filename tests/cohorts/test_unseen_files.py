@@ -1,0 +1,167 @@
+"""Simulated files as researchers keep them, each with one planted fault or none."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from asdscreen.audit import run_audit
+from asdscreen.cohorts import Choices, build_cohort
+from asdscreen.core import InputError
+from asdscreen.tables import load_table
+
+
+def build(frame, **choices):
+    return build_cohort(load_table(frame.reset_index(drop=True)), Choices(**choices))
+
+
+def exclusions(cohort):
+    return {column.name: column.exclusion for column in cohort.excluded}
+
+
+def study(rng, n=200, n_items=10, top=1):
+    """Give a clean table, who is a case, and the sum of the items."""
+    is_case = rng.permutation(n) < 0.4 * n
+    trait = 2 * (is_case - 0.5) + rng.normal(size=n)
+    steps = np.linspace(-2, 2, top + 2)[1:-1, None, None]
+    items = pd.DataFrame((trait[:, None] + rng.logistic(size=(n, n_items)) > steps).sum(axis=0))
+    frame = items.rename(columns=lambda i: f"item_{i + 1}").assign(
+        age=rng.integers(18, 65, n), sex=rng.choice(["F", "M"], n), diagnosis=is_case.astype(int)
+    )
+    return frame, is_case, items.sum(axis=1)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 999), st.integers(60, 300), st.integers(6, 25), st.sampled_from([1, 3, 4]))
+def test_roles_do_not_depend_on_names_or_order(seed, n, n_items, top):
+    rng = np.random.default_rng(seed)
+    frame, is_case, total = study(rng, n, n_items, top)
+    planted = {
+        "total-score": rng.choice([1, 2.5, -1]) * total + rng.integers(50),
+        "identifier": [f"K{number}" for number in rng.permutation(n)],
+        "outcome-proxy": np.where(is_case, rng.integers(7, 20, n), np.nan),
+        "constant": "north",
+    }
+    names = dict(zip(rng.permutation(["alpha", "beta", "gamma", "delta"]), planted, strict=True))
+    frame = frame.assign(**{name: planted[code] for name, code in names.items()})
+    frame["iq"] = rng.normal(100 - 8 * is_case, 15).round()
+    cohort = build(frame.sample(frac=1, axis=1, random_state=seed), features="all")
+    assert exclusions(cohort) == names
+    assert (cohort.n_people, cohort.n_cases, len(cohort.items)) == (n, is_case.sum(), n_items)
+    assert not run_audit(cohort).is_critical
+
+
+@pytest.mark.parametrize(
+    ("name", "case", "other"),
+    [
+        ("group", "Autism Spectrum Disorder (ASD)", "Typically developing (TD)"),
+        ("Clinical diagnosis (DSM-5)", "1 - Yes", "0 - No"),
+        ("best_estimate_diagnosis", "ASD", "No diagnosis"),
+        ("outcome", "Diagnosed", "Not diagnosed"),
+    ],
+)
+def test_plain_outcomes_need_no_option(rng, name, case, other):
+    frame, is_case, _ = study(rng)
+    labels = np.r_[["Not recorded"], np.where(is_case, case, other)[1:]]
+    cohort = build(frame.drop(columns="diagnosis").assign(**{name: labels}))
+    np.testing.assert_equal(cohort.is_case, is_case[1:])
+
+
+@pytest.fixture
+def visits(rng):
+    frame = study(rng, 80)[0]
+    return frame.loc[frame.index.repeat(rng.integers(1, 5, 80))]
+
+
+@pytest.mark.parametrize("name", ["enrolment", "hospital_no", "pt_id"])
+def test_numbered_people_with_uneven_visits(visits, name):
+    assert build(visits.assign(**{name: visits.index + 100})).n_people == 80
+
+
+def test_people_known_only_by_name(visits, rng):
+    names = np.array(["".join(rng.choice(list("abcdefg"), 8)) for _ in range(80)])
+    assert build(visits.assign(who=names[visits.index])).n_people == 80
+
+
+def test_an_id_on_each_persons_first_row_only_is_refused(visits):
+    with pytest.raises(InputError, match="Fill the ids down"):
+        build(visits.assign(subject=np.where(visits.index.duplicated(), np.nan, visits.index)))
+
+
+def test_what_applies_only_to_cases_is_a_stand_in_and_no_person(rng):
+    frame, is_case, _ = study(rng)
+    told = np.where(is_case, np.char.add(rng.integers(3, 30, 200).astype(str), "y"), "not told")
+    cohort = build(frame.assign(told=told))
+    assert (cohort.n_people, exclusions(cohort)) == (200, {"told": "outcome-proxy"})
+
+
+def test_a_score_that_fixes_the_outcome_is_no_person(rng):
+    frame = study(rng)[0].assign(srs=rng.normal(60, 12, 200).round())
+    assert build(frame.assign(diagnosis=frame.srs > 60)).n_people == 200
+
+
+def test_leaks_in_a_small_file(rng):
+    frame, is_case, _ = study(rng, 24)
+    cohort = build(frame.assign(flag=is_case, ados=np.where(is_case, rng.normal(size=24), np.nan)))
+    assert exclusions(cohort) == {"flag": "outcome-proxy", "ados": "outcome-proxy"}
+
+
+def test_totals_that_often_differ_say_so(rng):
+    frame, _, total = study(rng)
+    slipped = total + (np.arange(200) < 70) * rng.choice([-1, 1], 200)
+    cohort = build(frame.assign(a=slipped, b=10 * slipped, total=total - frame.item_10))
+    n_wrong = [len(check.mismatched_rows) for check in cohort.totals]
+    assert n_wrong == [70, 70, frame.item_10.sum()]
+    assert "70 of 200 rows do not match" in cohort.excluded[0].reason
+
+
+def test_totals_beside_an_empty_item_or_rounded(rng):
+    frame, _, total = study(rng)
+    part = frame.iloc[:, :4].mean(axis=1).round(1)
+    cohort = build(frame.assign(item_7=np.nan, a=total - frame.item_7, b=part))
+    assert {check.column: check.mismatched_rows for check in cohort.totals} == {"a": (), "b": ()}
+
+
+def test_a_few_copies_of_a_long_form_are_grouped(rng):
+    frame = study(rng, 200, 25, 4)[0].drop(columns=["age", "sex"])
+    assert build(pd.concat([frame, frame[:16]])).group.max() == 199
+
+
+def test_repeats_that_chance_explains_are_not_reported(rng):
+    cohort = build(study(rng, 600)[0])
+    assert cohort.copies.n_found
+    assert run_audit(cohort).findings == ()
+
+
+@pytest.mark.parametrize(("gap", "is_kept"), [(4, True), (7, True), (40, False)])
+def test_one_telling_feature_among_hundreds(rng, gap, is_kept):
+    child = np.arange(240).repeat(3)
+    frame = pd.DataFrame(rng.normal(size=(720, 200))).add_prefix("f")
+    frame["f7"] += gap * (child % 2)
+    cohort = build(frame.join(pd.DataFrame({"child": child, "label": child % 2})))
+    assert ("f7" in cohort.features) == is_kept
+    assert not run_audit(cohort).is_critical
+
+
+def test_a_second_coding_of_the_outcome_is_excluded_and_no_rule(rng):
+    frame = pd.DataFrame(rng.normal(size=(200, 6))).add_prefix("x").assign(label=[0, 1] * 100)
+    audit = run_audit(build(frame.assign(arm=frame.label + 1)))
+    assert [found.code for found in audit.findings] == ["outcome-proxy"]
+
+
+def test_a_rule_on_unnumbered_answers_in_words(rng):
+    frame, _, total = study(rng)
+    answers = frame.iloc[:, :10].map(["no", "yes"].__getitem__).set_axis([*"abcdefghjk"], axis=1)
+    assert "(1 for 'yes')" in run_audit(build(answers.assign(label=total > 5))).circular.message
+
+
+def test_how_cries_were_recorded_is_no_feature(rng):
+    names = ["f0_mean", "zcr_mean", "start", "recording_rate"]
+    frame = pd.DataFrame(rng.random((60, 4)), columns=names).assign(label=[0, 1] * 30)
+    assert build(frame).features == ("f0_mean", "zcr_mean")
