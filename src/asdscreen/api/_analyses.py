@@ -59,7 +59,7 @@ class Factoring(Reading, total=False):
     correlation: str | None
     method: str | None
     rotation: str | None
-    seed: int
+    seed: int | None
 
 
 class Studying(Comparing, Factoring, total=False):
