@@ -19,6 +19,7 @@ from ._papers import reproduce_paper as reproduce_paper
 from ._reading import read_cohort as read_cohort
 from ._reading import read_table as read_table
 from ._reading import simulate_cohort as simulate_cohort
+from ._rerun import shell_command as shell_command
 from ._results import AuditResult as AuditResult
 from ._results import CompareResult as CompareResult
 from ._results import RankResult as RankResult

@@ -1,7 +1,7 @@
 """The command that would run an analysis again."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 
 from asdscreen.core import Cohort
@@ -41,6 +41,11 @@ def rerun_command(command: str, cohort: Cohort | None, plan: Plan) -> str:
         arguments = ["data"] if is_frame else [repr(name) for name in files]
         arguments += [f"{name}={_in_python(value)}" for name, value in options.items()]
         return f"asdscreen.{_FUNCTIONS[command]}({', '.join(arguments)})"
+    return shell_command(command, files, options)
+
+
+def shell_command(command: str, files: Iterable[str], options: Mapping[str, object]) -> str:
+    """Spell a command as a shell takes it. Options have the library's names."""
     return shlex.join(
         ["asdscreen", *command.split(), *map(_as_argument, files), *_shell_options(options)]
     )

@@ -5,7 +5,7 @@ from asdscreen.audio._decode import Cause, read_samples
 from asdscreen.audio._extract import CryFeatures, extract_features
 from asdscreen.audio._facts import FACT_NAMES, Facts
 from asdscreen.audio._features import feature_names
-from asdscreen.audio._listing import Recordings, is_table, list_recordings
+from asdscreen.audio._listing import Recordings, is_recording, is_table, list_recordings
 from asdscreen.audio._resume import forget_finished
 from asdscreen.audio._settings import RATE, CrySettings, settings_in
 from asdscreen.audio._simulate import simulate_crying, simulate_recordings
@@ -25,6 +25,7 @@ __all__ = [
     "extract_features",
     "feature_names",
     "forget_finished",
+    "is_recording",
     "is_table",
     "list_recordings",
     "read_samples",

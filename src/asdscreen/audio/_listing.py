@@ -143,3 +143,8 @@ def _refuse(error: OSError) -> None:
 def _text(name: str) -> str:
     """Spell a file's name so that it can be written, whatever bytes it has."""
     return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def is_recording(name: str) -> bool:
+    """Whether a file's name is that of a sound or a video."""
+    return Path(name).suffix.lower() in _SOUND_SUFFIXES

@@ -17,6 +17,7 @@ from asdscreen.cli._output import say
 from asdscreen.cli._rank import rank
 from asdscreen.cli._reproduce import reproduce
 from asdscreen.cli._score import score
+from asdscreen.cli._serve import serve
 from asdscreen.cli._shorten import shorten
 from asdscreen.cli._study import study
 
@@ -44,6 +45,7 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
     shorten,
     score,
     reproduce,
+    serve,
 )
 for position, command in enumerate(_COMMANDS):
     app.command(command, sort_key=position)

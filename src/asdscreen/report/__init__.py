@@ -9,6 +9,7 @@ from asdscreen.report._experiment import (
 from asdscreen.report._folder import REPORT, check_results_folder, html_report, write_results
 from asdscreen.report._json import as_data, to_json
 from asdscreen.report._preparations import preparations_table
+from asdscreen.report._summary import summarise
 from asdscreen.report._tables import (
     contrasts_table,
     findings_table,
@@ -31,6 +32,7 @@ __all__ = [
     "print_experiment",
     "print_study",
     "short_forms_table",
+    "summarise",
     "to_json",
     "write_experiment",
     "write_results",

@@ -1,5 +1,10 @@
 """A study's figures, as SVG."""
 
-from asdscreen.report.figures._draw import caveat_of, draw, draw_figures
+from asdscreen.report.figures._draw import caveat_of, draw, draw_figures, draw_spectrogram
 
-__all__ = ["caveat_of", "draw", "draw_figures"]
+__all__ = [
+    "caveat_of",
+    "draw",
+    "draw_figures",
+    "draw_spectrogram",
+]

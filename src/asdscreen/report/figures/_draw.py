@@ -10,6 +10,7 @@ from asdscreen.study import Study
 
 if TYPE_CHECKING:
     from asdscreen.report.figures._sheet import Sheet
+    from asdscreen.study.cries import Spectrogram
 
 
 def draw_figures(study: Study) -> dict[str, str]:
@@ -21,6 +22,13 @@ def draw_figures(study: Study) -> dict[str, str]:
         lambda: {name: sheet for part in parts for name, sheet in part.sheets().items()},
         caveat_of(study),
     )
+
+
+def draw_spectrogram(shown: Spectrogram) -> str:
+    """Give one recording's spectrogram as SVG."""
+    from asdscreen.report.figures import _spectrogram
+
+    return draw(lambda: {"spectrogram": _spectrogram.draw(shown)})["spectrogram"]
 
 
 def draw(make_sheets: Callable[[], Mapping[str, Sheet]], caveat: str = "") -> dict[str, str]:
