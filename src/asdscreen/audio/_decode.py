@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 import av
@@ -66,15 +66,16 @@ class Sound:
 
     def blocks(self) -> Iterator[Samples]:
         """Give the mean of the channels at the analysis rate, some seconds at a time."""
-        for _, blocks in groupby(self.frames, lambda block: block.rate):
+        for _, blocks in groupby(self.frames, lambda b: (b.rate, b.layout.name, b.format.name)):
+            # Made once: a resampler holds its last block until the garbage collector finds it.
+            to_floats = av.AudioResampler("flt", threads=1).resample
             resample = av.AudioResampler("fltp", "mono", RATE, threads=1).resample
-            for block in blocks:
+            for block in chain.from_iterable(map(to_floats, blocks)):
                 yield from _arrays(resample(self._mixed(block)))
             yield from _arrays(resample(None))
 
     def _mixed(self, block: av.AudioFrame) -> av.AudioFrame:
-        (packed,) = av.AudioResampler("flt", threads=1).resample(block)
-        samples = packed.to_ndarray()[0]
+        samples = block.to_ndarray()[0]
         size = np.abs(samples)
         if not size.max() < _LARGEST:
             raise UnusableRecording(Cause.BROKEN, "some of its samples are infinite or not numbers")
