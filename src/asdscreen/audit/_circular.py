@@ -11,7 +11,7 @@ from asdscreen.audit._fitted import fitted_steps
 from asdscreen.audit._rows import first_rows, sampled, share
 from asdscreen.audit._scores import Rule, Score, recoded_sums, single_columns, sums_and_totals
 from asdscreen.audit._step import SUSPICIOUS, Step, weigh_step
-from asdscreen.core import Bools, Cohort, Ints, counted
+from asdscreen.core import Bools, Cohort, Ints, counted, is_cry_feature
 
 _MOST_PEOPLE = 20_000
 _CONSEQUENCE = (
@@ -22,6 +22,8 @@ _CONSEQUENCE = (
 
 def check_circular(cohort: Cohort) -> Iterator[Finding]:
     """Try the simplest explanations first, and report the one that fits best."""
+    if all(map(is_cry_feature, cohort.features)):
+        return  # Nobody decided an outcome from features that we measured afterwards.
     judged = first_rows(cohort.group)
     some = sampled(judged, _MOST_PEOPLE)
     plain = list(sums_and_totals(cohort))
