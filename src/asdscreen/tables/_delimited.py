@@ -14,7 +14,7 @@ import pandas as pd
 
 from asdscreen.core import Bools, InputError, Ints, counted
 from asdscreen.tables._layout import SAMPLE_ROWS, Body, find_body, find_header, is_blank
-from asdscreen.tables._raw import Cells, RawTable, Texts, filled_rows
+from asdscreen.tables._raw import Cells, Options, RawTable, Texts, filled_rows
 from asdscreen.tables._split import count_byte, split_columns
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t ]*\n', re.IGNORECASE)
@@ -45,7 +45,7 @@ class _Dialect:
         }
 
 
-def read_delimited(data: bytes, as_typed: bool = False) -> RawTable:
+def read_delimited(data: bytes, options: Options) -> RawTable:
     """Read UTF-8 text whose lines end in a line feed."""
     if stated := _SEPARATOR_LINE.match(data):
         separator, data = stated[1].decode(), data[stated.end() - 1 :]
@@ -53,13 +53,13 @@ def read_delimited(data: bytes, as_typed: bool = False) -> RawTable:
         separator = _find_separator(data)
     try:
         is_spaced = f'{separator} "'.encode() in data
-        return _read(data, _Dialect(separator, is_spaced=is_spaced), as_typed)
+        return _read(data, _Dialect(separator, is_spaced=is_spaced), options)
     except InputError as error:
         # WEKA saves CSV with single quotes, around separators too.
         if f"{separator}'".encode() not in data:
             raise
         try:
-            return _read(data, _Dialect(separator, "'", is_spaced=True), as_typed)
+            return _read(data, _Dialect(separator, "'", is_spaced=True), options)
         except InputError:
             raise error from None
 
@@ -101,19 +101,20 @@ def _find_separator(data: bytes) -> str:
     return " " if regularity(" ")[1] > 3 else ","
 
 
-def _read(data: bytes, dialect: _Dialect, as_typed: bool) -> RawTable:
+def _read(data: bytes, dialect: _Dialect, options: Options) -> RawTable:
     sample = _sample(data, dialect)
     if not sample:
         raise InputError("the file has only empty cells. Check that the whole table was saved.")
-    header = find_header([record.cells for record in sample])
-    names, lines_before = sample[header.row].cells, sample[header.last_row].last_line
+    header = find_header([record.cells for record in sample], options.no_header)
+    names = header.names
+    lines_before = sample[header.n_rows - 1].last_line if header.n_rows else 0
     end = len(data)
     while data.endswith(b"\n", 0, end):  # Unlike rstrip, this makes no second copy of the file.
         end -= 1
     rest = memoryview(data)[sum(map(len, islice(io.BytesIO(data), lines_before))) : end]
-    if _has_row_names(names, sample[header.last_row + 1 :], rest):
+    if _has_row_names(names, sample[header.n_rows :], rest):
         names = ["", *names]
-    body = _read_body(rest, names, dialect, lines_before, as_typed)
+    body = _read_body(rest, names, dialect, lines_before, options.as_typed)
     notes = header.notes + body.notes
     return RawTable(
         body.names,

@@ -10,7 +10,7 @@ import numpy as np
 
 from asdscreen.core import SHEET_LIMIT, InputError, quoted, suggestion
 from asdscreen.tables._layout import SAMPLE_ROWS, find_body, find_header, is_blank
-from asdscreen.tables._raw import RawTable
+from asdscreen.tables._raw import Options, RawTable
 from asdscreen.tables._values import as_text, as_texts
 
 if TYPE_CHECKING:
@@ -40,13 +40,13 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def read_workbook(data: bytes, sheet: str | None) -> RawTable:
+def read_workbook(data: bytes, options: Options) -> RawTable:
     """Read the sheet that is named, or else the one that plainly holds the data."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            sheet = _data_sheet(book) if sheet is None else sheet
+            sheet = _data_sheet(book) if options.sheet is None else options.sheet
             grid = _grid(book, sheet)
             notes = [f"Read the sheet '{sheet}'."] if len(book.sheet_names) > 1 else []
     except CalamineError as error:
@@ -58,8 +58,8 @@ def read_workbook(data: bytes, sheet: str | None) -> RawTable:
     sample = list(islice(((place, row) for place, row in texts if not is_blank(row)), SAMPLE_ROWS))
     if not sample:
         raise InputError(f"the sheet '{sheet}' is empty. Name another with --sheet.", "sheet")
-    header = find_header([row for _, row in sample])
-    names, start = sample[header.row][1], sample[header.last_row][0] + 1
+    header = find_header([row for _, row in sample], options.no_header)
+    names, start = header.names, sample[header.n_rows - 1][0] + 1 if header.n_rows else 0
     converted = [as_texts(name, cells) for name, cells in zip(names, grid[start:].T, strict=True)]
     body = find_body(names, [column for column, _ in converted])
     notes += [*header.notes, *body.notes, *(note for _, mixed in converted for note in mixed)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
+from statistics import mode
 
 import numpy as np
 
@@ -22,12 +23,12 @@ _SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "mean", "averag
 
 @dataclass(frozen=True)
 class Header:
-    """The row of names, and the last row before the data, as places in the sample."""
+    """The columns' names, and how many of the sample's rows come before the data."""
 
-    row: int
-    last_row: int
+    names: list[str]
+    n_rows: int
     notes: list[str]
-    missing_codes: frozenset[str]
+    missing_codes: frozenset[str] = frozenset()
 
 
 def is_blank(row: Sequence[str]) -> bool:
@@ -35,8 +36,11 @@ def is_blank(row: Sequence[str]) -> bool:
     return not trimmed("".join(row))
 
 
-def find_header(sample: Sequence[Sequence[str]]) -> Header:
+def find_header(sample: Sequence[list[str]], no_header: bool) -> Header:
     """Find the names among a table's first rows, none of which is blank."""
+    if no_header:
+        names = [f"column{place}" for place in range(1, mode(map(len, sample)) + 1)]
+        return Header(names, 0, [f"With no header, the columns are column1 to {names[-1]}."])
     rows = [[tidied(cell) for cell in row[:_SAMPLE_COLUMNS]] for row in sample]
     filled = [sum(map(bool, row)) for row in rows]
     top = next((place for place, count in enumerate(filled) if 2 * count > max(filled)), 0)
@@ -51,13 +55,17 @@ def find_header(sample: Sequence[Sequence[str]]) -> Header:
     if not n_qualtrics and _is_data(rows[top], rows[top + 1 :]):
         raise InputError(
             "there is no header: the table's first row holds values and not column names. "
-            "Add a first row that names every column."
+            "Add a first row that names every column or, for a table of answers, give "
+            "--no-header to call them column1, column2 and so on.",
+            option="no_header",
         )
     n_extra = n_qualtrics or _count_descriptions(rows[top + 1 :])
     notes = [f"Skipped {counted(top, 'row')} above the header."] if top else []
     if n_extra:
         notes.append(f"Skipped {counted(n_extra, 'row')} of descriptions under the header.")
-    return Header(top, top + n_extra, notes, missing_codes(sample[top], n_qualtrics > 0))
+    return Header(
+        sample[top], top + 1 + n_extra, notes, missing_codes(sample[top], n_qualtrics > 0)
+    )
 
 
 def _columns(row: list[str], below: list[list[str]]) -> list[tuple[str, set[str]]]:

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
@@ -21,7 +20,7 @@ from asdscreen.tables._delimited import read_delimited
 from asdscreen.tables._excel import OLD_WORKBOOK, check_extent, is_workbook, read_workbook
 from asdscreen.tables._frames import frame_source, read_frame
 from asdscreen.tables._labelled import is_labelled, read_labelled
-from asdscreen.tables._raw import RawTable, Texts
+from asdscreen.tables._raw import Options, RawTable, Texts
 from asdscreen.tables._text import as_utf8
 
 _TABLE_SUFFIXES = {".arff", ".csv", ".dta", ".ods", ".sav", ".tsv", ".xls", ".xlsx", ".zsav"}
@@ -34,17 +33,12 @@ _OTHER_FORMAT = re.compile(
 )
 
 
-class _Options(NamedTuple):
-    encoding: str | None
-    sheet: str | None
-    as_typed: bool = False
-
-
 def load_table(
     source: str | os.PathLike[str] | pd.DataFrame,
     *,
     encoding: str | None = None,
     sheet: str | None = None,
+    no_header: bool = False,
 ) -> Table:
     """Read a file or a DataFrame into clean columns of numbers and categories.
 
@@ -57,13 +51,15 @@ def load_table(
         The text's encoding, when it is not UTF-8.
     sheet
         The workbook's sheet, when several could hold the data.
+    no_header
+        The first row of a text file or a sheet is data. Columns are then column1, column2 and on.
 
     Raises
     ------
     InputError
         With the file, the place and the remedy, when the table cannot be read for certain.
     """
-    return _load(source, _Options(encoding, sheet))[0]
+    return _load(source, Options(encoding, sheet, no_header))[0]
 
 
 def load_as_typed(
@@ -71,13 +67,14 @@ def load_as_typed(
     *,
     encoding: str | None = None,
     sheet: str | None = None,
+    no_header: bool = False,
 ) -> tuple[Table, pd.DataFrame]:
     """Give what `load_table` does, and the same rows as they came, for writing back.
 
     The second has the file's own names, blank or repeated. A text file's cells are categories of
     text, so that 007 and 1.50 keep their digits. A DataFrame is given back as it is.
     """
-    table, raw = _load(source, _Options(encoding, sheet, as_typed=True))
+    table, raw = _load(source, Options(encoding, sheet, no_header, as_typed=True))
     if isinstance(source, pd.DataFrame):
         return table, source
     columns = {
@@ -90,7 +87,7 @@ def load_as_typed(
 
 
 def _load(
-    source: str | os.PathLike[str] | pd.DataFrame, options: _Options
+    source: str | os.PathLike[str] | pd.DataFrame, options: Options
 ) -> tuple[Table, RawTable]:
     if isinstance(source, pd.DataFrame):
         origin = frame_source(source)
@@ -131,12 +128,11 @@ def _contents(path: Path) -> bytes:
         ) from None
 
 
-def _read(data: bytes, options: _Options, in_zip: bool = False) -> RawTable:
-    encoding, sheet, as_typed = options
+def _read(data: bytes, options: Options, in_zip: bool = False) -> RawTable:
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         member = _unzipped(data)
         if member is None:
-            return read_workbook(data, sheet)
+            return read_workbook(data, options)
         if in_zip:
             raise InputError("this is a zip inside a zip. Unpack it and give the table itself.")
         name, contents = member
@@ -144,19 +140,19 @@ def _read(data: bytes, options: _Options, in_zip: bool = False) -> RawTable:
             raw = _read(contents, options, in_zip=True)
         return replace(raw, notes=[f"Read '{name}' from the zip.", *raw.notes])
     if data.startswith(OLD_WORKBOOK):
-        return read_workbook(data, sheet)
-    if sheet is not None:
+        return read_workbook(data, options)
+    if options.sheet is not None:
         raise InputError("this is not a workbook. Leave out --sheet.", option="sheet")
     if is_labelled(data):
-        return read_labelled(data, encoding)
+        return read_labelled(data, options.encoding)
     if _OTHER_FORMAT.match(data):
         raise InputError(f"this kind of file is not read. Save the table as {_FORMATS}.")
-    data = as_utf8(data, encoding).removesuffix(b"\x1a")
+    data = as_utf8(data, options.encoding).removesuffix(b"\x1a")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if not data or data.isspace():
         raise InputError("the file is empty. Check that the whole table was saved.")
-    return (read_arff if is_arff(data) else read_delimited)(data, as_typed)
+    return read_arff(data, options.as_typed) if is_arff(data) else read_delimited(data, options)
 
 
 def _unzipped(data: bytes) -> tuple[str, bytes] | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,15 @@ from numpy.typing import NDArray
 
 from asdscreen.core import CELL_LIMIT, COLUMN_LIMIT, ROW_LIMIT, Bools, Floats
 from asdscreen.tables._text import trimmed
+
+
+class Options(NamedTuple):
+    """What the user said about a file, and whether its cells are also wanted as they were typed."""
+
+    encoding: str | None
+    sheet: str | None
+    no_header: bool
+    as_typed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
