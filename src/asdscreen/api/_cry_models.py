@@ -1,0 +1,129 @@
+"""Recordings, or a table of their features, for a cry model."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from asdscreen import audio
+from asdscreen.api._reading import File
+from asdscreen.cohorts import Choices
+from asdscreen.core import InputError, Progress, Table, counted, is_cry_feature
+from asdscreen.screening.models import (
+    ChildResults,
+    ItemOptions,
+    Model,
+    check_analysis,
+    screen_children,
+)
+from asdscreen.tables import load_table
+
+if TYPE_CHECKING:
+    from asdscreen.screening.validation import External
+
+
+def screen_cries(
+    model: Model,
+    source: File,
+    person: str | None,
+    encoding: str | None,
+    sheet: str | None,
+    jobs: int | None,
+    progress: Progress,
+) -> tuple[ChildResults, pd.DataFrame, tuple[Path | None, ...]]:
+    """Give the children's results, their units, and the files that were read."""
+    if table := _features_in(model, source, encoding, sheet):
+        child = _children(table, person or "child")
+        results = screen_children(model, table, child)
+        return results, _units(table.frame, child, results), (table.source.path,)
+    recordings = audio.list_recordings(source, person=person, encoding=encoding, sheet=sheet)
+    found = audio.extract_features(recordings, _settings(model), jobs=jobs, progress=progress)
+    child = found.units["child"].tolist()
+    table = load_table(found.units[list(found.feature_names)]) if child else None
+    results = screen_children(model, table, child, found.children_without_cry)
+    messages = (
+        *recordings.notes,
+        *(f"Left out {row.file}: {row.reason}." for row in found.rejected.itertuples()),
+        *(f"Used {row.file}, though {row.fault}." for row in found.faults.itertuples()),
+        *results.messages,
+    )
+    paths = (*recordings.paths, recordings.source.path)
+    return replace(results, messages=messages), _units(found.units, child, results), paths
+
+
+def external_cries(
+    model: Model,
+    source: File,
+    choices: Choices,
+    jobs: int | None,
+    progress: Progress,
+    encoding: str | None,
+    sheet: str | None,
+) -> External:
+    from asdscreen.screening.validation import External
+    from asdscreen.study import cries
+
+    notes: tuple[str, ...] = ()
+    if not (table := _features_in(model, source, encoding, sheet)):
+        units = cries.read_units(
+            source if isinstance(source, pd.DataFrame) else Path(source),
+            choices,
+            _settings(model),
+            encoding=encoding,
+            sheet=sheet,
+            jobs=jobs,
+            progress=progress,
+        )
+        table, choices = units.table, units.choices
+        if n_without := len(units.without_cry):
+            notes = (
+                f"Left out for having no usable cry: {counted(n_without, 'child', 'children')}.",
+            )
+    cohort, _ = cries.hold_apart(table, choices, months=0)
+    return External.of(table, replace(cohort, notes=(*cohort.notes, *notes)), ItemOptions())
+
+
+def _features_in(
+    model: Model, source: File, encoding: str | None, sheet: str | None
+) -> Table | None:
+    """Give the source as a table of units, unless it is recordings or a list of them."""
+    if not audio.is_table(source):
+        return None
+    table = load_table(source, encoding=encoding, sheet=sheet)
+    if sum(map(is_cry_feature, table.frame)) < min(2, len(model.intake.inputs)):
+        return None
+    check_analysis(model, audio.settings_in(table.frame), table.source.name)
+    return table
+
+
+def _settings(model: Model) -> audio.CrySettings:
+    analysis = model.intake.cry_analysis
+    if analysis and (
+        settings := audio.settings_in(pd.DataFrame({audio.SETTINGS_COLUMN: [analysis]}))
+    ):
+        return settings
+    raise InputError(
+        "This model learnt from a table that does not say how its recordings were analysed, so it "
+        "takes only a table of features that were measured in the same way."
+    )
+
+
+def _children(table: Table, person: str) -> list[str]:
+    frame = table.frame
+    for name in frame.columns[frame.columns.str.casefold() == person.casefold()]:
+        if frame[name].notna().all():
+            return [cell if isinstance(cell, str) else f"{cell:.15g}" for cell in frame[name]]
+        problem = f"data row {frame[name].isna().idxmax()} has no '{name}'. Fill it in."
+        break
+    else:
+        problem = f"no column '{person}' says which child each cry is from. Name it with --person."
+    raise InputError(f"{table.source.name}: {problem}", "person")
+
+
+def _units(frame: pd.DataFrame, child: list[str], results: ChildResults) -> pd.DataFrame:
+    flagged = [None] * len(child) if results.is_flagged is None else results.is_flagged
+    places = frame.filter(["file", "start", "end"]).reset_index(drop=True)
+    return places.assign(child=child, flagged=pd.array(flagged, dtype="boolean"))

@@ -1,0 +1,215 @@
+"""Saved models: opening one, screening new people with it and testing it."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.api._reading import File, Names, split_names
+from asdscreen.api._scoring import OneForm, _as_file
+from asdscreen.cohorts import Choices
+from asdscreen.core import InputError, OutputError, Progress, no_progress, printable, staged_file
+from asdscreen.screening import models
+from asdscreen.tables import load_as_typed, load_table, with_columns, write_table
+
+if TYPE_CHECKING:
+    from asdscreen.api._results import ValidationResult
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PredictResult:
+    """New people's results. Printing it gives the messages, and no person's row.
+
+    Attributes
+    ----------
+    results
+        `score`, `result`, `reasons`, `result_text` and `result_note`, one row for each of the
+        input's. From cries it has a row a child, with `child` and `units` and no note.
+    table
+        The input's rows as they came, followed by those columns. From cries, `results`.
+    units
+        From cries, a row a unit: `child`, any `file`, `start` and `end`, and `flagged`, which is
+        missing for a model that sees only a child's mean.
+    """
+
+    results: pd.DataFrame
+    table: pd.DataFrame
+    messages: tuple[str, ...]
+    units: pd.DataFrame | None
+    _inputs: tuple[Path, ...]
+
+    def save(self, out: str | os.PathLike[str] | TextIO) -> None:
+        """Write `table` to a .csv, .tsv or .xlsx file, or as CSV to an open text stream."""
+        target = Path(out) if isinstance(out, str | os.PathLike) else out
+        write_table(self.table, target, self._inputs)
+
+    def __repr__(self) -> str:
+        return "\n".join(map(printable, self.messages))
+
+
+class ScreeningModel:
+    """A fitted model, from `load_model` or a study's `.model`. Printing it gives its card."""
+
+    def __init__(self, model: models.Model, path: Path | None = None, withheld: str = "") -> None:
+        self._model, self._path, self._withheld = model, path, withheld
+
+    @property
+    def card(self) -> models.Card:
+        """What it is, what it learnt from and how it did."""
+        return self._model.card
+
+    @property
+    def inputs(self) -> tuple[models.Input, ...]:
+        """What to ask for: each input's `name`, `kind` and `answers`, and an item's `number`."""
+        return self._model.intake.inputs
+
+    @property
+    def instrument(self) -> str | None:
+        return self._model.intake.instrument
+
+    @property
+    def takes_cries(self) -> bool:
+        return self._model.intake.takes_cries
+
+    def predict(
+        self,
+        data: File | OneForm,
+        *,
+        items: Names | None = None,
+        coding: str | None = None,
+        person: str | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        jobs: int | None = None,
+        progress: Progress = no_progress,
+    ) -> PredictResult:
+        """Screen a file, a DataFrame or one person's answers; with a cry model, recordings too.
+
+        Each option is the command line's of the same name.
+        """
+        choices = Choices(items=split_names(items or ()), coding=coding)
+        if self.takes_cries:
+            from asdscreen.api._cry_models import screen_cries
+
+            found, units, paths = screen_cries(
+                self._model, _as_file(data), person, encoding, sheet, jobs, progress
+            )
+            return PredictResult(
+                found.frame, found.frame, found.messages, units, self._with(*paths)
+            )
+        if person:
+            raise InputError("--person is for cries. This model gives each row a result.", "person")
+        table, rows = load_as_typed(_as_file(self._named(data)), encoding=encoding, sheet=sheet)
+        options = models.ItemOptions(choices.items, choices.coding)
+        readings = models.read_inputs(table, self._model.intake, options)
+        results = models.screen_rows(self._model, readings)
+        return PredictResult(
+            results.frame.set_axis(rows.index),
+            with_columns(rows, results.frame),
+            (*table.notes, *results.messages),
+            None,
+            self._with(table.source.path),
+        )
+
+    def validate(
+        self,
+        data: File,
+        *,
+        outcome: str | None = None,
+        positive: Names | float | None = None,
+        outcome_source: str | None = None,
+        person: str | None = None,
+        items: Names | None = None,
+        coding: str | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        seed: int = 0,
+        jobs: int | None = None,
+        progress: Progress = no_progress,
+    ) -> ValidationResult:
+        """Test the model on people with known outcomes, beside the instrument's own cut-off."""
+        from asdscreen.api._results import ValidationResult
+        from asdscreen.screening.validation import read_external, validate
+        from asdscreen.study import Plan, Run, Study, versions
+
+        plan, card = Plan(seed=seed, jobs=jobs), self.card
+        choices = Choices(
+            outcome=outcome,
+            positive=() if positive is None else split_names(positive),
+            outcome_source=outcome_source,
+            person=person,
+            items=split_names(items or ()),
+            coding=coding,
+        )
+        file = {"encoding": encoding, "sheet": sheet}
+        if self.takes_cries:
+            from asdscreen.api._cry_models import external_cries
+
+            external = external_cries(self._model, data, choices, plan.n_jobs, progress, **file)
+        else:
+            as_trained = {
+                "outcome": card.outcome.column,
+                "positive": card.positive_values,
+                "person": card.person,
+            }
+            table = load_table(data, **file)
+            external = read_external(table, self._model.intake, choices, as_trained)
+        given = {name: value for name, value in (vars(choices) | file).items() if value}
+        command = self._command(
+            external.table.source.path, given | ({"seed": seed} if seed else {})
+        )
+        validation = validate(self._model, external, seed)
+        run = Run(command, seed, versions())
+        return ValidationResult.of(Study("Validation", external.audit, run, validation=validation))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a model file."""
+        if self._withheld:
+            raise OutputError(self._withheld, "save_model")
+        with staged_file(Path(path)) as staged:
+            models.write_model(self._model, staged)
+
+    def __repr__(self) -> str:
+        from asdscreen.report import card_lines
+
+        return "\n".join(printable(f"{label}: {text}") for label, text in card_lines(self._model))
+
+    def _named(self, data: File | OneForm) -> File | OneForm:
+        """Take a list as one person's inputs in the model's order."""
+        if isinstance(data, list | tuple | np.ndarray) and len(data) == len(self.inputs):
+            return {each.name: answer for each, answer in zip(self.inputs, data, strict=True)}
+        return data
+
+    def _with(self, *paths: Path | None) -> tuple[Path, ...]:
+        return tuple(filter(None, (self._path, *paths)))
+
+    def _command(self, file: Path | None, options: Mapping[str, Any]) -> str:
+        from asdscreen.api._rerun import _as_argument, _shell_options
+
+        if file is None or self._path is None:
+            arguments = [repr(file.name) if file else "data"]
+            arguments += [f"{name}={value!r}" for name, value in options.items()]
+            return f"model.validate({', '.join(arguments)})"
+        files = map(_as_argument, (self._path.name, file.name))
+        return shlex.join(["asdscreen", "validate", *files, *_shell_options(options)])
+
+
+def load_model(path: str | os.PathLike[str]) -> ScreeningModel:
+    """Open a model file, or the one in a study's folder. Nothing in it is run.
+
+    Raises
+    ------
+    InputError
+        For a file that is damaged, too large or in a newer format.
+    """
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for '~x.asdmodel')
+    if file.is_dir():
+        file /= models.MODEL_FILE
+    return ScreeningModel(models.read_model(file), file)

@@ -1,0 +1,68 @@
+"""A model's card in words."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from asdscreen.core import counted, listed, quoted
+from asdscreen.report._format import estimate, percent
+
+if TYPE_CHECKING:
+    from asdscreen.screening.models import Card, Model
+
+_METRICS = {"auc": "AUC", "sensitivity": "sensitivity", "specificity": "specificity"}
+
+
+def card_lines(model: Model) -> list[tuple[str, str]]:
+    """Give the card as labels and sentences."""
+    card, intake = model.card, model.intake
+    takes = quoted((each.name for each in intake.inputs), most=12)
+    if intake.form:
+        takes += f", with items scored as the {intake.form.instrument.name}"
+    if intake.takes_cries:
+        takes = f"Cries, as {counted(len(intake.inputs), 'acoustic feature')}"
+    lines = [
+        ("Model", f"{card.name} ({card.model})."),
+        ("Caution", " ".join(card.caveats)),
+        *origin_lines(card),
+        ("Takes", f"{takes}."),
+        ("Refers", _threshold(model)),
+        (
+            "Holds",
+            "Training people's rows: share it as you would the data." * model.predictor.holds_rows,
+        ),
+    ]
+    return [(label, text) for label, text in lines if text]
+
+
+def origin_lines(card: Card) -> list[tuple[str, str]]:
+    outcome, metrics = card.outcome, card.metrics
+    figures = listed(
+        f"{words} {estimate(metrics[m])}" for m, words in _METRICS.items() if m in metrics
+    )
+    return [
+        (
+            "Learnt from",
+            f"{counted(card.n_people, 'person', 'people')} in {card.source}. '{outcome.column}' "
+            f"was '{outcome.positive}' for {card.n_cases:,} "
+            f"({percent(card.n_cases / card.n_people)}); its source is "
+            f"{outcome.source or 'not stated'}.",
+        ),
+        ("In that study", f"{figures}, by {card.design}."),
+    ]
+
+
+def _threshold(model: Model) -> str:
+    if model.rule.thresholds is None:
+        flags_above = model.predictor.flags_above
+        if model.predictor.is_own:
+            return "Where the estimator flags."
+        shown = float(f"{flags_above:.12g}")
+        return (
+            f"At a score of {shown:g} or more."
+            if shown > flags_above
+            else f"At a score above {shown:g}."
+        )
+    lower, upper = model.rule.thresholds
+    band = f" From {lower:.3g} up to that, the result is indeterminate." if lower < upper else ""
+    return f"At a score of {upper:.3g} or more, as the study's targets asked.{band}"

@@ -1,0 +1,118 @@
+"""What a test on other people comes to, in sentences."""
+
+import math
+from collections.abc import Iterator
+
+from asdscreen.core import counted, listed
+from asdscreen.evaluation import Performance
+from asdscreen.report._format import difference, estimate, fraction, measurement, percent
+from asdscreen.report._statement import Statement
+from asdscreen.screening.validation import Validation
+from asdscreen.stats import Calibration
+
+_NOTABLE = 0.25
+_MOST_NAMED = 4
+# Fewer cases or other people than this give imprecise figures (Collins et al. 2016).
+_FEWEST_FOR_PRECISION = 100
+
+
+def verdicts(found: Validation, *, is_alone: bool) -> Iterator[Statement]:
+    card = found.card
+    if is_alone:
+        origin = f"{card.name}, from {counted(card.n_people, 'person', 'people')} in {card.source}."
+        text = " ".join((origin, *card.caveats))
+        yield Statement("The model", text, "critical" if card.is_circular else "plain")
+    warning = caveat(found)
+    yield Statement(
+        "On other people",
+        f"{warning} {_accuracy(found)}".strip(),
+        "critical" if warning else "plain",
+    )
+    if calibration := found.calibration:
+        faults = _faults(calibration)
+        verdict = f"are {listed(faults)}" if faults else "show no clear fault"
+        text = (
+            f"The model's probabilities {verdict}: calibration slope "
+            f"{estimate(calibration.slope)}, intercept {estimate(calibration.intercept)}."
+        )
+        yield Statement("Calibration there", text, "warning" if faults else "plain")
+    yield Statement("The two cohorts", _differences(found))
+
+
+def caveat(found: Validation) -> str:
+    if found.is_training_file:
+        return "This is the file that the model learnt from, so these figures are no validation."
+    if found.audit.circular:
+        return (
+            f"The outcome of {found.audit.cohort.source.name} is circular, so these figures are "
+            "not evidence of screening accuracy."
+        )
+    return ""
+
+
+def left_out(found: Validation) -> str:
+    reasons = {
+        "who also occur in the training file": found.n_shared,
+        "with too many gaps for a result": found.n_incomplete,
+    }
+    clauses = [f"{n:,} {reason}" for reason, n in reasons.items() if n]
+    return f" Left out: {listed(clauses)}." if clauses else ""
+
+
+def _accuracy(found: Validation) -> str:
+    text = (
+        f"For {found.n_people:,} people in {found.audit.cohort.source.name}, with "
+        f"{counted(found.n_cases, 'case')}, {found.card.name} has {_figures(found.performance)}."
+    )
+    if found.indeterminate:
+        text += (
+            f" Results are indeterminate for {percent(found.indeterminate.value)}, who count here "
+            "as not referred."
+        )
+    for cutoff, contrast in zip(found.cutoffs, found.contrasts, strict=True):
+        text += (
+            f" The {cutoff.learner.name} has {_figures(cutoff)}. The model's AUC minus that is "
+            f"{difference(contrast.difference)}: {contrast.verdict}."
+        )
+    if min(found.n_cases, found.n_people - found.n_cases) < _FEWEST_FOR_PRECISION:
+        text += f" With under {_FEWEST_FOR_PRECISION} of either outcome, these are imprecise."
+    return text + left_out(found)
+
+
+def _figures(performance: Performance) -> str:
+    metrics = performance.metrics
+    return (
+        f"AUC {estimate(metrics['auc'])}, sensitivity {fraction(metrics['sensitivity'].value)} and "
+        f"specificity {fraction(metrics['specificity'].value)}"
+    )
+
+
+def _faults(calibration: Calibration) -> list[str]:
+    faults = {
+        "overconfident (too near 0 and 1)": calibration.is_overconfident,
+        "too cautious": calibration.slope.low > 1,
+        "too high on the whole": calibration.intercept.high < 0,
+        "too low on the whole": calibration.intercept.low > 0,
+    }
+    return [words for words, applies in faults.items() if applies]
+
+
+def _differences(found: Validation) -> str:
+    notable = [row for row in found.differences.itertuples() if math.fabs(row.smd) >= _NOTABLE]
+    clauses = [
+        f"{row.variable} {shown(row.here)} against {shown(row.training)}"
+        for row in notable
+        for shown in [percent if row.is_share else measurement]
+    ]
+    text = (
+        f"These people differ from those in training: {listed(clauses, most=_MOST_NAMED)}."
+        if clauses
+        else f"None of the {len(found.differences)} figures compared differs by a quarter of a "
+        "standard deviation."
+    )
+    if not found.was_compared:
+        text += (
+            " A model file cannot show whether anyone is in both; asdscreen audit, given both "
+            "files, can."
+        )
+    return text

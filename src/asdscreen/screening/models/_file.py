@@ -1,0 +1,141 @@
+"""The model file: a zip of `model.json` and `arrays.bin`. Opening one runs no code."""
+
+import json
+import zlib
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+import numpy as np
+
+from asdscreen.core import COLUMN_LIMIT, InputError, Outcome
+from asdscreen.instruments import CODINGS, FORMS
+from asdscreen.learners.forms import STORED_TYPES, check_predictor, require
+from asdscreen.screening.decisions import DecisionRule, Targets
+from asdscreen.screening.models._card import Card, Summary
+from asdscreen.screening.models._codec import Decoder, Encoder
+from asdscreen.screening.models._intake import Input, Intake
+from asdscreen.screening.models._model import Model
+from asdscreen.stats import Estimate
+
+MODEL_FILE = "model.asdmodel"
+FORMAT, VERSION = "asdscreen-model", 1
+_JSON, _ARRAYS = "model.json", "arrays.bin"
+MOST_BYTES = {_JSON: 50_000_000, _ARRAYS: 1_000_000_000}
+_TYPES = STORED_TYPES | {
+    "model": Model,
+    "card": Card,
+    "outcome": Outcome,
+    "estimate": Estimate,
+    "targets": Targets,
+    "summary": Summary,
+    "intake": Intake,
+    "input": Input,
+    "decision-rule": DecisionRule,
+}
+_UNREADABLE = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
+
+
+def write_model(model: Model, path: Path) -> None:
+    """The same model always gives the same bytes."""
+    with ZipFile(path, "w") as archive:
+        for name, content in _members(model).items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED, compresslevel=1)
+
+
+def fits_in_a_file(model: Model) -> bool:
+    return all(len(content) <= MOST_BYTES[name] for name, content in _members(model).items())
+
+
+def _members(model: Model) -> dict[str, bytes | bytearray]:
+    encoder = Encoder(_TYPES)
+    stored = {"format": FORMAT, "version": VERSION, "model": encoder.encode(model)}
+    return {_JSON: json.dumps(stored, indent=1).encode(), _ARRAYS: encoder.arrays}
+
+
+def read_model(path: Path) -> Model:
+    """Open a model file and check all of it, or raise one InputError."""
+    if not path.is_file():
+        raise InputError(f"There is no model file '{path}'. A study saves one as {MODEL_FILE}.")
+    stored, arrays = _unpack(path)
+    try:
+        model: Model = Decoder(_TYPES, arrays).decode(stored.get("model"), Model)
+        _check(model)
+    except ValueError as error:
+        reason = str(error).splitlines()[0].rstrip(".")
+        raise InputError(
+            f"{path.name}: the model file is damaged: {reason}. Get a fresh copy, or run its "
+            "study again."
+        ) from None
+    return model
+
+
+def _unpack(path: Path) -> tuple[dict[str, Any], bytes]:
+    try:
+        with ZipFile(path) as archive:
+            stored = json.loads(_member(archive, _JSON, path))
+            if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+                raise ValueError
+            _check_version(stored["version"], path)
+            return stored, _member(archive, _ARRAYS, path)
+    except InputError:
+        raise
+    except PermissionError:
+        raise InputError(f"{path.name}: you do not have permission to read it.") from None
+    except _UNREADABLE:
+        raise InputError(
+            f"{path.name}: this is not a model file, or it is damaged. Give the {MODEL_FILE} that "
+            "a study saved, or get a fresh copy."
+        ) from None
+
+
+def _member(archive: ZipFile, name: str, path: Path) -> bytes:
+    entry = archive.getinfo(name)
+    if entry.file_size > MOST_BYTES[name]:
+        raise InputError(
+            f"{path.name}: its {name} has {entry.file_size:,} bytes, and the limit is "
+            f"{MOST_BYTES[name]:,}. No study saves so large a model."
+        )
+    # Other methods unpack without bound, whatever size is declared.
+    require(entry.compress_type in (ZIP_STORED, ZIP_DEFLATED), "its members")
+    with archive.open(entry) as member:
+        return member.read(entry.file_size)
+
+
+def _check_version(version: object, path: Path) -> None:
+    if type(version) is int and version > VERSION:
+        raise InputError(
+            f"{path.name}: the model file is in a newer format than this asdscreen reads, which "
+            f"is version {VERSION}. Upgrade asdscreen."
+        )
+    require(version == VERSION, "its versions")
+
+
+def _check(model: Model) -> None:
+    intake, card = model.intake, model.card
+    _check_intake(intake)
+    require(0 < card.n_cases < card.n_people and "auc" in card.metrics, "the card's figures")
+    lower, upper = model.rule.thresholds or (0, 0)
+    require(lower <= upper and not np.isnan(model.predictor.flags_above), "the thresholds")
+    require(np.isfinite(model.rule.log_odds or 0), "the log odds")
+    n_levels = [len(each.answers) if each.kind == "category" else 0 for each in intake.inputs]
+    check_predictor(model.predictor, np.array(n_levels))
+    usual = np.array([each.usual for each in intake.inputs]).T
+    score, _ = model.predict(np.vstack([usual, np.full(len(n_levels), np.nan)]))
+    require(np.isfinite(score), "its scores")
+
+
+def _check_intake(intake: Intake) -> None:
+    names = {each.name for each in intake.inputs}
+    require(0 < len(names) == len(intake.inputs) <= COLUMN_LIMIT.most, "the inputs")
+    require(intake.instrument in (None, *FORMS) and intake.coding in (None, *CODINGS), "the items")
+    for each in intake.inputs:
+        require(np.isfinite([each.high - each.low, *each.usual]), "the inputs' ranges")
+        require(each.low <= each.high, "the inputs' ranges")
+        if each.kind == "category":
+            codes = range(len(each.answers))
+            require(len(set(each.answers)) == len(codes), "the categories")
+            require([code in codes for code in each.usual], "the categories")
+    if form := intake.form:
+        numbers = [item.number for item in intake.items]
+        require(len(set(numbers) & set(range(1, len(form.keys) + 1))) == len(numbers), "the items")

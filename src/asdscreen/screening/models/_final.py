@@ -1,0 +1,142 @@
+"""Fitting one of a study's models on everyone."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from asdscreen.audit import Audit, Severity
+from asdscreen.core import Cohort, Exclusion, InputError, Role, quoted
+from asdscreen.evaluation import Comparison, Performance
+from asdscreen.learners import Features, Training
+from asdscreen.learners.forms import export
+from asdscreen.screening.decisions import DecisionRule, Decisions, Targets, fit_rule
+from asdscreen.screening.models._card import Card, profile
+from asdscreen.screening.models._file import MODEL_FILE, fits_in_a_file, write_model
+from asdscreen.screening.models._intake import Intake, summary_of, without_rare_names
+from asdscreen.screening.models._model import Model
+from asdscreen.stats import Estimate
+
+_PERSONAL = (Exclusion.IDENTIFIER, Exclusion.FREE_TEXT)
+
+
+@dataclass(frozen=True, eq=False)
+class FinalModel:
+    """A study's model, if it could be fitted. `withheld` says why it is not saved, if it is not."""
+
+    model: Model | None
+    withheld: str = ""
+
+    def save_in(self, folder: Path) -> None:
+        if self.model and not self.withheld:
+            write_model(self.model, folder / MODEL_FILE)
+
+    def for_cries(self, analysis: str | None) -> Self:
+        """Record the audio settings that made the features."""
+        if self.model is None:
+            return self
+        intake = replace(self.model.intake, cry_analysis=analysis)
+        return replace(self, model=replace(self.model, intake=intake))
+
+
+def finalise(
+    audit: Audit,
+    comparison: Comparison,
+    decisions: Decisions,
+    label: str | None,
+    *,
+    seed: int,
+    n_jobs: int | None,
+    versions: Mapping[str, str],
+) -> FinalModel:
+    """Fit the model with this label on everyone, or else the recommended one."""
+    by_label = {each.learner.label: each for each in comparison.models}
+    if label and label not in by_label:
+        return FinalModel(None, f"'{label}' failed in the comparison, so no model was saved.")
+    performance = by_label[label] if label else comparison.recommended.performance
+    learner, cohort = performance.learner, without_rare_names(audit.cohort)
+    try:
+        fitted = Training.on_everyone(cohort, seed).fit(learner)
+    except Exception as error:  # As in the folds, a learner's failure is not the study's.
+        return FinalModel(None, f"{learner.name} could not be fitted on everyone: {error}")
+    names, predictor = export(fitted, cohort)
+    intake = Intake.of(cohort, names, learner.item_sum)
+    rule = _rule(cohort, performance, decisions, seed, n_jobs)
+    values = Features.of(summary_of(cohort, names, learner.item_sum)).values
+    kept = [column for column in cohort.kept if column.name in names]
+    card = Card(
+        model=learner.label,
+        name=learner.name,
+        source=cohort.source.name,
+        sha256=cohort.source.sha256,
+        is_simulated=cohort.source.simulated,
+        n_people=cohort.n_people,
+        n_cases=cohort.n_cases,
+        outcome=cohort.outcome,
+        positive_values=tuple(
+            map(str, np.atleast_1d(np.array(cohort.options.get("positive", ()))))
+        ),
+        person=next(iter(cohort.named(Role.PERSON)), None),
+        is_circular=audit.circular is not None,
+        is_confounded=any(
+            (found.code, found.severity) == ("recording-confound", Severity.CRITICAL)
+            for found in audit.findings
+        ),
+        kept=tuple(column.name for column in kept),
+        design=comparison.splitter.description,
+        metrics=_metrics(performance, rule, decisions),
+        targets=decisions.plan.targets if rule.thresholds else Targets(),
+        profile=tuple(profile(cohort, np.arange(cohort.n_people), intake, values)),
+        seed=seed,
+        versions=dict(versions),
+    )
+    model = Model(card, intake, predictor, rule)
+    personal = [column.name for column in kept if column.exclusion in _PERSONAL]
+    return FinalModel(model, _why_withheld(model, personal, is_named=label is not None))
+
+
+def _rule(
+    cohort: Cohort, performance: Performance, decisions: Decisions, seed: int, n_jobs: int | None
+) -> DecisionRule:
+    learner = performance.learner
+    if learner is decisions.learner and decisions.probabilities:
+        return decisions.probabilities.final_rule
+    # With too few people for inner folds, the learner's own score and flag stand.
+    with suppress(InputError):
+        return fit_rule(cohort, learner, targets=decisions.plan.targets, seed=seed, n_jobs=n_jobs)
+    return DecisionRule()
+
+
+def _metrics(
+    performance: Performance, rule: DecisionRule, decisions: Decisions
+) -> dict[str, Estimate]:
+    """Give sensitivity and specificity only if they were measured at the model's thresholds."""
+    metrics = {name: performance.metrics[name] for name in ("auc", "sensitivity", "specificity")}
+    if rule.thresholds is None:
+        return metrics
+    for each in decisions.strategies:
+        if each.is_for_targets and each.learner is performance.learner:
+            point = each.point
+            return metrics | {"sensitivity": point.sensitivity, "specificity": point.specificity}
+    return {"auc": metrics["auc"]}
+
+
+def _why_withheld(model: Model, personal: list[str], *, is_named: bool) -> str:
+    card = model.card
+    if model.predictor.is_own:
+        return (
+            f"{card.name} is your own estimator, which a model file cannot hold. To save one of "
+            "the catalogue's, name it with --save-model."
+        )
+    if not fits_in_a_file(model):
+        return f"{card.name} is too large for a model file. Name another with --save-model."
+    if is_named or not (model.predictor.holds_rows or personal):
+        return ""
+    holds = "training people's rows" if model.predictor.holds_rows else f"{quoted(personal)}"
+    return (
+        f"{card.name} holds {holds}, and model files get shared. To save it all the same, give "
+        f"--save-model {card.model}; or name another model."
+    )

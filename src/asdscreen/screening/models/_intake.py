@@ -1,0 +1,157 @@
+"""What a model must be told about a person."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.core import Cohort, Floats, ItemSum, is_cry_feature
+from asdscreen.instruments import FORMS, Form
+from asdscreen.learners import Features, medians
+from asdscreen.screening.decisions import FEWEST_NAMED
+
+OTHER = "(other)"
+"""Stands for every category that too few people had for it to be named."""
+
+
+@dataclass(frozen=True)
+class Input:
+    """One thing to ask for.
+
+    Attributes
+    ----------
+    answers
+        A category's values, or an item's answers in printed order if it takes words.
+    number, topic
+        An item's place on a known instrument, from 1, and our label for it.
+    low, high
+        An item's fewest and most points, or round numbers on either side of the training values.
+    usual
+        The median or the commonest category's position: among other people, then among cases.
+    """
+
+    name: str
+    kind: Literal["item", "number", "category"]
+    answers: tuple[str, ...]
+    number: int | None
+    topic: str
+    low: float
+    high: float
+    usual: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Intake:
+    """A model's inputs, and how they were written down in training.
+
+    `coding` is what the items' numbers were. `cry_analysis` is the audio settings, as text.
+    """
+
+    inputs: tuple[Input, ...]
+    instrument: str | None = None
+    coding: str | None = None
+    cry_analysis: str | None = None
+
+    @classmethod
+    def of(cls, cohort: Cohort, names: Sequence[str], item_sum: ItemSum | None = None) -> Self:
+        """Describe these columns, or a sum's items as that sum scores them."""
+        instrument, on_form = cohort.instrument.id if cohort.instrument else None, cohort.items
+        if item_sum and item_sum.short_form:
+            instrument, on_form = item_sum.short_form, item_sum.items
+        features = Features.of(summary_of(cohort, names, item_sum))
+        usual = zip(
+            *(_usual(features, cohort.people.is_case == side) for side in (False, True)),
+            strict=True,
+        )
+        inputs = map(_input, names, features.values.T, features.categories, usual)
+        points = cohort.frame[list(cohort.items)]
+        scale = points.min().min(), points.max().max()
+        form = FORMS[instrument] if instrument else None
+        return cls(
+            tuple(
+                _item(each, on_form.index(each.name), form, cohort.item_words, scale)
+                if each.name in on_form
+                else each
+                for each in inputs
+            ),
+            instrument,
+            cohort.coding,
+        )
+
+    @property
+    def form(self) -> Form | None:
+        return FORMS[self.instrument] if self.instrument else None
+
+    @property
+    def items(self) -> tuple[Input, ...]:
+        return tuple(each for each in self.inputs if each.kind == "item")
+
+    @property
+    def takes_cries(self) -> bool:
+        return all(is_cry_feature(each.name) for each in self.inputs)
+
+    def features(self, values: Floats) -> Features:
+        return Features(
+            values,
+            tuple(each.name for each in self.inputs),
+            tuple(each.answers if each.kind == "category" else None for each in self.inputs),
+        )
+
+
+def summary_of(cohort: Cohort, names: Sequence[str], item_sum: ItemSum | None) -> pd.DataFrame:
+    frame = cohort.people.frame
+    return item_sum.points(frame) if item_sum else frame[list(names)]
+
+
+def without_rare_names(cohort: Cohort) -> Cohort:
+    """Pool the categories that could point to a few people, since model files are shared."""
+    pooled = {}
+    for name, cells in cohort.frame[list(cohort.features)].select_dtypes("category").items():
+        n_people = cohort.people.frame[name].value_counts(sort=False)
+        is_named = ((n_people >= FEWEST_NAMED) & (n_people.index != OTHER)).to_numpy()
+        if not is_named.all():
+            codes = np.r_[np.where(is_named, is_named.cumsum() - 1, is_named.sum()), -1]
+            named = [*cells.cat.categories[is_named], OTHER]
+            pooled[name] = pd.Categorical.from_codes(codes[cells.cat.codes], named)
+    return replace(cohort, frame=cohort.frame.assign(**pooled)) if pooled else cohort
+
+
+def _usual(features: Features, rows: np.ndarray) -> list[float]:
+    values = features.values[rows]
+    usual = medians(values)
+    for column in np.flatnonzero(features.is_category):
+        codes = values[:, column]
+        usual[column] = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=1).argmax()
+    return usual.tolist()
+
+
+def _input(
+    name: str, cells: Floats, categories: tuple[str, ...] | None, usual: tuple[float, float]
+) -> Input:
+    if categories is not None:
+        return Input(name, "category", categories, None, "", 0, len(categories) - 1, usual)
+    low, high = np.nan_to_num([np.fmin.reduce(cells), np.fmax.reduce(cells)])
+    # Rounded outwards, since an extreme is one person's value.
+    step = 10.0 ** math.floor(math.log10(high - low or 1))
+    low, high = math.floor(low / step) * step, math.ceil(high / step) * step
+    return Input(name, "number", (), None, "", low, high, usual)
+
+
+def _item(
+    item: Input, place: int, form: Form | None, words: tuple[str, ...], scale: tuple[float, float]
+) -> Input:
+    if form is None:
+        return replace(item, kind="item", answers=words, low=scale[0], high=scale[1])
+    topics = form.instrument.topics
+    return replace(
+        item,
+        kind="item",
+        answers=form.keys[place].answers,
+        number=place + 1,
+        topic=topics[place] if topics else "",
+        low=0,
+        high=form.instrument.max_points,
+    )

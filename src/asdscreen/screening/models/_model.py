@@ -1,0 +1,85 @@
+"""A model: its card, its inputs, and the way from their values to a score and a result."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from asdscreen.core import Bools, Floats, Ints, summarise_people
+from asdscreen.learners import Features
+from asdscreen.learners.forms import Predictor
+from asdscreen.screening.decisions import DecisionRule
+from asdscreen.screening.models._card import Card
+from asdscreen.screening.models._intake import Intake
+
+MOST_BLANK = 0.2
+"""With a larger share of their inputs blank, a person gets no result."""
+_CELLS_AT_ONCE = 1_000_000
+# Far past any measurement, and small enough to be squared and summed.
+_LARGEST = 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Each person's score and `Zone`. Someone with too many gaps has the score NaN."""
+
+    score: Floats
+    zone: Ints
+
+    @property
+    def is_complete(self) -> Bools:
+        return np.isfinite(self.score)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    card: Card
+    intake: Intake
+    predictor: Predictor
+    rule: DecisionRule
+
+    @property
+    def gives_probability(self) -> bool:
+        """Whether `rule.probability` gives one."""
+        return self.predictor.gives_probability or self.rule.log_odds is not None
+
+    def score(self, values: Floats, person: Ints | None = None) -> Scored:
+        """Score each row of inputs or, with `person` (from 0), each person's rows together."""
+        summary = values if person is None else self.summarise(values, person)
+        if person is not None and self.predictor.takes_bags:
+            order = np.argsort(person, kind="stable")
+            with np.errstate(all="ignore"):
+                score, flagged = self.predictor.predict(self.coded(values[order]), person[order])
+        else:
+            score, flagged = self.predict(summary)
+        has_too_few = np.isnan(summary).sum(axis=1) > MOST_BLANK * summary.shape[1]
+        return Scored(np.where(has_too_few, np.nan, score), self.rule.zones(score, flagged))
+
+    def predict(self, values: Floats) -> tuple[Floats, Bools]:
+        """Give each row's score and flag, however many gaps it has."""
+        width = sum(
+            len(each.answers) if each.kind == "category" else 1 for each in self.intake.inputs
+        )
+        step = max(_CELLS_AT_ONCE // max(width, 32), 1)
+        with np.errstate(all="ignore"):
+            blocks = [
+                self.predictor.predict(self.coded(values[start : start + step]))
+                for start in range(0, len(values), step)
+            ]
+        score, flagged = map(np.concatenate, zip(*blocks, strict=True))
+        return score, flagged
+
+    def coded(self, values: Floats) -> Features:
+        """An unseen category, coded -1, sets no indicator, or is a gap where there are none."""
+        features = self.intake.features(np.clip(values, -_LARGEST, _LARGEST, order="C"))
+        if self.predictor.encoding is None:
+            for codes in (features.values[:, at] for at in np.flatnonzero(features.is_category)):
+                codes[codes < 0] = np.nan
+        return features
+
+    def summarise(self, values: Floats, person: Ints) -> Floats:
+        """Give one row a person, as a study does."""
+        if person.max() + 1 == len(person):
+            return values[np.argsort(person)]
+        frame = self.intake.features(values).to_frame()
+        people = summarise_people(frame, np.zeros(len(person), bool), person, person)
+        return Features.of(people.frame).values

@@ -1,0 +1,87 @@
+"""The other people: read, audited, and rid of those whom the model has seen."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from asdscreen.audit import Audit, Finding, find_overlap, run_audit
+from asdscreen.cohorts import Choices, build_cohort
+from asdscreen.core import Cohort, InputError, Ints, Table, counted
+from asdscreen.screening.models import Intake, ItemOptions, read_inputs
+
+FEWEST_OF_A_CLASS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class External:
+    """`people` are the positions of those who may be tested."""
+
+    table: Table
+    options: ItemOptions
+    audit: Audit
+    people: Ints
+    overlap: Finding | None = None
+    was_compared: bool = False
+    """Whether the training people were at hand, to be looked for."""
+
+    @classmethod
+    def of(cls, table: Table, cohort: Cohort, options: ItemOptions) -> Self:
+        return cls(table, options, run_audit(cohort), np.arange(cohort.n_people))
+
+    def without(self, training: Cohort) -> Self:
+        """Leave out the people who also occur in the training cohort."""
+        found = find_overlap(training, self.audit.cohort)
+        people = np.flatnonzero(~found.is_shared)
+        because = f"after leaving out the overlap with {training.source.name}, "
+        self.check_enough(people, because if found.finding else "")
+        return replace(self, people=people, overlap=found.finding, was_compared=True)
+
+    def check_enough(self, people: Ints, because: str) -> None:
+        n_others, n_cases = np.bincount(self.audit.cohort.people.is_case[people], minlength=2)
+        if min(n_others, n_cases) < FEWEST_OF_A_CLASS:
+            raise InputError(
+                f"{self.table.source.name}: {because}it has {counted(n_cases, 'case')} and "
+                f"{counted(n_others, 'other person', 'other people')}, which is too few to test a "
+                "model on. Give a file of other people, with both outcomes."
+            )
+
+
+def read_external(
+    table: Table, intake: Intake, choices: Choices, as_trained: Mapping[str, Any]
+) -> External:
+    """Settle the table's outcome and people, and check that it has every input.
+
+    `as_trained` holds the training file's choices. Its outcome and person columns are taken if
+    this table has them, and any other choice only where the table leaves the matter open.
+    """
+    for name in ("outcome", "person"):
+        if not getattr(choices, name) and as_trained.get(name) in table.frame:
+            choices = replace(choices, **{name: as_trained[name]})
+    options = ItemOptions(choices.items, choices.coding)
+    try:
+        readings = read_inputs(table, intake, options)
+        form = readings.whole_form
+        own = replace(
+            choices,
+            instrument=intake.instrument if form else None,
+            items=form,
+            coding=readings.coding,
+        )
+        cohort = build_cohort(table, own)
+    except InputError as error:
+        is_same_outcome = choices.outcome == as_trained.get("outcome")
+        option = error.option or ""
+        is_open = option == "items" or (option == "positive" and is_same_outcome)
+        if not is_open or getattr(choices, option) or not as_trained.get(option):
+            raise
+        return read_external(table, intake, replace(choices, **{option: as_trained[option]}), {})
+    notes = tuple(note for note in cohort.notes if _is_given(note, choices))
+    notes = tuple(dict.fromkeys([*notes, *readings.messages]))
+    return External.of(table, replace(cohort, notes=notes), options)
+
+
+def _is_given(note: str, choices: Choices) -> bool:
+    """Tell the user's own options from those that were passed on the model's behalf."""
+    return "--instrument" not in note and ("--coding" not in note or choices.coding is not None)

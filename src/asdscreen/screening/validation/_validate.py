@@ -1,0 +1,136 @@
+"""A model's accuracy and calibration on other people, beside the instrument's own cut-off."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from asdscreen import stats
+from asdscreen.audit import Audit, Finding
+from asdscreen.core import Cohort, Floats
+from asdscreen.evaluation import (
+    N_DRAWS,
+    Contrast,
+    Fold,
+    Performance,
+    Predictions,
+    Resampling,
+    Trials,
+    contrast_family,
+)
+from asdscreen.learners import Learner, Sample, Training, choose_learners
+from asdscreen.screening.decisions import Zone
+from asdscreen.screening.models import Card, Model, Summary, profile, read_inputs
+from asdscreen.screening.validation._external import External
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """How a model did on other people.
+
+    Attributes
+    ----------
+    audit
+        Of the other people's file.
+    performance
+        Only `refer` counts as a flag. `indeterminate` is the share in a band, if there is one.
+    cutoffs, contrasts
+        Each published cut-off that the file can be scored by, and the model's AUC minus its sum's.
+    calibration
+        None for a model that gives no probability.
+    differences
+        A row a `variable`: its mean in `training` and `here`, whether that `is_share`, and the
+        standardised difference `smd` (Austin 2009).
+    was_compared
+        Whether people shared with the training file could be looked for.
+    """
+
+    card: Card
+    audit: Audit
+    performance: Performance
+    indeterminate: stats.Estimate | None
+    cutoffs: tuple[Performance, ...]
+    contrasts: tuple[Contrast, ...]
+    calibration: stats.Calibration | None
+    differences: pd.DataFrame
+    overlap: Finding | None
+    was_compared: bool
+    n_shared: int
+    n_incomplete: int
+
+    @property
+    def n_people(self) -> int:
+        return len(self.performance.predictions.score)
+
+    @property
+    def n_cases(self) -> int:
+        return int(self.performance.predictions.trials.is_case.sum())
+
+    @property
+    def is_training_file(self) -> bool:
+        return self.card.sha256 is not None and self.card.sha256 == self.audit.cohort.source.sha256
+
+
+def validate(model: Model, external: External, seed: int = 0) -> Validation:
+    """Nothing is refitted: the model's own probabilities and thresholds are what is tested."""
+    cohort, card = external.audit.cohort, model.card
+    rows = external.table.frame.index.get_indexer(cohort.frame.index)
+    values = read_inputs(external.table, model.intake, external.options).values[rows]
+    scored = model.score(values, cohort.person)
+    people = external.people[scored.is_complete[external.people]]
+    external.check_enough(people, "among those who have enough answers, ")
+    trials = Trials(cohort.people, [Fold(0, 0, people[:0], people)])
+    score, zone, group = scored.score[people], scored.zone[people], cohort.people.group[people]
+    named = Learner(card.model, card.name, lambda _: model)
+    own = Predictions(named, trials, score, zone == Zone.REFER, fit_seconds=0)
+    cutoffs = _cutoffs(cohort, trials)
+    resampling = Resampling(trials, seed)
+    lower, upper = model.rule.thresholds or (0, 0)
+    here = profile(cohort, people, model.intake, model.summarise(values, cohort.person)[people])
+    return Validation(
+        card=card,
+        audit=external.audit,
+        performance=resampling.performance(own),
+        indeterminate=(
+            stats.share_interval(zone == Zone.INDETERMINATE, group) if lower < upper else None
+        ),
+        cutoffs=tuple(map(resampling.performance, cutoffs)),
+        contrasts=tuple(contrast_family([(own, each) for each in cutoffs], "auc")),
+        calibration=_calibration(model, score, trials, seed),
+        differences=_differences(card.profile, here),
+        overlap=external.overlap,
+        was_compared=external.was_compared,
+        n_shared=cohort.n_people - len(external.people),
+        n_incomplete=len(external.people) - len(people),
+    )
+
+
+def _cutoffs(cohort: Cohort, trials: Trials) -> list[Predictions]:
+    cutoffs = []
+    for learner in choose_learners(cohort):
+        if learner.is_reference:
+            training = Training.on_everyone(cohort, seed=0)
+            fitted = training.fit(learner)
+            inputs = fitted.view.inputs(Sample(training.sample.data, trials.person))
+            cutoffs.append(Predictions(learner, trials, *fitted.predict(inputs), fit_seconds=0))
+    return cutoffs
+
+
+def _calibration(
+    model: Model, score: Floats, trials: Trials, seed: int
+) -> stats.Calibration | None:
+    if not model.gives_probability:
+        return None
+    probability, group = model.rule.probability(score), trials.people.group[trials.person]
+    return stats.calibration(probability, trials.is_case, group, n_draws=N_DRAWS, seed=seed)
+
+
+def _differences(training: tuple[Summary, ...], here: list[Summary]) -> pd.DataFrame:
+    by_name = {each.variable: each for each in here}
+    rows = []
+    for then in training:
+        if now := by_name.pop(then.variable, None):
+            spread = np.hypot(then.sd, now.sd) / np.sqrt(2)
+            smd = (now.mean - then.mean) / spread if spread > 0 else np.nan
+            rows.append((then.variable, then.mean, now.mean, then.is_share, smd))
+    return pd.DataFrame(rows, columns=["variable", "training", "here", "is_share", "smd"])

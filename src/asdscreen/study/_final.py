@@ -1,0 +1,119 @@
+"""The model that a study leaves behind, and its test on another file."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from asdscreen.audit import Audit
+from asdscreen.core import Cohort, InputError, Progress, Role, Table
+from asdscreen.study._plan import Plan
+from asdscreen.study._study import Study
+from asdscreen.tables import load_table
+
+if TYPE_CHECKING:
+    from asdscreen.learners import Learner
+    from asdscreen.screening.validation import External
+
+_EXTERNAL_OPTIONS = ("outcome", "positive", "coding")
+
+
+def with_model_to_save(
+    learners: tuple[Learner, ...], cohort: Cohort, plan: Plan
+) -> tuple[Learner, ...]:
+    """Compare the model that --save-model names too, since its card needs its figures."""
+    from asdscreen.learners import choose_learners, with_preparations
+
+    label = _label(plan, learners)
+    if label is None or any(learner.label == label for learner in learners):
+        return learners
+    learner_id, _, preparation = label.partition("+")
+    try:
+        plain = [each for each in choose_learners(cohort, [learner_id]) if each.id == learner_id]
+        added = with_preparations(plain, cohort, [preparation or "none"], plan.factors)
+    except InputError as error:
+        raise InputError(f"--save-model {label}: {error}", "save_model") from None
+    if not any(learner.label == label for learner in added):
+        raise InputError(f"--save-model {label}: '{learner_id}' is not prepared so.", "save_model")
+    known = {learner.label for learner in learners}
+    return (*learners, *(learner for learner in added if learner.label not in known))
+
+
+def fit_final(study: Study, plan: Plan, progress: Progress) -> Study:
+    from asdscreen.screening.models import finalise
+
+    assert study.comparison
+    assert study.decisions
+    progress("Fitting the final model", 0, 0)
+    final = finalise(
+        study.audit,
+        study.comparison,
+        study.decisions,
+        _label(plan, study.comparison.learners),
+        seed=plan.seed,
+        n_jobs=plan.n_jobs,
+        versions=study.run.versions,
+    )
+    return replace(study, final=final)
+
+
+def prepare_external(cohort: Cohort, plan: Plan) -> External | None:
+    """Read the other file, so that it is refused before any model is fitted."""
+    if plan.external is None:
+        return None
+    from asdscreen.cohorts import Choices
+    from asdscreen.screening.models import Intake
+    from asdscreen.screening.validation import read_external
+
+    table = _load(plan.external, cohort)
+    as_trained = {
+        **cohort.options,
+        "outcome": cohort.outcome.column,
+        "person": next(iter(cohort.named(Role.PERSON)), None),
+    }
+    try:
+        choices = Choices(
+            outcome=plan.external_outcome,
+            positive=plan.external_positive or (),
+            coding=plan.external_coding,
+        )
+        external = read_external(table, Intake.of(cohort, cohort.features), choices, as_trained)
+    except InputError as error:
+        if error.option not in _EXTERNAL_OPTIONS:
+            raise
+        message = re.sub(f"--({'|'.join(_EXTERNAL_OPTIONS)})", r"--external-\1", str(error))
+        raise InputError(message, f"external_{error.option}") from None
+    return external.without(cohort)
+
+
+def with_validation(study: Study, external: External, seed: int) -> Study:
+    from asdscreen.screening.validation import validate
+
+    if study.final is None or study.final.model is None:
+        return study
+    findings = list(study.audit.findings)
+    if external.overlap:
+        findings.insert(study.audit.circular is not None, external.overlap)
+    return replace(
+        study,
+        audit=Audit(study.cohort, tuple(findings)),
+        validation=validate(study.final.model, external, seed),
+    )
+
+
+def _load(file: Any, cohort: Cohort) -> Table:
+    """The study's --encoding and --sheet are for this file too, if it needs them."""
+    try:
+        return load_table(file)
+    except InputError as error:
+        if error.option not in ("encoding", "sheet") or error.option not in cohort.options:
+            raise
+        return load_table(file, **{error.option: str(cohort.options[error.option])})
+
+
+def _label(plan: Plan, learners: tuple[Learner, ...]) -> str | None:
+    given = plan.save_model
+    if given is None or any(learner.label == given for learner in learners):
+        return given
+    return given.replace(" ", "").lower().removesuffix("+none")
