@@ -14,6 +14,9 @@ from ._experiment import ExperimentResult as ExperimentResult
 from ._experiment import compare_files as compare_files
 from ._factors import FactorResult as FactorResult
 from ._factors import analyse_factors as analyse_factors
+from ._models import PredictResult as PredictResult
+from ._models import ScreeningModel as ScreeningModel
+from ._models import load_model as load_model
 from ._papers import ReproduceResult as ReproduceResult
 from ._papers import reproduce_paper as reproduce_paper
 from ._reading import read_cohort as read_cohort
@@ -25,6 +28,7 @@ from ._results import CompareResult as CompareResult
 from ._results import RankResult as RankResult
 from ._results import ShortenResult as ShortenResult
 from ._results import StudyResult as StudyResult
+from ._results import ValidationResult as ValidationResult
 from ._scoring import ScoreResult as ScoreResult
 from ._scoring import score_answers as score_answers
 from ._scoring import write_template as write_template

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
-from asdscreen.api._reading import Data, Names, Reading, read_as, simulate_cohort, split_names
+from asdscreen.api._reading import Data, File, Names, Reading, read_as, simulate_cohort, split_names
 from asdscreen.api._rerun import rerun_command
 from asdscreen.api._results import (
     AuditResult,
@@ -28,7 +28,12 @@ _PARTS = {
     "factors": Part.FACTORS,
     "compare": Part.COMPARISON,
     "shorten": Part.SHORT_FORMS,
-    "study": Part.DESCRIPTION | Part.RANKING | Part.FACTORS | Part.COMPARISON | Part.DECISIONS,
+    "study": Part.DESCRIPTION
+    | Part.RANKING
+    | Part.FACTORS
+    | Part.COMPARISON
+    | Part.DECISIONS
+    | Part.MODEL,
 }
 
 
@@ -69,6 +74,11 @@ class Studying(Comparing, Factoring, total=False):
     target_sensitivity: float | str | None
     target_specificity: float | str | None
     subgroup: Names | None
+    save_model: str | None
+    external: File | None
+    external_outcome: str | None
+    external_positive: Names | float | None
+    external_coding: str | None
 
 
 _OPTIONS = {
@@ -137,7 +147,11 @@ def compare_models(
 def run_study(
     data: Data, *, progress: Progress = no_progress, **options: Unpack[Studying]
 ) -> StudyResult:
-    """Audit, describe, rank, factor and compare, with the options of those functions."""
+    """Audit, describe, rank, factor and compare, with the options of those functions.
+
+    The result's `model` is the recommended one, or `save_model`, fitted on everyone. `external` is
+    a file or DataFrame of other people to test it on.
+    """
     return StudyResult.of(_run("study", data, options, progress))
 
 
@@ -183,7 +197,7 @@ def _planned(options: Mapping[str, Any]) -> tuple[Plan, dict[str, Any]]:
     """Take the plan out of the options, leaving those for reading."""
     rest = {name: value for name, value in options.items() if value is not None}
     planned = {name: rest.pop(name) for name in Plan.__dataclass_fields__ if name in rest}
-    for name in planned.keys() & {"prepare", "subgroup"}:
+    for name in planned.keys() & {"prepare", "subgroup", "external_positive"}:
         planned[name] = split_names(planned[name])
     models = planned.get("models")
     if models is not None and not isinstance(models, Mapping):

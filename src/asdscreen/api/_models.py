@@ -87,6 +87,7 @@ class ScreeningModel:
         person: str | None = None,
         encoding: str | None = None,
         sheet: str | None = None,
+        no_header: bool = False,
         jobs: int | None = None,
         progress: Progress = no_progress,
     ) -> PredictResult:
@@ -106,7 +107,9 @@ class ScreeningModel:
             )
         if person:
             raise InputError("--person is for cries. This model gives each row a result.", "person")
-        table, rows = load_as_typed(_as_file(self._named(data)), encoding=encoding, sheet=sheet)
+        table, rows = load_as_typed(
+            _as_file(self._named(data)), encoding=encoding, sheet=sheet, no_header=no_header
+        )
         options = models.ItemOptions(choices.items, choices.coding)
         readings = models.read_inputs(table, self._model.intake, options)
         results = models.screen_rows(self._model, readings)
@@ -130,6 +133,7 @@ class ScreeningModel:
         coding: str | None = None,
         encoding: str | None = None,
         sheet: str | None = None,
+        no_header: bool = False,
         seed: int = 0,
         jobs: int | None = None,
         progress: Progress = no_progress,
@@ -159,9 +163,10 @@ class ScreeningModel:
                 "positive": card.positive_values,
                 "person": card.person,
             }
-            table = load_table(data, **file)
+            table = load_table(data, **file, no_header=no_header)
             external = read_external(table, self._model.intake, choices, as_trained)
-        given = {name: value for name, value in (vars(choices) | file).items() if value}
+        options = vars(choices) | file | {"no_header": no_header}
+        given = {name: value for name, value in options.items() if value}
         command = self._command(
             external.table.source.path, given | ({"seed": seed} if seed else {})
         )

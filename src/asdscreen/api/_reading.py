@@ -32,13 +32,14 @@ class Reading(TypedDict, total=False):
     outcome_source: str | None
     encoding: str | None
     sheet: str | None
+    no_header: bool
 
 
 def read_table(
-    file: File, *, encoding: str | None = None, sheet: str | None = None
+    file: File, *, encoding: str | None = None, sheet: str | None = None, no_header: bool = False
 ) -> pd.DataFrame:
     """Read a CSV, TSV, ARFF, Excel, SPSS or Stata file, with its cells cleaned."""
-    return as_frame(load_table(file, encoding=encoding, sheet=sheet))
+    return as_frame(load_table(file, encoding=encoding, sheet=sheet, no_header=no_header))
 
 
 def read_cohort(data: Data, **reading: Unpack[Reading]) -> Cohort:
@@ -57,15 +58,18 @@ def read_as(data: Data, reading: Mapping[str, Any], *, weka: bool) -> Cohort:
         raise InputError("weka=True reads cells as written, so pass the file or DataFrame.", "weka")
     if unknown := reading.keys() - Reading.__annotations__.keys():
         raise TypeError(f"Unknown option {quoted(sorted(unknown))}.")
-    given: dict[str, Any] = {name: value for name, value in reading.items() if value is not None}
+    given = {name: value for name, value in reading.items() if value is not None}
+    if not given.get("no_header"):
+        given.pop("no_header", None)
     if isinstance(data, Cohort):
         if given:
             raise InputError(f"This cohort is already read. Pass {quoted(given)} to read_cohort.")
         return data
-    table = load_table(data, encoding=reading.get("encoding"), sheet=reading.get("sheet"))
+    file = {name: given[name] for name in given.keys() & {"encoding", "sheet", "no_header"}}
+    table = load_table(data, **file)
     for option in given.keys() & {"positive", "items", "drop", "keep"}:
         given[option] = split_names(given[option], _texts_with_commas(table))
-    choices = {name: value for name, value in given.items() if name not in ("encoding", "sheet")}
+    choices = {name: value for name, value in given.items() if name not in file}
     if weka:
         return replace(verbatim_cohort(table, Choices(**choices)), options={"weka": True} | given)
     return replace(build_cohort(table, Choices(**choices)), options=given)

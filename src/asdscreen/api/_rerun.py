@@ -3,6 +3,9 @@
 import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
+from pathlib import Path
+
+import pandas as pd
 
 from asdscreen.core import Cohort
 from asdscreen.study import Plan
@@ -29,15 +32,20 @@ def rerun_command(command: str, cohort: Cohort | None, plan: Plan) -> str:
     planned = {
         field.name: getattr(plan, field.name)
         for field in fields(plan)
-        if getattr(plan, field.name) != field.default and field.name not in _WHERE_IT_RUNS
+        if field.name not in (*_WHERE_IT_RUNS, "external")
+        and getattr(plan, field.name) != field.default
     }
+    is_external_frame = isinstance(plan.external, pd.DataFrame)
+    if plan.external is not None:
+        planned["external"] = ... if is_external_frame else Path(plan.external).name
     options = {**(cohort.options if cohort else {}), **planned}
     if options.get("weka"):
         options["seed"] = plan.seed
     files = [cohort.source.path.name] if cohort and cohort.source.path else []
     is_frame = cohort is not None and not files
     models = plan.models or ()
-    if is_frame or isinstance(models, Mapping) or not all(isinstance(m, str) for m in models):
+    is_own = isinstance(models, Mapping) or not all(isinstance(m, str) for m in models)
+    if is_frame or is_external_frame or is_own:
         arguments = ["data"] if is_frame else [repr(name) for name in files]
         arguments += [f"{name}={_in_python(value)}" for name, value in options.items()]
         return f"asdscreen.{_FUNCTIONS[command]}({', '.join(arguments)})"
@@ -71,4 +79,4 @@ def _as_argument(name: str) -> str:
 
 
 def _in_python(value: object) -> str:
-    return " ".join(repr(value).split())
+    return "other_data" if value is ... else " ".join(repr(value).split())

@@ -13,13 +13,17 @@ from rich.console import Console
 from asdscreen import report
 from asdscreen.api._shown import Shown
 from asdscreen.audit import Finding
+from asdscreen.core import InputError
 from asdscreen.study import Description, Study
 
 if TYPE_CHECKING:
+    from asdscreen.api._models import ScreeningModel
     from asdscreen.evaluation import Comparison, Recommendation, Selection
     from asdscreen.features import FactorAnalysis, Ranking
     from asdscreen.screening.decisions import Decisions
+    from asdscreen.screening.models import FinalModel
     from asdscreen.screening.short_forms import ShortForms
+    from asdscreen.screening.validation import Validation
 
 
 class AuditResult(Study, Shown):
@@ -115,3 +119,19 @@ class StudyResult(RankResult, CompareResult):
     description: Description
     factors: FactorAnalysis
     decisions: Decisions
+    final: FinalModel
+
+    @property
+    def model(self) -> ScreeningModel:
+        """The recommended model, or `save_model`, fitted on everyone."""
+        from asdscreen.api._models import ScreeningModel
+
+        if self.final.model is None:
+            raise InputError(self.final.withheld, "save_model")
+        return ScreeningModel(self.final.model, withheld=self.final.withheld)
+
+
+class ValidationResult(AuditResult):
+    """An audit of other people's file, and a model's figures on them."""
+
+    validation: Validation

@@ -71,6 +71,7 @@ def score_answers(
     cutoff: int | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    no_header: bool = False,
 ) -> ScoreResult:
     """Score a file or DataFrame of completed forms, or one person's answers.
 
@@ -81,7 +82,9 @@ def score_answers(
     InputError
         When the answers do not settle something. The message names the option that does.
     """
-    table, rows = load_as_typed(_as_file(answers), encoding=encoding, sheet=sheet)
+    table, rows = load_as_typed(
+        _as_file(answers), encoding=encoding, sheet=sheet, no_header=no_header
+    )
     named = () if items is None else split_names(items)
     forms = read_forms(table, Choices(instrument=instrument, items=named, coding=coding))
     scored = score_forms(forms, cutoff)

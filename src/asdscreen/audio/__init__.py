@@ -7,12 +7,13 @@ from asdscreen.audio._facts import FACT_NAMES, Facts
 from asdscreen.audio._features import feature_names
 from asdscreen.audio._listing import Recordings, is_recording, is_table, list_recordings
 from asdscreen.audio._resume import forget_finished
-from asdscreen.audio._settings import RATE, CrySettings, settings_in
+from asdscreen.audio._settings import RATE, SETTINGS_COLUMN, CrySettings, settings_in
 from asdscreen.audio._simulate import simulate_crying, simulate_recordings
 
 __all__ = [
     "FACT_NAMES",
     "RATE",
+    "SETTINGS_COLUMN",
     "Cause",
     "CryFeatures",
     "CrySettings",

@@ -15,6 +15,7 @@ from asdscreen.cli._options import (
     Output,
 )
 from asdscreen.cli._output import run_and_show
+from asdscreen.cli._validate import SaveModel
 
 Source = Annotated[
     Path,
@@ -70,6 +71,7 @@ def study(
     reporting: Reporting = _REPORTING,
     comparing: Comparing = DEFAULT_COMPARING,
     deciding: Deciding = DEFAULT_DECIDING,
+    save_model: SaveModel = None,
 ) -> None:
     """Audit children's cries, compare SSI with other classifiers and write a report.
 
@@ -77,7 +79,9 @@ def study(
     """
     options = vars(children) | vars(analysing) | vars(reporting) | vars(comparing) | vars(deciding)
     run_and_show(
-        lambda progress: [asdscreen.run_cry_study(source, progress=progress, **options)],
+        lambda progress: [
+            asdscreen.run_cry_study(source, progress=progress, save_model=save_model, **options)
+        ],
         [source],
         output,
         default_folder=f"{source.resolve().stem}-study",

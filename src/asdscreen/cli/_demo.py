@@ -8,6 +8,7 @@ from asdscreen.cli._options import (
     Output,
 )
 from asdscreen.cli._output import run_and_show
+from asdscreen.cli._validate import SaveModel
 
 
 def demo(
@@ -15,11 +16,14 @@ def demo(
     output: Output = DEFAULT_OUTPUT,
     comparing: Comparing = DEFAULT_COMPARING,
     deciding: Deciding = DEFAULT_DECIDING,
+    save_model: SaveModel = None,
 ) -> None:
     """Run a whole study of the built-in simulated cohort."""
     run_and_show(
         lambda progress: [
-            asdscreen.run_demo(progress=progress, **vars(comparing), **vars(deciding))
+            asdscreen.run_demo(
+                progress=progress, save_model=save_model, **vars(comparing), **vars(deciding)
+            )
         ],
         [],
         output,

@@ -14,12 +14,14 @@ from asdscreen.cli._datasets import datasets
 from asdscreen.cli._demo import demo
 from asdscreen.cli._factors import factors
 from asdscreen.cli._output import say
+from asdscreen.cli._predict import predict
 from asdscreen.cli._rank import rank
 from asdscreen.cli._reproduce import reproduce
 from asdscreen.cli._score import score
 from asdscreen.cli._serve import serve
 from asdscreen.cli._shorten import shorten
 from asdscreen.cli._study import study
+from asdscreen.cli._validate import validate
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -44,6 +46,8 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
     compare,
     shorten,
     score,
+    predict,
+    validate,
     reproduce,
     serve,
 )

@@ -20,6 +20,7 @@ def predict(
     person: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    no_header: bool = False,
     jobs: int | None = None,
 ) -> None:
     """Screen new people with a saved model, and give the main reasons for each result.
@@ -43,6 +44,8 @@ def predict(
         Of a text file that is not UTF-8, such as cp1252 or utf-16.
     sheet
         The sheet of a workbook.
+    no_header
+        The first row is data. The columns are then column1, column2 and so on.
     jobs
         Threads for analysing recordings. Default: one a core.
     """
@@ -60,6 +63,7 @@ def predict(
             person=person,
             encoding=encoding,
             sheet=sheet,
+            no_header=no_header,
             jobs=jobs,
             progress=progress,
         )

@@ -21,6 +21,7 @@ def score(
     template: bool = False,
     encoding: str | None = None,
     sheet: str | None = None,
+    no_header: bool = False,
 ) -> None:
     """Score completed questionnaires, and add the results to their rows.
 
@@ -44,6 +45,8 @@ def score(
         Of a text file that is not UTF-8, such as cp1252 or utf-16.
     sheet
         The sheet of a workbook.
+    no_header
+        The first row is data. The columns are then column1, column2 and so on.
     """
     from asdscreen.core import InputError
     from asdscreen.tables import check_table_file
@@ -71,6 +74,7 @@ def score(
         cutoff=cutoff,
         encoding=encoding,
         sheet=sheet,
+        no_header=no_header,
     )
     result.save(out or sys.stdout)
     for message in result.messages:

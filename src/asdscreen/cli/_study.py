@@ -13,6 +13,7 @@ from asdscreen.cli._options import (
     Reading,
 )
 from asdscreen.cli._output import run_and_show
+from asdscreen.cli._validate import DEFAULT_TESTING, SaveModel, Testing
 
 
 def study(
@@ -24,14 +25,18 @@ def study(
     comparing: Comparing = DEFAULT_COMPARING,
     factoring: Factoring = DEFAULT_FACTORING,
     deciding: Deciding = DEFAULT_DECIDING,
+    save_model: SaveModel = None,
+    testing: Testing = DEFAULT_TESTING,
 ) -> None:
     """Audit a file, rank and factor its items, compare classifiers and write a report.
 
     The results go to a new folder named after the file, unless --out names one.
     """
-    options = vars(reading) | vars(comparing) | vars(factoring) | vars(deciding)
+    options = vars(reading) | vars(comparing) | vars(factoring) | vars(deciding) | vars(testing)
     run_and_show(
-        lambda progress: [asdscreen.run_study(file, progress=progress, **options)],
+        lambda progress: [
+            asdscreen.run_study(file, progress=progress, save_model=save_model, **options)
+        ],
         [file],
         output,
         default_folder=f"{file.stem}-study",

@@ -52,6 +52,8 @@ class _Reading:
     """Of a text file that is not UTF-8, such as cp1252 or utf-16."""
     sheet: str | None = None
     """The sheet of a workbook."""
+    no_header: bool = False
+    """The first row is data. The columns are then column1, column2 and so on."""
 
 
 DEFAULT_TESTING, _READING = Testing(), _Reading()

@@ -4,8 +4,10 @@ from asdscreen.cohorts._answers import Answers
 from asdscreen.cohorts._build import build_cohort
 from asdscreen.cohorts._choices import Choices
 from asdscreen.cohorts._download import address, cached_path, fetch, locate
+from asdscreen.cohorts._find_items import find_items
 from asdscreen.cohorts._forms import Forms, item_points, read_forms
 from asdscreen.cohorts._public import DATASETS, Dataset, find_dataset
+from asdscreen.cohorts._sheet import is_missing_code
 from asdscreen.cohorts._simulate import simulate_table
 from asdscreen.cohorts._verbatim import verbatim_cohort
 
@@ -20,6 +22,8 @@ __all__ = [
     "cached_path",
     "fetch",
     "find_dataset",
+    "find_items",
+    "is_missing_code",
     "item_points",
     "locate",
     "read_forms",

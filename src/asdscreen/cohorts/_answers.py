@@ -36,6 +36,8 @@ class Answers:
     short_form: ItemSum | None = None
     invalid: tuple[InvalidCells, ...] = ()
     notes: tuple[str, ...] = ()
+    coding: str | None = None
+    words: tuple[str, ...] = ()
 
 
 def read_answers(
@@ -94,6 +96,8 @@ def key_columns(
         renamed={old: new for old, new in zip(items, names, strict=True) if old != new},
         invalid=tuple(invalid),
         notes=(keying.note,),
+        coding=keying.coding,
+        words=keying.words,
     )
 
 

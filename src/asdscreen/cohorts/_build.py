@@ -86,6 +86,8 @@ def build_cohort(table: Table, choices: Choices = _NO_CHOICES) -> Cohort:
         invalid=(*answers.invalid, *roles.invalid),
         totals=roles.totals,
         copies=copies,
+        coding=answers.coding,
+        item_words=answers.words,
         n_without_outcome=n_left_out,
         notes=(*table.notes, found.note, *left_out, *answers.notes, *sum_notes, person_note),
     )

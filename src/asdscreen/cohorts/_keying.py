@@ -27,6 +27,8 @@ class Keying:
     points: Sequence[Floats]
     expected: str
     note: str
+    coding: str | None = None
+    words: tuple[str, ...] = ()
 
 
 def key_form(
@@ -56,6 +58,7 @@ def key_form(
             by_coding(sheet, items, form, coding),
             f"0 to {form.instrument.max_points}" if coding == "points" else "an answer's position",
             f"The items' numbers are {MEANINGS[coding]}, as {why}.",
+            coding,
         )
     if fault := misfit(sheet, columns, keying.points, is_lenient=scoring and is_worded):
         option = "instrument" if is_worded else "coding"
@@ -99,4 +102,5 @@ def _key_ordered_words(sheet: Sheet, items: Sequence[str]) -> Keying | None:
         listed(order, most=MOST_ANSWERS, last="or"),
         f"Every item scores from 0 in the order {listed(order, most=MOST_ANSWERS)}; "
         "none was reversed.",
+        words=tuple(spelling[place] for place in used),
     )

@@ -23,7 +23,7 @@ from asdscreen.core._output import (
     staged_file,
     staged_folder,
 )
-from asdscreen.core._people import People
+from asdscreen.core._people import People, summarise_people
 from asdscreen.core._progress import Progress, no_progress
 from asdscreen.core._table import Source, Table
 from asdscreen.core._words import counted, listed, printable, quoted, suggestion
@@ -69,4 +69,5 @@ __all__ = [
     "staged_file",
     "staged_folder",
     "suggestion",
+    "summarise_people",
 ]

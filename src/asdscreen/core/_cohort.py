@@ -122,6 +122,8 @@ class Cohort:
         Sentences that say what was taken and why.
     options
         The reading options that the user gave, for running the study again.
+    coding, item_words
+        What a known instrument's numbers were, and an unknown one's words in order of points.
     written
         Under `--weka`, every row as the file has it. Learners then see these cells, not `frame`'s.
     """
@@ -144,6 +146,8 @@ class Cohort:
     notes: tuple[str, ...] = ()
     options: Mapping[str, object] = field(default_factory=dict)
     written: pd.DataFrame | None = None
+    coding: str | None = None
+    item_words: tuple[str, ...] = ()
 
     def named(self, role: Role) -> tuple[str, ...]:
         """Give the names of the columns with this role."""

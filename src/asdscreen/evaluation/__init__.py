@@ -4,7 +4,7 @@ from asdscreen.evaluation._comparison import Comparison, compare
 from asdscreen.evaluation._contrasts import Contrast, contrast_family
 from asdscreen.evaluation._given_split import GivenSplit
 from asdscreen.evaluation._loop import predict_out_of_fold
-from asdscreen.evaluation._performance import N_DRAWS, Performance
+from asdscreen.evaluation._performance import N_DRAWS, Performance, Resampling
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._selection import TOLERABLE_LOSS, Recommendation, Selection
 from asdscreen.evaluation._sklearn_splits import SklearnSplits
@@ -24,6 +24,7 @@ __all__ = [
     "Performance",
     "Predictions",
     "Recommendation",
+    "Resampling",
     "Selection",
     "SklearnSplits",
     "Splitter",

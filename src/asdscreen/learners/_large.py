@@ -6,27 +6,22 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import RidgeClassifier
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from asdscreen.core import Floats, Ints
+from asdscreen.learners._plain_forms import KernelSum, NearestRows
 
 MOST_EXACT_SVM_ROWS = 2_500
 N_LANDMARKS = 400
 MOST_LANDMARK_ROWS = 20_000
 MOST_NEIGHBOUR_ROWS = 10_000
-# Past this, scikit-learn's search tree is slower than comparing every pair.
-_MOST_TREE_ROWS = 2_000
-_ROWS_AT_ONCE = 4_096
 
 
 class KernelSvm(ClassifierMixin, BaseEstimator):
     """`SVC` at its defaults, for rows that may each stand for several people.
 
     Past `MOST_EXACT_SVM_ROWS` rows it is a least-squares SVM on the same kernel, restricted to
-    random landmarks (Williams and Seeger 2001). Either way the decision value is `intercept_` plus
-    `coefficients_` times the kernel with `centres_`.
+    random landmarks (Williams and Seeger 2001). Either way `form_` holds what was learnt.
     """
 
     def __init__(self, random_state: int | None = None) -> None:
@@ -36,34 +31,28 @@ class KernelSvm(ClassifierMixin, BaseEstimator):
         weight = np.ones(len(y)) if sample_weight is None else sample_weight
         mean = np.average(X.mean(axis=1), weights=weight)
         variance = np.average(((X - mean) ** 2).mean(axis=1), weights=weight)
-        self.gamma_ = float(1 / (X.shape[1] * variance)) if variance else 1.0
+        gamma = float(1 / (X.shape[1] * variance)) if variance else 1.0
         self.approximation_ = None
         if len(X) <= MOST_EXACT_SVM_ROWS:
-            fitted = SVC(gamma=self.gamma_).fit(X, y, sample_weight=weight)
-            self.centres_, self.coefficients_ = fitted.support_vectors_, fitted.dual_coef_[0]
+            fitted = SVC(gamma=gamma).fit(X, y, sample_weight=weight)
+            centres, coefficients = fitted.support_vectors_, fitted.dual_coef_[0]
         else:
             self.approximation_ = (
                 f"With over {MOST_EXACT_SVM_ROWS:,} distinct training rows, the support vector "
                 f"machine was a least-squares one on {N_LANDMARKS} random landmarks."
             )
             kept = _sample(y, MOST_LANDMARK_ROWS, self.random_state)
-            basis = Nystroem(
-                gamma=self.gamma_, n_components=N_LANDMARKS, random_state=self.random_state
-            )
+            basis = Nystroem(gamma=gamma, n_components=N_LANDMARKS, random_state=self.random_state)
             fitted = RidgeClassifier(alpha=0.5, copy_X=False)
             fitted.fit(basis.fit_transform(X[kept]), y[kept], sample_weight=weight[kept])
-            self.centres_ = basis.components_
-            self.coefficients_ = basis.normalization_.T @ fitted.coef_.ravel()
-        self.intercept_ = float(fitted.intercept_[0])
+            centres = basis.components_
+            coefficients = basis.normalization_.T @ fitted.coef_.ravel()
+        self.form_ = KernelSum(centres, coefficients, float(fitted.intercept_[0]), gamma)
         self.classes_ = fitted.classes_
         return self
 
     def decision_function(self, X: Floats) -> Floats:
-        blocks = np.split(X, range(_ROWS_AT_ONCE, len(X), _ROWS_AT_ONCE))
-        sums = [
-            rbf_kernel(rows, self.centres_, self.gamma_) @ self.coefficients_ for rows in blocks
-        ]
-        return np.concatenate(sums) + self.intercept_
+        return self.form_.score(X)
 
     def predict(self, X: Floats) -> Ints:
         return self.classes_[(self.decision_function(X) > 0).astype(int)]
@@ -77,22 +66,20 @@ class Neighbours(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Floats, y: Ints) -> Self:
         kept = _sample(y, MOST_NEIGHBOUR_ROWS, self.random_state)
-        self.rows_, self.outcomes_ = X[kept], y[kept]
+        self.form_ = NearestRows(X[kept], y[kept])
         self.approximation_ = None
         if len(y) > MOST_NEIGHBOUR_ROWS:
             self.approximation_ = (
                 f"Neighbours were sought among {MOST_NEIGHBOUR_ROWS:,} random training rows."
             )
-        search = KNeighborsClassifier(algorithm="auto" if len(X) <= _MOST_TREE_ROWS else "brute")
-        self.search_ = search.fit(self.rows_, self.outcomes_)
-        self.classes_ = search.classes_
+        self.classes_ = self.form_.search.classes_
         return self
 
     def predict_proba(self, X: Floats) -> Floats:
-        return self.search_.predict_proba(X)
+        return self.form_.search.predict_proba(X)
 
     def predict(self, X: Floats) -> Ints:
-        return self.search_.predict(X)
+        return self.form_.search.predict(X)
 
 
 def _sample(y: Ints, most: int, seed: int | None) -> Any:

@@ -1,5 +1,6 @@
 """Three views of a study: the terminal, JSON and HTML."""
 
+from asdscreen.report._card import card_lines
 from asdscreen.report._experiment import (
     experiment_dict,
     experiment_html,
@@ -21,6 +22,7 @@ from asdscreen.report._terminal import print_study
 __all__ = [
     "REPORT",
     "as_data",
+    "card_lines",
     "check_results_folder",
     "contrasts_table",
     "experiment_dict",

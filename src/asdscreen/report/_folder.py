@@ -35,8 +35,9 @@ def html_report(study: Study) -> tuple[str, dict[str, str]]:
 
 
 def write_results(study: Study, folder: Path) -> None:
-    path = study.cohort.source.path
-    with staged_folder(folder, [path] if path else []) as stage:
+    tested = study.validation.audit.cohort if study.validation else study.cohort
+    inputs = filter(None, (study.cohort.source.path, tested.source.path))
+    with staged_folder(folder, inputs) as stage:
         write_study(study, stage)
 
 
@@ -46,6 +47,8 @@ def write_study(study: Study, stage: Path) -> None:
     for part in parts_of(study):
         tables |= part.tables()
     write_views(stage, *html_report(study), as_data(study), tables)
+    if study.final:
+        study.final.save_in(stage)
     if study.comparison:
         with (stage / _PREDICTIONS).open("w", encoding="utf-8", newline="") as file:
             file.writelines(predictions_csv(study.comparison))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import pandas as pd
 from rich.console import RenderableType
 
+from asdscreen.audit import Audit
 from asdscreen.report._statement import Statement
 from asdscreen.study import Study
 
@@ -34,6 +35,11 @@ class Part(Generic[Result]):
     def __init__(self, study: Study, result: Result) -> None:
         self.study = study
         self.result = result
+
+    @property
+    def audit(self) -> Audit:
+        """Of the people whom this part's figures show."""
+        return self.study.audit
 
     def statements(self) -> Iterable[Statement]:
         """Answers for the first screen."""

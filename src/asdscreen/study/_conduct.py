@@ -13,6 +13,7 @@ from asdscreen.audit import run_audit
 from asdscreen.core import Cohort, Progress, no_progress
 from asdscreen.study._description import describe
 from asdscreen.study._experiment import check_baseline, tabulate
+from asdscreen.study._final import fit_final, prepare_external, with_model_to_save, with_validation
 from asdscreen.study._plan import Plan
 from asdscreen.study._printed_tree import print_tree
 from asdscreen.study._study import AUDIT, Run, Study
@@ -28,6 +29,7 @@ class Part(Flag):
     FACTORS = auto()
     COMPARISON = auto()
     DECISIONS = auto()
+    MODEL = auto()
     SHORT_FORMS = auto()
 
 
@@ -45,12 +47,13 @@ def conduct(
 ) -> Study:
     if Part.DECISIONS in parts:
         plan.decision_plan(cohort)  # A bad option is refused before the long work.
+    external = prepare_external(cohort, plan)
     seed = None if parts is Part.DESCRIPTION else plan.seed
     study = Study(_KINDS.get(parts, "Study"), run_audit(cohort), Run(command, seed, versions()))
     for part, step in _STEPS.items():
         if part in parts:
             study = step(study, plan, progress)
-    return study
+    return with_validation(study, external, plan.seed) if external else study
 
 
 def versions() -> dict[str, str]:
@@ -87,6 +90,7 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
     learners = with_preparations(
         choose_learners(cohort, plan.models), cohort, prepare, plan.factors
     )
+    learners = with_model_to_save(learners, cohort, plan)
     check_baseline(learners, plan.baseline, cohort.source.name)
     comparison = compare(
         cohort,
@@ -131,6 +135,7 @@ _STEPS: dict[Part, Callable[[Study, Plan, Progress], Study]] = {
     Part.FACTORS: _factor,
     Part.COMPARISON: _compare,
     Part.DECISIONS: _decide,
+    Part.MODEL: fit_final,
     Part.DESCRIPTION: _describe,
     Part.RANKING: _rank,
     Part.SHORT_FORMS: _shorten,

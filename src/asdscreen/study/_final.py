@@ -103,13 +103,14 @@ def with_validation(study: Study, external: External, seed: int) -> Study:
 
 
 def _load(file: Any, cohort: Cohort) -> Table:
-    """The study's --encoding and --sheet are for this file too, if it needs them."""
+    """The study's --encoding, --sheet and --no-header are for this file too, if it needs them."""
     try:
         return load_table(file)
     except InputError as error:
-        if error.option not in ("encoding", "sheet") or error.option not in cohort.options:
+        if error.option not in cohort.options.keys() & {"encoding", "sheet", "no_header"}:
             raise
-        return load_table(file, **{error.option: str(cohort.options[error.option])})
+        again: dict[str, Any] = {str(error.option): cohort.options[str(error.option)]}
+        return load_table(file, **again)
 
 
 def _label(plan: Plan, learners: tuple[Learner, ...]) -> str | None:

@@ -8,6 +8,10 @@ from typing import TYPE_CHECKING
 from asdscreen.core import Cohort, InputError
 
 if TYPE_CHECKING:
+    import os
+
+    import pandas as pd
+
     from asdscreen.evaluation import Splitter
     from asdscreen.learners import Models
     from asdscreen.screening.decisions import DecisionPlan
@@ -30,6 +34,11 @@ class Plan:
     target_specificity: float | str | None = None
     subgroup: tuple[str, ...] | None = None
     baseline: str | None = None
+    save_model: str | None = None
+    external: str | os.PathLike[str] | pd.DataFrame | None = None
+    external_outcome: str | None = None
+    external_positive: tuple[str, ...] | None = None
+    external_coding: str | None = None
     folds: int | None = None
     repeats: int | None = None
     holdout: float | None = None
@@ -38,6 +47,9 @@ class Plan:
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
+        reads_external = self.external_outcome or self.external_positive or self.external_coding
+        if reads_external and self.external is None:
+            raise InputError("Name the other file with --external.", "external")
         if self.holdout is not None and (self.folds, self.repeats) != (None, None):
             raise InputError(
                 "--holdout makes one split, so it cannot go with --folds or --repeats.", "holdout"

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
     from asdscreen.features import FactorAnalysis, Ranking
     from asdscreen.screening.decisions import Decisions
+    from asdscreen.screening.models import FinalModel
     from asdscreen.screening.short_forms import ShortForms
+    from asdscreen.screening.validation import Validation
     from asdscreen.study._experiment import Experiment
     from asdscreen.study._printed_tree import PrintedTree
     from asdscreen.study._scorecard import PrintedScorecard
@@ -53,6 +55,8 @@ class Study:
     scorecard: PrintedScorecard | None = None
     short_forms: ShortForms | None = None
     cries: Cries | None = None
+    final: FinalModel | None = None
+    validation: Validation | None = None
 
     @property
     def cohort(self) -> Cohort:

@@ -5,30 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
+from asdscreen.audit import Audit
 from asdscreen.report.parts import parts_of
 from asdscreen.study import Study
 
 if TYPE_CHECKING:
     from asdscreen.report.figures._sheet import Sheet
-    from asdscreen.study.cries import Spectrogram
 
 
 def draw_figures(study: Study) -> dict[str, str]:
     """Give each figure's SVG by name. Any of them may be saved alone or inlined with the others."""
     if study.is_audit:
         return {}
-    parts = parts_of(study)
-    return draw(
-        lambda: {name: sheet for part in parts for name, sheet in part.sheets().items()},
-        caveat_of(study),
-    )
-
-
-def draw_spectrogram(shown: Spectrogram) -> str:
-    """Give one recording's spectrogram as SVG."""
-    from asdscreen.report.figures import _spectrogram
-
-    return draw(lambda: {"spectrogram": _spectrogram.draw(shown)})["spectrogram"]
+    figures: dict[str, str] = {}
+    for part in parts_of(study):
+        figures |= draw(part.sheets, _caveat(part.audit))
+    return figures
 
 
 def draw(make_sheets: Callable[[], Mapping[str, Sheet]], caveat: str = "") -> dict[str, str]:
@@ -45,8 +37,12 @@ def draw(make_sheets: Callable[[], Mapping[str, Sheet]], caveat: str = "") -> di
 
 def caveat_of(study: Study) -> str:
     """Give what must stay with a figure that is lifted out of its report."""
+    return _caveat(study.audit)
+
+
+def _caveat(audit: Audit) -> str:
     caveats = {
-        "Simulated data.": study.cohort.source.simulated,
-        "Circular outcome: this is not evidence of screening accuracy.": study.audit.circular,
+        "Simulated data.": audit.cohort.source.simulated,
+        "Circular outcome: this is not evidence of screening accuracy.": audit.circular,
     }
     return " ".join(words for words, applies in caveats.items() if applies)

@@ -9,6 +9,7 @@ from asdscreen.study import Study
 # In the report's order: the module, whose `PART` is the class, and the attribute that it shows.
 _PARTS = {
     "_comparison": "comparison",
+    "_validation": "validation",
     "_experiment": "experiment",
     "_tree": "tree",
     "_cries": "cries",
@@ -17,6 +18,7 @@ _PARTS = {
     "_preparations": "comparison",
     "_decisions": "decisions",
     "_subgroups": "decisions",
+    "_model": "final",
     "_ranking": "ranking",
     "_factors": "factors",
     "_description": "description",

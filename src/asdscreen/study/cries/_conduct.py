@@ -32,7 +32,7 @@ CITATION = (
     "spectrum disorder using cry features. PLOS ONE 15, e0241690."
 )
 _DEFAULT_MODELS = (SSI, "wsi-majority", "wsi-threshold", *DEFAULT_IDS)
-_PARTS = Part.RANKING | Part.COMPARISON | Part.DECISIONS
+_PARTS = Part.RANKING | Part.COMPARISON | Part.DECISIONS | Part.MODEL
 _MOST_PERMUTATIONS = 99_999
 
 
@@ -68,6 +68,8 @@ def conduct_cry_study(
     cohort, younger = hold_apart(units.table, units.choices, cry_plan.younger_than)
     plan = replace(plan, models=_with_ssi(plan.models))
     study = conduct(cohort, _PARTS, plan, command(cohort), progress)
+    if study.final and units.settings:
+        study = replace(study, final=study.final.for_cries(str(units.settings)))
     ran = _predictions(study.comparison)
     ssi = FittedSsi.of(cohort, ran[SSI], plan.seed)
     rules = tables.rules_table(ssi)
