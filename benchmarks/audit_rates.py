@@ -1,6 +1,6 @@
 """The audit's error rates on simulated cohorts, as given in docs/audit.md.
 
-Usage: python benchmarks/audit_rates.py [REPEATS [SEED]]
+Usage: python benchmarks/audit_rates.py [REPEATS [SEED [PEOPLE]]]
 """
 
 import runpy
@@ -81,19 +81,19 @@ def stacked(rng, answers, is_case):
     return np.vstack([other, answers]), np.r_[truth, is_case]
 
 
-def rules(rng, repeats):
+def rules(rng, repeats, n_people):
     rows = [
         (name, n, "circular-outcome" in codes(answers, is_case))
-        for _, n, kind in product(range(10 * repeats), (100, 250), (plain_rules, fitted_rules))
+        for _, n, kind in product(range(20 * repeats), (n_people,), (plain_rules, fitted_rules))
         for name, answers, is_case in kind(rng, n)
     ]
     table = pd.DataFrame(rows, columns=["rule", "people", "called"])
     print((100 * table.groupby(["rule", "people"], sort=False).called.mean()).unstack().round())
 
 
-def main(repeats=2, seed=0):
+def main(repeats=1, seed=0, n_people=250):
     clean_cohorts(np.random.default_rng(seed), repeats)
-    rules(np.random.default_rng(seed), repeats)
+    rules(np.random.default_rng(seed), repeats, n_people)
 
 
 if __name__ == "__main__":

@@ -11,9 +11,9 @@ import numpy as np
 from asdscreen.audit._step import best_cuts, expit
 from asdscreen.core import Bools, Floats, Ints
 
-_N_FOLDS = 20
-_N_FOLDS_WHEN_LARGE = 5
-_LARGE = 450
+_N_FOLDS = 10
+_N_FOLDS_WHEN_LARGE = 4
+_LARGE = 600
 _SLIPS = 0.03
 _MOST_ROUNDS = 8
 _WIDEST_SEARCH = 12
