@@ -10,17 +10,19 @@ from asdscreen.report._experiment import (
 from asdscreen.report._folder import REPORT, check_results_folder, html_report, write_results
 from asdscreen.report._json import as_data, to_json
 from asdscreen.report._preparations import preparations_table
-from asdscreen.report._summary import summarise
+from asdscreen.report._summary import summarise, tally
 from asdscreen.report._tables import (
     contrasts_table,
     findings_table,
     leaderboard_table,
     short_forms_table,
 )
+from asdscreen.report._templates import add_filters
 from asdscreen.report._terminal import print_study
 
 __all__ = [
     "REPORT",
+    "add_filters",
     "as_data",
     "card_lines",
     "check_results_folder",
@@ -35,6 +37,7 @@ __all__ = [
     "print_study",
     "short_forms_table",
     "summarise",
+    "tally",
     "to_json",
     "write_experiment",
     "write_results",

@@ -37,10 +37,15 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    add_filters(environment)
+    return environment
+
+
+def add_filters(environment: Environment) -> None:
+    """Teach an environment the number formats that these templates use."""
     environment.filters |= {each.__name__: _typeset(each) for each in _NUMBER_FORMATS}
     environment.filters["counted"] = counted
     environment.tests["defined_figure"] = math.isfinite
-    return environment
 
 
 def _typeset(formatted: Callable[..., str]) -> Callable[..., str]:

@@ -11,6 +11,7 @@ from asdscreen.study import Study
 
 if TYPE_CHECKING:
     from asdscreen.report.figures._sheet import Sheet
+    from asdscreen.study.cries import Spectrogram
 
 
 def draw_figures(study: Study) -> dict[str, str]:
@@ -21,6 +22,13 @@ def draw_figures(study: Study) -> dict[str, str]:
     for part in parts_of(study):
         figures |= draw(part.sheets, _caveat(part.audit))
     return figures
+
+
+def draw_spectrogram(shown: Spectrogram) -> str:
+    """Give one recording's spectrogram as SVG."""
+    from asdscreen.report.figures import _spectrogram
+
+    return draw(lambda: {"spectrogram": _spectrogram.draw(shown)})["spectrogram"]
 
 
 def draw(make_sheets: Callable[[], Mapping[str, Sheet]], caveat: str = "") -> dict[str, str]:
