@@ -68,7 +68,7 @@ def on_real_cries(folder: Path, n_seeds: int) -> None:
             n_confounded += any(found.code == "recording-confound" for found in study.findings)
     for name, boards in figures.items():
         summary = pd.concat(boards).groupby("model").agg(["mean", "min", "max"])
-        print(f"\n{name}, {n_seeds} seeds\n{summary.round(3)}")
+        print(f"\n{name}, {n_seeds} seeds\n{summary.round(3).to_string()}")
     print(f"\nrecording-confound raised in {n_confounded} of those {2 * n_seeds} studies")
     by_phone = units.assign(outcome=units["file"].str.endswith(".caf"))
     study = asdscreen.run_cry_study(by_phone, models="lr", **QUICK)

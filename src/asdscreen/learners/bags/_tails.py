@@ -37,16 +37,16 @@ class _Cluster:
 def find_rules(bags: Bags, is_case: Bools) -> Rules:
     """Take the best cluster, set its rows aside and look again. `is_case` has a value a person."""
     n_features = bags.values.shape[1]
-    others = _falling(bags.peaks[:, ~is_case])
     growth, usual_size = _growth(bags, ~is_case), bags.sizes[~is_case].mean()
-    # A case who gave more rows than is usual had more chances of an extreme one.
-    head_start = np.outer(growth, np.log(bags.sizes[is_case] / usual_size).clip(min=0))
+    # Whoever gave more rows than is usual had more chances of an extreme one.
+    head_start = np.outer(growth, np.log(bags.sizes / usual_size).clip(min=0))
+    others = _falling((bags.peaks - head_start)[:, ~is_case])
     least_scale = _LEAST_SCALE * np.tile(bags.spread, 2)
     allowance = int(MOST_EXCEPTIONS * others.shape[1])
     is_open = np.ones(len(bags.person), dtype=bool)
     rules: list[Rule] = []
     while len(rules) < MOST_RULES:
-        cases = _falling(_peaks_among(bags, is_open, is_case) - head_start)
+        cases = _falling(_peaks_among(bags, is_open, is_case) - head_start[:, is_case])
         options = sorted({0, allowance // 3, allowance})
         clusters = (_best_cluster(cases, others, n, least_scale) for n in options)
         best = max(clusters, key=lambda cluster: cluster.evidence)
