@@ -58,4 +58,5 @@ def youden_threshold(total: Floats, is_case: Bools) -> float:
     youden = np.round(curve.sensitivity - curve.false_positive_rate, 12)
     best = np.flatnonzero(youden == youden.max())[-1]
     # Halfway to the next sum down, so that sums unseen in training go to the nearer side.
-    return float(curve.thresholds[best : best + 2].mean())
+    halfway = curve.thresholds[best : best + 2].mean()
+    return float(np.ceil(halfway) if (curve.thresholds[1:] % 1 == 0).all() else halfway)
