@@ -23,6 +23,7 @@ from asdscreen.tables import load_table
 
 if TYPE_CHECKING:
     from asdscreen.screening.validation import External
+    from asdscreen.study import Plan
 
 
 def screen_cries(
@@ -40,7 +41,7 @@ def screen_cries(
         results = screen_children(model, table, child)
         return results, _units(table.frame, child, results), (table.source.path,)
     recordings = audio.list_recordings(source, person=person, encoding=encoding, sheet=sheet)
-    found = audio.extract_features(recordings, _settings(model), jobs=jobs, progress=progress)
+    found = audio.extract_features(recordings, settings_of(model), jobs=jobs, progress=progress)
     child = found.units["child"].tolist()
     table = load_table(found.units[list(found.feature_names)]) if child else None
     results = screen_children(model, table, child, found.children_without_cry)
@@ -58,7 +59,7 @@ def external_cries(
     model: Model,
     source: File,
     choices: Choices,
-    jobs: int | None,
+    plan: Plan,
     progress: Progress,
     encoding: str | None,
     sheet: str | None,
@@ -71,10 +72,10 @@ def external_cries(
         units = cries.read_units(
             source if isinstance(source, pd.DataFrame) else Path(source),
             choices,
-            _settings(model),
+            plan,
+            settings_of(model),
             encoding=encoding,
             sheet=sheet,
-            jobs=jobs,
             progress=progress,
         )
         table, choices = units.table, units.choices
@@ -99,7 +100,7 @@ def _features_in(
     return table
 
 
-def _settings(model: Model) -> audio.CrySettings:
+def settings_of(model: Model) -> audio.CrySettings:
     analysis = model.intake.cry_analysis
     if analysis and (
         settings := audio.settings_in(pd.DataFrame({audio.SETTINGS_COLUMN: [analysis]}))

@@ -21,6 +21,7 @@ from asdscreen.tables import load_as_typed, load_table, with_columns, write_tabl
 
 if TYPE_CHECKING:
     from asdscreen.api._results import ValidationResult
+    from asdscreen.audio import CrySettings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,6 +78,13 @@ class ScreeningModel:
     @property
     def takes_cries(self) -> bool:
         return self._model.intake.takes_cries
+
+    @property
+    def cry_settings(self) -> CrySettings:
+        """How a cry model analyses recordings."""
+        from asdscreen.api._cry_models import settings_of
+
+        return settings_of(self._model)
 
     def predict(
         self,
@@ -156,7 +164,7 @@ class ScreeningModel:
         if self.takes_cries:
             from asdscreen.api._cry_models import external_cries
 
-            external = external_cries(self._model, data, choices, plan.n_jobs, progress, **file)
+            external = external_cries(self._model, data, choices, plan, progress, **file)
         else:
             as_trained = {
                 "outcome": card.outcome.column,

@@ -4,7 +4,7 @@ Only the classes that are listed can be made, and every value must have its fiel
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields
 from functools import cache
 from types import NoneType, UnionType
@@ -19,7 +19,7 @@ _DTYPES = {Floats: "<f8", Ints: "<i8", NDArray[np.int32]: "<i4", Bools: "|u1"}
 _NOT_FINITE = ("inf", "-inf", "nan")
 _LARGEST_WHOLE = 2**53
 
-_hints = cache(get_type_hints)
+_hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
 
 
 class Encoder:

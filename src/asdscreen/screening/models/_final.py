@@ -1,5 +1,6 @@
 """Fitting one of a study's models on everyone."""
 
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -59,8 +60,9 @@ def finalise(
     performance = by_label[label] if label else comparison.recommended.performance
     learner, cohort = performance.learner, without_rare_names(audit.cohort)
     try:
-        fitted = Training.on_everyone(cohort, seed).fit(learner)
-    except Exception as error:  # As in the folds, a learner's failure is not the study's.
+        with warnings.catch_warnings(action="ignore"):
+            fitted = Training.on_everyone(cohort, seed).fit(learner)
+    except Exception as error:  # As in the folds, a learner neither warns nor stops the study.
         return FinalModel(None, f"{learner.name} could not be fitted on everyone: {error}")
     names, predictor = export(fitted, cohort)
     intake = Intake.of(cohort, names, learner.item_sum)

@@ -70,7 +70,8 @@ def read_inputs(table: Table, intake: Intake, options: ItemOptions = _AS_IN_TRAI
             answers.coding,
         )
     for at, each in enumerate(intake.inputs):
-        cells, doubted = table.frame[columns[at]], {}
+        cells = table.frame[columns[at]]
+        doubted: dict[str, Bools] = {}
         if at not in keyed:
             values[:, at], doubted = _read(cells, each, table.value_labels.get(columns[at], {}))
             shown[at] = each.name

@@ -73,10 +73,10 @@ def _effects(model: Model, grids: list[Floats]) -> list[Floats]:
     """Average each input's values over profiles that mix the usual case and the usual other."""
     n_inputs = len(grids)
     n_profiles = np.clip(_MOST_CELLS // (n_inputs * sum(map(len, grids))), 1, _MOST_PROFILES)
-    other, case = np.array([each.usual for each in model.intake.inputs]).T
+    usual = np.array([each.usual for each in model.intake.inputs])
     share_of_case = (np.arange(n_profiles)[:, None] + 0.5) / n_profiles
     is_as_case = np.random.default_rng(0).random((n_profiles, n_inputs)) < share_of_case
-    profiles = np.where(is_as_case, case, other)
+    profiles: Floats = np.where(is_as_case, usual[:, 1], usual[:, 0])
     column = np.repeat(np.arange(n_inputs), [len(grid) for grid in grids])
     value, means = np.concatenate(grids), []
     step = max(_MOST_CELLS // profiles.size, 1)

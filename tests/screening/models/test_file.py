@@ -1,0 +1,157 @@
+"""Model files: equal scores, old files and hostile ones.
+
+The files in `fixtures` were trained on simulated children. Never write them again: they stand
+for the files that users have kept. A new form or format gets a new file.
+"""
+
+import json
+import random
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import asdscreen
+from asdscreen.learners import Training
+from asdscreen.learners._catalogue import CATALOGUE
+from asdscreen.screening.models import _file, write_model
+
+FIXTURES = Path(__file__).parent / "fixtures"
+EXPECTED = json.loads((FIXTURES / "expected.json").read_text())
+PREPARED = ("lr+factors", "c45+factors", "weka-nb+impute", "rf+top-4", "points+corr-0.2")
+ODD_VALUES = (None, True, -1, 0, 1, 2, 3, 10**6, 2**70, 0.5, 1e308, "nan", "x", "\ud800", [], {})
+
+
+@pytest.fixture(scope="module")
+def cohort(people):
+    return asdscreen.read_cohort(people, features="all", coding="points")
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("label", ["sum", "cutoff", *CATALOGUE, *PREPARED])
+def test_a_saved_model_scores_as_the_fitted_one(label, people, cohort, fit, tmp_path):
+    model, learner = fit(cohort, label)
+    training = Training.on_everyone(cohort, seed=0)
+    fitted = training.fit(learner)
+    score, flagged = fitted.predict(fitted.view.inputs(training.sample))
+    write_model(model, tmp_path / "model.asdmodel")
+    shuffled = people.sample(frac=1, axis=1, random_state=0).rename(columns=str.upper)
+    results = asdscreen.load_model(tmp_path).predict(shuffled).results
+    known = results["result"] != "incomplete"
+    assert known.mean() > 0.95
+    np.testing.assert_allclose(results["score"][known], score[known], rtol=0, atol=1e-9)
+    assert ((results["result"] == "refer") == flagged)[known].all()
+
+
+@pytest.mark.parametrize("name", EXPECTED["models"])
+def test_files_from_the_first_release_open(name):
+    model = asdscreen.load_model(FIXTURES / f"{name}.asdmodel")
+    results = model.predict(pd.DataFrame(EXPECTED["people"])).results
+    expected = EXPECTED["models"][name]
+    assert results["score"].tolist() == pytest.approx(expected["score"], abs=1e-9)
+    assert results["result"].tolist() == expected["result"]
+
+
+def test_every_stored_type_has_a_fixture():
+    stored = "".join(json.dumps(unpacked(name)[0]) for name in EXPECTED["models"])
+    assert [name for name in _file._TYPES if f'"type": "{name}"' not in stored] == []
+
+
+def unpacked(name):
+    with zipfile.ZipFile(FIXTURES / f"{name}.asdmodel") as archive:
+        return json.loads(archive.read("model.json")), bytearray(archive.read("arrays.bin"))
+
+
+def packed(path, stored, arrays):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("model.json", json.dumps(stored))
+        archive.writestr("arrays.bin", bytes(arrays))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda stored: stored.update(version=2), "newer format .* Upgrade"),
+        (lambda stored: stored.update(format="other"), "not a model file"),
+        (lambda stored: stored["model"].update(type="os.system"), "damaged"),
+        (lambda stored: stored["model"]["intake"]["inputs"].pop(), "damaged: the sizes"),
+        (
+            lambda stored: stored["model"]["predictor"]["form"]["left"].update(shape=[10**12]),
+            "outside the arrays",
+        ),
+    ],
+)
+def test_an_altered_file_is_refused(change, message, tmp_path):
+    stored, arrays = unpacked("cart")
+    change(stored)
+    with pytest.raises(asdscreen.InputError, match=f"^m.asdmodel: .*{message}"):
+        asdscreen.load_model(packed(tmp_path / "m.asdmodel", stored, arrays))
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "value"),
+    [
+        ("cart", "left", 0),
+        ("cart", "feature", 99),
+        ("cart", "roots", -2),
+        ("c45", "first_child", 0),
+    ],
+)
+def test_a_tree_that_would_loop_or_stray_is_refused(name, field, value, tmp_path):
+    stored, arrays = unpacked(name)
+    place = stored["model"]["predictor"]["form"][field]
+    np.frombuffer(arrays, place["dtype"], 1, place["at"])[0] = value
+    with pytest.raises(asdscreen.InputError, match="damaged"):
+        asdscreen.load_model(packed(tmp_path / "m", stored, arrays))
+
+
+@pytest.mark.parametrize("keep", [0, 10, 0.5, -1])
+def test_a_cut_file_is_refused(keep, tmp_path):
+    whole = (FIXTURES / "lr+factors.asdmodel").read_bytes()
+    (tmp_path / "m").write_bytes(whole[: len(whole) // 2 if keep == 0.5 else keep])
+    with pytest.raises(asdscreen.InputError, match="not a model file, or it is damaged"):
+        asdscreen.load_model(tmp_path / "m")
+
+
+def test_a_huge_file_is_refused_unread(monkeypatch):
+    monkeypatch.setitem(_file.MOST_BYTES, "arrays.bin", 100)
+    with pytest.raises(asdscreen.InputError, match="the limit is 100"):
+        asdscreen.load_model(FIXTURES / "cart.asdmodel")
+
+
+def places(node):
+    for key, value in node.items() if isinstance(node, dict) else enumerate(node):
+        yield node, key
+        if isinstance(value, dict | list):
+            yield from places(value)
+
+
+def is_refused_after_a_change(seed, path):
+    """Anything but a result or an InputError is a fault."""
+    chance = random.Random(seed)
+    stored, arrays = unpacked(chance.choice(list(EXPECTED["models"])))
+    if seed % 3 == 0 and arrays:
+        arrays[chance.randrange(len(arrays))] = chance.choice([0, 1, 2, 127, 255])
+    elif seed % 3 == 1:
+        part = chance.choice(["card", "intake", "predictor", "predictor", "rule"])
+        node, key = chance.choice(list(places(stored["model"][part])))
+        node[key] = chance.choice(ODD_VALUES)
+    packed(path, stored, arrays)
+    if seed % 3 == 2:
+        whole = bytearray(path.read_bytes())
+        whole[chance.randrange(-150, 50)] = chance.randrange(256)
+        path.write_bytes(whole)
+    try:
+        model = asdscreen.load_model(path)
+        repr(model)
+        model.predict(pd.DataFrame(EXPECTED["people"]))
+    except asdscreen.InputError:
+        return True
+    return False
+
+
+def test_changed_files_give_a_result_or_one_refusal(tmp_path):
+    assert 20 < sum(is_refused_after_a_change(seed, tmp_path / "m") for seed in range(90)) < 90
