@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo serve test lint
 
 demo: .venv/.installed
 	$(BIN)/asdscreen demo
+
+serve: .venv/.installed
+	$(BIN)/asdscreen serve
 
 test: .venv/.installed
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4

@@ -1,0 +1,84 @@
+"""The pages put together, in the report's style."""
+
+from datetime import date
+from importlib.resources import files
+
+from flask import Flask, Response, render_template
+from flask.typing import ResponseReturnValue
+from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
+from werkzeug.datastructures import MultiDict
+from werkzeug.exceptions import HTTPException, InternalServerError
+from werkzeug.routing import BaseConverter
+
+from asdscreen import report
+from asdscreen.instruments import FORMS
+from asdscreen.screening.scoring import meant_for
+from asdscreen.web import _model, _score, _screen, _study
+from asdscreen.web._guard import HEADERS
+from asdscreen.web._workspace import MOST_UPLOADED, TOO_LARGE, Workspace
+
+_MOST_FIELDS = 100_000
+_TROUBLE = {
+    404: "There is no such page. Uploads and results last only until the server stops.",
+    413: TOO_LARGE,
+    500: "Something went wrong on our side, and nothing was lost. The same job, run in a "
+    "terminal, will say more.",
+}
+
+
+class _InstrumentId(BaseConverter):
+    regex = f"(?:{'|'.join(FORMS)})"
+
+
+def create_app(workspace: Workspace) -> Flask:
+    app = Flask("asdscreen.web")
+    app.extensions["workspace"] = workspace
+    app.config.update(MAX_CONTENT_LENGTH=MOST_UPLOADED, MAX_FORM_PARTS=_MOST_FIELDS)
+    app.url_map.converters["instrument"] = _InstrumentId
+    _set_up_templates(app)
+    for job in (_study, _screen, _model, _score):
+        app.register_blueprint(job.pages)
+    app.add_url_rule("/", "home", lambda: render_template("home.html"))
+    app.add_url_rule("/report.css", view_func=report_style)
+    app.register_error_handler(Exception, _trouble)
+    app.after_request(_with_headers)
+    return app
+
+
+def report_style() -> Response:
+    style = files("asdscreen.report") / "templates" / "report.css"
+    return Response(style.read_bytes(), mimetype="text/css")
+
+
+def _set_up_templates(app: Flask) -> None:
+    app.jinja_options = {
+        "loader": ChoiceLoader([PackageLoader("asdscreen.web"), PackageLoader("asdscreen.report")]),
+        "undefined": StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
+    report.add_filters(app.jinja_env)
+    app.jinja_env.filters["meant_for"] = meant_for
+    app.jinja_env.globals |= {
+        "forms": FORMS,
+        "given": MultiDict(),
+        "most_uploaded": MOST_UPLOADED,
+        "problem": None,
+        "today": date.today,
+        "too_large": TOO_LARGE,
+    }
+
+
+def _trouble(error: Exception) -> ResponseReturnValue:
+    """Say nothing of an unexpected error's own message, which could quote the data."""
+    known = error if isinstance(error, HTTPException) else InternalServerError()
+    status = known.code or 500
+    text = _TROUBLE.get(status, known.description)
+    return render_template("trouble.html", title=known.name, text=text), status
+
+
+def _with_headers(response: Response) -> Response:
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
+    response.cache_control.no_store = True
+    return response

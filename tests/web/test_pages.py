@@ -1,0 +1,151 @@
+"""Awkward input, without a browser."""
+
+import html
+import io
+import re
+import stat
+import zipfile
+
+import pytest
+
+from asdscreen import api
+from asdscreen.web import _zips
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", method) as archive:
+        for name, contents in members.items():
+            archive.writestr(name, contents)
+    return data.getvalue()
+
+
+def problem(response, field):
+    return html.unescape(re.search(rf'id="{field}-problem"[^>]*>([^<]*)', response.text)[1])
+
+
+def link(name):
+    member = zipfile.ZipInfo(name)
+    member.external_attr = stat.S_IFLNK << 16
+    return member
+
+
+@pytest.fixture
+def forms(simulated):
+    return simulated.to_csv(index=False).encode()
+
+
+@pytest.mark.parametrize("name", ["../out.wav", "a/../../out.wav", "..\\out.wav", link("out.wav")])
+def test_a_zips_names_stay_in_its_folder(upload, private, name):
+    response = upload("/study/", "cries.zip", zipped({"ASD/a/1.wav": "", name: "1.wav"}))
+    assert "is a link or leads out of the zip" in problem(response, "file")
+    assert list(private.rglob("*.wav")) == []
+
+
+def test_a_zip_past_the_limits_is_not_unpacked(upload, private, monkeypatch):
+    small = zipped({"a.wav": "", "b.wav": ""})
+    stated = small.rindex(b"PK\x01\x02") + 24
+    huge = small[:stated] + (3 * 10**9).to_bytes(4, "little") + small[stated + 4 :]
+    assert "3.0 GB" in problem(upload("/study/", "a.zip", huge), "file")
+    unusual = zipped({"a.wav": ""}, zipfile.ZIP_BZIP2)
+    assert "unusual" in problem(upload("/study/", "a.zip", unusual), "file")
+    monkeypatch.setattr(_zips, "MOST_FILES", 1)
+    assert "2 files" in problem(upload("/study/", "a.zip", small), "file")
+    assert list(private.rglob("*.wav")) == []
+
+
+def test_a_list_in_a_zip_cannot_name_files_outside_it(upload, cries):
+    for outside in (cries.paths[0], "../../other.wav"):
+        listed = f"file,child,outcome\na.wav,a,ASD\n{outside},b,control\n"
+        response = upload("/study/", "a.zip", zipped({"a.wav": "", "list.csv": listed}))
+        assert "data row 2 names a file outside the zip" in problem(response, "listing")
+
+
+def test_groups_with_unclear_names_are_asked_about(upload, client):
+    names = [f"{group}\\{group}{n}\\1.wav" for group in ("pink", "green") for n in range(3)]
+    response = upload("/study/", "a.zip", zipped(dict.fromkeys(names, "")))
+    assert "Say which mark a case" in problem(response, "positive")
+    settled = client.get(response.request.path, query_string={"positive": "pink"})
+    assert "asdscreen cry study a --positive pink" in settled.text
+
+
+def test_a_zipped_table_is_a_table(upload, forms):
+    assert "120 people" in upload("/study/", "a.zip", zipped({"a.csv": forms})).text
+
+
+@pytest.mark.parametrize("job", ["/study/", "/score/"])
+def test_names_and_headers_stay_text(upload, simulated, job):
+    table = simulated.assign(**{'"><i>{{7*7}}': "<i>cell"}).to_csv(index=False)
+    response = upload(job, "../<i>name.csv", table.encode())
+    assert "<h1>&lt;i&gt;name.csv</h1>" in response.text
+    assert "<i>" not in response.text
+    assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+    assert "no-store" in response.headers["Cache-Control"]
+
+
+def test_a_download_keeps_an_awkward_name(upload, client, forms):
+    response = upload("/score/", f"zażółć;{'x' * 300}.csv", forms)
+    with client.get(f"{response.request.path}?download=csv") as sent:
+        assert "filename*=UTF-8''za%C5%BC" in sent.headers["Content-Disposition"]
+        assert "score_min" in sent.text
+
+
+@pytest.mark.parametrize("job", ["/study/", "/score/", "/screen/"])
+def test_no_file_and_a_wrong_file_get_a_message(upload, client, job):
+    assert problem(client.post(job), "file") == "Choose a file first."
+    assert problem(upload(job, "a.pdf", b"%PDF-1.7"), "(?:file|form)").startswith("a.pdf")
+
+
+def test_bad_options_are_shown_beside_their_fields(upload, client, forms):
+    response = client.get(upload("/score/", "a.csv", forms).request.path + "?cutoff=99")
+    assert "from 1 to 10" in problem(response, "cutoff")
+    assert 'value="99"' in response.text
+    response = client.post("/study/demo", data={"folds": "ten"})
+    assert problem(response, "folds") == "'ten' is not a whole number."
+
+
+def test_a_bad_age_keeps_the_answers(client):
+    response = client.post("/screen/qchat10", data={"age_months": "nan", "item1": "never"})
+    assert "Give an age" in problem(response, "age_months")
+    assert 'name="item1" value="never" checked' in response.text
+
+
+def test_an_empty_form_has_no_result(client):
+    assert "Some answers are missing" in client.post("/screen/aq10-adult").text
+
+
+@pytest.mark.parametrize("name", ["own.txt", "own.csv"])
+def test_a_clinics_wording_is_shown(upload, name):
+    lines = [f"Made-up question <{n}>" for n in range(1, 11)]
+    if name.endswith(".csv"):
+        lines = ["item,question", *(f"{n},{line}" for n, line in enumerate(lines, 1))]
+    sent = {"field": "wording", "step": "edit"}
+    whole = upload("/screen/qchat10", name, "\n".join(lines).encode(), **sent)
+    assert "Made-up question &lt;10&gt;" in whole.text
+    short = upload("/screen/qchat10", name, "\n".join(lines[:-1]).encode(), **sent)
+    assert "9 questions, and this form has 10" in problem(short, "wording")
+
+
+def test_a_model_asks_for_its_other_inputs(upload, client, simulated, tmp_path):
+    cohort = api.read_cohort(simulated)
+    table = simulated[[*cohort.covariates, cohort.outcome.column]]
+    model = api.run_study(table, models="lr", folds=3, repeats=1).model
+    model.save(tmp_path / "a.asdmodel")
+    form = upload("/screen/", "a.asdmodel", (tmp_path / "a.asdmodel").read_bytes())
+    answers = [each.answers[0] if each.answers else each.usual[0] for each in model.inputs]
+    sent = {f"input{place}": answer for place, answer in enumerate(answers, 1)}
+    result = client.post(form.request.path, data=sent)
+    assert f"<b>{model.predict(answers).results['score'].iloc[0]:.3g}</b>" in result.text
+
+
+def test_an_unexpected_error_quotes_and_logs_nothing(client, monkeypatch, caplog):
+    monkeypatch.setattr(api, "score_answers", lambda answers, instrument: {}[answers["item1"]])
+    response = client.post("/screen/qchat10", data={"item1": "private-answer"})
+    assert response.status_code == 500
+    assert "private-answer" not in response.text + caplog.text
+
+
+def test_a_template_downloads_and_an_old_address_is_explained(client):
+    with client.get("/score/template/aq10-child") as sent:
+        assert zipfile.is_zipfile(io.BytesIO(sent.data))
+    assert "only until the server stops" in client.get("/study/run/gone").text

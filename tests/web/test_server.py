@@ -1,0 +1,90 @@
+"""Who gets an answer from `asdscreen serve`, and what it leaves behind."""
+
+import signal
+import socket
+import stat
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+import requests
+from werkzeug.test import Client
+from werkzeug.wrappers import Response
+
+from asdscreen.cli import main
+from asdscreen.web._guard import Guard
+
+
+def status(server, path=None, method="GET", **headers):
+    """Headers are only text here: every request goes to our own server."""
+    address = urlsplit(server.address)
+    named = {k.replace("_", "-"): v.format(port=address.port) for k, v in headers.items()}
+    with closing(HTTPConnection(address.hostname, address.port)) as connection:
+        connection.request(method, path or address.path, headers=named)
+        return connection.getresponse().status
+
+
+@pytest.mark.parametrize(
+    ("headers", "expected"),
+    [
+        ({}, 200),
+        ({"Host": "localhost:{port}"}, 200),
+        ({"Origin": "http://127.0.0.1:{port}", "Sec_Fetch_Site": "same-origin"}, 200),
+        ({"Host": "other.invalid:{port}"}, 403),
+        ({"Host": "127.0.0.1.other.invalid:{port}"}, 403),
+        ({"Origin": "http://other.invalid"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec_Fetch_Site": "cross-site"}, 403),
+        ({"Sec_Fetch_Site": "same-site"}, 403),
+    ],
+)
+def test_only_our_own_page_is_answered(server, headers, expected):
+    assert status(server, **headers) == expected
+
+
+@pytest.mark.parametrize("path", ["/", "/study/", "/static/page.js", f"/{'0' * 40}/", "/%ff/"])
+def test_nothing_is_served_without_the_token(server, path):
+    assert status(server, path) == 403
+
+
+def test_the_address_works_without_its_last_slash(server):
+    assert requests.get(server.address.rstrip("/")).url == server.address
+
+
+def test_the_browsers_ticket_works_once():
+    guard = Guard(Response("home"))
+    client, ticket = Client(guard), guard.ticket
+    assert client.get(f"/{ticket}/").location == f"/{guard.token}/"
+    assert client.get(f"/{ticket}/").status_code == 403
+
+
+def test_a_large_upload_is_refused_by_its_header(server):
+    path = f"{urlsplit(server.address).path}study/"
+    assert status(server, path, "POST", Content_Length="1000000001") == 413
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_in_mid_study_leaves_nothing(own_server, simulated, stop):
+    file = {"file": ("private-name.csv", simulated.to_csv(index=False))}
+    preview = requests.post(f"{own_server.address}study/", files=file)
+    running = requests.post(preview.url, data={"repeats": "200"})
+    assert "Cancel" in running.text
+    (folder,) = own_server.scratch.iterdir()
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert list(folder.rglob("private-name.csv"))
+    own_server.process.send_signal(stop)
+    out, err = own_server.process.communicate()
+    assert (own_server.process.returncode, out) == (0, "")
+    assert [line.split()[0] for line in err.splitlines()] == ["Open", "Stopped."]
+    assert list(own_server.scratch.iterdir()) == []
+
+
+def test_a_busy_port_is_one_error(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        assert main(["serve", "--no-browser", "--port", str(busy.getsockname()[1])]) == 2
+    out, err = capsys.readouterr()
+    assert out == ""
+    assert "is in use" in err
+    assert err.count("\n") == 1
