@@ -107,7 +107,8 @@ def _choice(comparison: Comparison, *, recommends: bool) -> Iterator[str]:
     )
     if recommends:
         yield (
-            "We recommended the simplest model that the best did not significantly beat on AUC, "
-            "and called that comparison inconclusive if its interval admitted a loss above "
+            "We recommended the simplest model that was clearly better than chance and that the "
+            "best did not significantly beat on AUC, and called that comparison inconclusive if "
+            "its interval admitted a loss above "
             f"{TOLERABLE_LOSS:g}."
         )

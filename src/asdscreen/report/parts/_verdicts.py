@@ -58,8 +58,8 @@ def _why(recommended: Recommendation) -> str:
         return recommended.reason
     gap = recommended.against_best.difference
     text = (
-        "It is the simplest model that the best does not significantly beat, allowing for the "
-        f"number of tests; its AUC minus the best's is {difference(gap)}."
+        "It is the simplest useful model that the best does not significantly beat, allowing for "
+        f"the number of tests; its AUC minus the best's is {difference(gap)}."
     )
     if recommended.is_inconclusive:
         text += f" That comparison is inconclusive: it could be worse by {fraction(-gap.low)}."
