@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 import asdscreen
 from asdscreen.api import ScreeningModel
 from asdscreen.cli import main
+from asdscreen.cohorts import simulate_table
 from asdscreen.instruments import FORMS
 
 ITEMS = [f"qchat{number}" for number in range(1, 11)]
@@ -129,8 +130,9 @@ def test_an_unknown_model_to_save_is_refused(people):
         asdscreen.run_study(people, save_model="lrr")
 
 
-def test_the_commands_and_a_circular_outcome(people, tmp_path, monkeypatch, capsys):
+def test_the_commands_and_a_circular_outcome(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    people = simulate_table(600).frame.drop(columns="qchat_total")
     people.assign(diagnosis=people[ITEMS].sum(axis=1) >= 4, score=1).to_csv("a.csv", index=False)
     assert main(["study", "a.csv", "--models", "lr", "--folds", "3", "--repeats", "1"]) == 0
     assert main(["predict", "a-study/model.asdmodel", "a.csv", "--out", "b.csv"]) == 0

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -82,13 +83,16 @@ def key_items(table: Table, intake: Intake, located: Located, coding: str | None
     # A total can confirm a coding only over the whole form.
     if located.whole:
         columns, numbers = list(located.whole), []
+    read = partial(item_points, table, columns, instrument, numbers=numbers)
+    evident = None
     try:
-        answers = item_points(table, columns, instrument, numbers=numbers, coding=coding)
+        answers = read(coding=coding)
     except InputError as error:
         evident = _evident_coding(table.frame[columns], intake, located)
         if coding or error.option != "coding" or evident is None:
             raise
-        answers = item_points(table, columns, instrument, numbers=numbers, coding=evident[0])
+    if evident:  # Outside the handler, whose traceback holds a copy of every column.
+        answers = read(coding=evident[0])
         notes = tuple(note.replace("--coding says", evident[1]) for note in answers.notes)
         answers = replace(answers, notes=notes)
     points = answers.points[[answers.renamed.get(c, c) for c in located.columns.values()]]
