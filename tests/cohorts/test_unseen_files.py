@@ -165,3 +165,12 @@ def test_how_cries_were_recorded_is_no_feature(rng):
     names = ["f0_mean", "zcr_mean", "start", "recording_rate"]
     frame = pd.DataFrame(rng.random((60, 4)), columns=names).assign(label=[0, 1] * 30)
     assert build(frame).features == ("f0_mean", "zcr_mean")
+
+
+@pytest.mark.parametrize("scale", [10, 1 / 7])
+def test_unnumbered_items_beside_a_rescaled_total(scale):
+    random = np.random.default_rng(0)
+    names = ["gaze", "pointing", "play", "comfort", "words", "gestures", "staring"]
+    frame = pd.DataFrame(random.integers(0, 2, (90, 7)), columns=names)
+    frame = frame.assign(level=(frame.sum(axis=1) * scale).round(2), label=random.random(90) < 0.5)
+    assert build_cohort(load_table(frame)).features == tuple(names)

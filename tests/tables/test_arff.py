@@ -75,3 +75,18 @@ def test_damage_gives_a_table_or_our_error(read, place, damage):
     with suppress(InputError):
         table = read(text[:place] + damage + text[place + 1 :])
         assert table.frame.shape == table.written.shape
+
+
+words = st.text("aé字 ,'\"%{}?\\\t\n", max_size=6).map(lambda text: f"x{text}y")
+
+
+@given(st.lists(st.tuples(st.floats(-1e9, 1e9), words), min_size=1), st.booleans())
+def test_what_is_written_is_read_back(read, rows, is_sparse):
+    def quoted(text):
+        return "'" + text.replace("\\", r"\\").replace("'", r"\'").replace("\n", r"\n") + "'"
+
+    form = "{{0 {:e}, 1 {}}}" if is_sparse else "{:e},{}"
+    lines = [form.format(number, quoted(text)) for number, text in rows]
+    frame = read("\n".join(["@attribute n real", "@attribute s string", "@data", *lines])).frame
+    assert frame["n"].tolist() == pytest.approx([number for number, _ in rows])
+    assert frame["s"].tolist() == [text for _, text in rows]

@@ -78,3 +78,18 @@ def test_written_keeps_spaces_and_order(read, cells):
     assert list(table.frame["who"].cat.categories) == ["a", "b"]
     assert cells(table.written)["who"] == ["b ", None, "a", "b"]
     assert table.frame["empty"].dtype == float
+
+
+def test_points_beside_decimal_commas_alone_are_not_guessed(read):
+    with pytest.raises(InputError, match=r"'income' holds '72\.046'"):
+        read('weight,income\n"6,5",72.046\n7,950\n')
+
+
+def test_a_unit_goes_only_where_nothing_is_lost(read, cells):
+    table = read("weight,age,age_months,dose\n9.5 kg,2 years,20 months,5 g\n9kg,3 years,?,5 kg\n")
+    assert cells(table.frame) == {
+        "weight": [9.5, 9],
+        "age": ["2 years", "3 years"],
+        "age_months": [20, None],
+        "dose": ["5 g", "5 kg"],
+    }

@@ -70,6 +70,7 @@ def test_rows_count_from_one_and_skipped_rows_are_noted(read):
         (ROWS, "no header"),
         ("yes,no,m\nno,no,f\nyes,yes,m\n", "no header"),
         (HEADER, "no data"),
+        ("".join(f'"{line}"\n' for line in CLEAN.splitlines()), "each row is all in one cell"),
         (",,\n,,\n", "only empty cells"),
     ],
 )

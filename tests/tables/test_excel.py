@@ -68,5 +68,5 @@ def test_a_sheet_without_data(read, rows, message):
 
 
 def test_a_far_cell_is_refused_before_it_fills_memory(read):
-    with pytest.raises(InputError, match="the limit is"):
+    with pytest.raises(InputError, match="limit"):
         read(workbook(lambda book: book["Data"].cell(10_000, 16_000, "x"), Data=DATA))

@@ -1,7 +1,6 @@
 import pandas as pd
 import pytest
 
-from asdscreen.core import InputError
 from asdscreen.tables import as_frame, load_table
 
 
@@ -17,21 +16,6 @@ def test_arff_samples_give_their_counts_and_survive_a_frame(shared):
         again = load_table(as_frame(table))
         pd.testing.assert_frame_equal(again.frame, table.frame)
         pd.testing.assert_frame_equal(again.written, table.written)
-
-
-def test_wild_files_give_their_counts(shared):
-    for row in expected(shared / "data/wild"):
-        path = shared / "data/wild" / row.file
-        if "no-header" in row.file:
-            with pytest.raises(InputError, match="no header"):
-                load_table(path)
-            continue
-        frame = load_table(path, encoding="utf-16" if "utf16" in row.file else None).frame
-        assert len(frame) == row.rows, row.file
-        if pd.notna(row.positives):
-            columns = frame.filter(regex="(?i)class|traits|diagnostico_asd")
-            is_case = columns.iloc[:, -1].astype(str).str.lower().isin(["yes", "si", "sí", "1.0"])
-            assert is_case.sum() == row.positives, row.file
 
 
 @pytest.mark.parametrize(

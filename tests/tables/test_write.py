@@ -1,3 +1,4 @@
+import csv
 import datetime as dt
 import io
 
@@ -5,6 +6,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from asdscreen.core import OutputError
 from asdscreen.tables import load_as_typed, load_table, to_csv, with_columns, write_table
@@ -23,6 +26,14 @@ def test_a_long_file_comes_back_byte_for_byte(tmp_path, suffix, between):
 @pytest.mark.parametrize("text", ["=A1", "+A1", "-1+1", "@x", " =A1", "\t1", "--1+x"])
 def test_text_is_never_a_formula(text):
     assert to_csv(pd.DataFrame({text: [text]})) == f"'{text}\n" * 2
+
+
+@given(st.lists(st.text("=1a'\",;\n ", min_size=1, max_size=6), min_size=1, max_size=3))
+def test_no_cell_starts_a_formula_under_either_separator(texts):
+    written = to_csv(pd.DataFrame({"id": 1, "said": texts}))
+    for separator in ",;":
+        rows = csv.reader(io.StringIO(written), delimiter=separator)
+        assert not any(cell.startswith("=") for row in rows for cell in row)
 
 
 def test_a_workbook_holds_text_as_text_and_numbers_as_numbers(tmp_path):

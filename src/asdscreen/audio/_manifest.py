@@ -66,6 +66,9 @@ def read_manifest(
     for role in ("file", "child"):
         for row in frame.index[frame[role].isna()]:
             raise _error(table, f"data row {row} has no {role}. Fill it in or delete the row.")
+    if "child" in found:
+        # As in a study, a child's name matches in any letter case.
+        frame["child"] = frame.groupby(frame["child"].str.lower())["child"].transform("first")
     folder = table.source.path.parent if table.source.path else Path()
     paths = tuple(folder / name.replace("\\", "/") for name in frame["file"])
     _check_once_each(table, frame, paths)

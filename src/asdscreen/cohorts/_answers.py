@@ -7,8 +7,9 @@ import pandas as pd
 
 from asdscreen.cohorts._choices import Choices
 from asdscreen.cohorts._item_columns import ItemColumns, answer_run, find_item_columns
+from asdscreen.cohorts._item_scale import holds_answers
 from asdscreen.cohorts._keying import Keying, key_form, key_unknown
-from asdscreen.cohorts._recognise import recognise
+from asdscreen.cohorts._recognise import form_named, recognise
 from asdscreen.cohorts._sheet import Sheet
 from asdscreen.core import InputError, Instrument, InvalidCells, ItemSum, listed
 from asdscreen.instruments import FORMS, Form, find_form
@@ -54,6 +55,10 @@ def read_answers(
             raise _no_items(sheet, asked)
         return Answers(notes=("No questionnaire items were found.",))
     form, note = _settle_form(sheet, columns, asked)
+    # Numbers can still be added up with an item lacking, but words need the whole form's key.
+    named = None if form else form_named(columns.stem)
+    if named and (scoring or holds_answers(sheet, columns.names[0])):
+        raise _wrong_length(sheet, columns, named)
     if scoring:
         _check_scorable(sheet, columns, form)
     names = _free_names(sheet, columns)
@@ -143,9 +148,16 @@ def _settle_form(sheet: Sheet, columns: ItemColumns, asked: Form | None) -> tupl
         return asked, f"The instrument is the {name}, as --instrument says."
     if asked.long_form and len((long := FORMS[asked.long_form]).keys) == n_items:
         return long, f"The {name} was taken from the {long.instrument.name}, as --instrument says."
-    raise sheet.error(
-        f"the {name} has {len(asked.keys)} items, but {columns} are {n_items} columns. "
-        "Check --instrument, or name the items with --items.",
+    raise _wrong_length(sheet, columns, asked)
+
+
+def _wrong_length(sheet: Sheet, columns: ItemColumns, form: Form) -> InputError:
+    numbers, found = set(range(1, len(form.keys) + 1)), set(columns.numbers)
+    lacking = f", with none for item {listed(sorted(numbers - found), last='or')}"
+    return sheet.error(
+        f"the {form.instrument.name} has {len(numbers)} items, but {columns} are "
+        f"{len(columns.names)} columns{lacking if set() < found < numbers else ''}. Check the "
+        "file and --instrument, or name the items with --items.",
         "instrument",
     )
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
 import numpy as np
+import pandas as pd
 
 from asdscreen.cohorts._item_scale import could_be_item, holds_answers, sharing_a_scale
 from asdscreen.cohorts._recognise import family_named, has_plain_stem
@@ -15,7 +16,8 @@ from asdscreen.core import listed
 from asdscreen.instruments import FORMS, Form, fold
 
 LEAST_ITEMS = 5
-_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?![0-9])")
+_LEAST_ROWS_TO_CORRELATE = 15
+_NUMBER = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 _REDCAP_CHECKBOX = "___"
 
 
@@ -186,9 +188,21 @@ def _summed_run(sheet: Sheet, candidates: Sequence[str]) -> ItemColumns | None:
         if len(run) < LEAST_ITEMS:
             continue
         total = cells[run].sum(axis=1, skipna=False).dropna()
-        if total.nunique() > 2 and np.any(cells.loc[total.index].eq(total, axis=0).mean() >= 0.9):
+        if total.nunique() > 2 and _is_among(total, cells.loc[total.index].drop(columns=run)):
             return _unnumbered(run)
     return None
+
+
+def _is_among(total: pd.Series, others: pd.DataFrame) -> bool:
+    """Tell whether some column is the total, as it stands or in another scale, such as a mean."""
+    if np.any(others.eq(total, axis=0).mean() >= 0.9):
+        return True
+    is_known = others.notna()
+    x = others - others.mean()
+    y = is_known.mul(total, axis=0).where(is_known)
+    y -= y.mean()
+    r_squared = (x * y).sum() ** 2 / ((x**2).sum() * (y**2).sum())
+    return bool(np.any((r_squared > 0.98) & (is_known.sum() >= _LEAST_ROWS_TO_CORRELATE)))
 
 
 def _as_given(sheet: Sheet, candidates: Sequence[str], given: Sequence[str]) -> ItemColumns:

@@ -9,7 +9,7 @@ import numpy as np
 from asdscreen.cohorts._choices import Choices
 from asdscreen.cohorts._sheet import Sheet, is_missing_code, shown, vocabulary, words_of
 from asdscreen.core import Floats, Outcome, listed, quoted, suggestion
-from asdscreen.instruments import fold
+from asdscreen.instruments import NO, YES, fold
 
 _OUTCOME_NAME = re.compile(
     r"(asd|autism|autistic|final|clinical|clinician|confirmed|potential|true|is|has|of|with|"
@@ -29,12 +29,12 @@ _CONTROL = re.compile(
     r"healthy|normal|(no|not|un)diagnos(is|ed)"
 )
 _SPELLINGS = {
-    **dict.fromkeys(vocabulary("yes y true t 1 positive pos testedpositive si tak ja oui"), "yes"),
-    **dict.fromkeys(vocabulary("no n false f 0 negative neg testednegative nie nein non"), "no"),
+    **dict.fromkeys(vocabulary(fold(f"{YES} t 1 positive pos testedpositive positivo")), "yes"),
+    **dict.fromkeys(vocabulary(fold(f"{NO} f 0 negative neg testednegative negativo")), "no"),
 }
 _NOT_KNOWN = vocabulary(
     "unknown unk notknown missing pending na nan null dontknow notassessed notrecorded "
-    "notavailable notstated refused"
+    "notavailable notstated refused noanswer notanswered noresponse prefernottosay"
 )
 _ASIDE = re.compile(r"\((dsm|icd|yes\W|y/n)[^)]*\)", re.IGNORECASE)
 _CODE_THEN_LABEL = re.compile(r"^\d+\s*[-=:.,)]\s*(?=[^\W\d])")

@@ -33,11 +33,15 @@ def has_plain_stem(stem: str) -> bool:
     return bool(_PLAIN_STEM.fullmatch(stem))
 
 
+def form_named(stem: str) -> Form | None:
+    """Give the form whose id starts the items' names, as in the template's 'qchat10_1'."""
+    return next((form for name, form in FORMS.items() if name.replace("-", "") == stem), None)
+
+
 def recognise(sheet: Sheet, items: Sequence[str], stem: str) -> tuple[Form, str] | None:
     """Give the form and the evidence for it. Evidence that conflicts settles nothing."""
-    for form_id, form in FORMS.items():
-        if stem == form_id.replace("-", "") and len(form.keys) == len(items):
-            return form, "the items' names"
+    if (named := form_named(stem)) and len(named.keys) == len(items):
+        return named, "the items' names"
     families, evidence = _find_families(sheet, items, stem)
     is_binary = numeric_scale(sheet, items) == [0, 1]
     forms = [

@@ -2,12 +2,14 @@
 
 from asdscreen.instruments._forms import FORMS, Form, find_form
 from asdscreen.instruments._keys import CODINGS, ItemKey, fold, to_points
-from asdscreen.instruments._scales import ORDERED_SCALES
+from asdscreen.instruments._scales import NO, ORDERED_SCALES, YES
 
 __all__ = [
     "CODINGS",
     "FORMS",
+    "NO",
     "ORDERED_SCALES",
+    "YES",
     "Form",
     "ItemKey",
     "find_form",

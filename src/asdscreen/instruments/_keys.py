@@ -13,13 +13,21 @@ CODINGS = ("points", "positions", "positions0")
 """What a number may be: an item's points, or an answer's printed place from 1 or from 0."""
 
 _LETTERS = "abcdefg"
+# With Hebrew's and Arabic's optional vowels, and what gives a symbol its colour.
+_ACCENTS = re.compile("[\u0300-\u036f\u05b0-\u05c7\u064b-\u0652\ufe0e\ufe0f]")
+_TICKS = str.maketrans(dict.fromkeys("✓✔✅☑", " yes ") | dict.fromkeys("✗✘❌", " no "))
 _LIST_MARK = re.compile(r"^[a-g0-9] ")
 
 
 def fold(text: str) -> str:
     """Reduce text to lower-case words, without accents or punctuation."""
-    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return " ".join(re.findall(r"[^\W_]+", plain))
+    if text.isascii():
+        return " ".join(re.findall("[a-z0-9]+", text.lower()))
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold().translate(_TICKS)))
+    # The marks that are left are parts of words, such as the vowels of Hindi and Thai.
+    return " ".join(
+        "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in plain).split()
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,10 +42,20 @@ WORD_COUNT = (
     "over 100 words|more than 100 words",
 )
 
+YES = (
+    "yes|y|true|sí|sim|oui|ja|tak|igen|evet|да|так|ναι|כן|نعم|بله|हाँ|हां|"  # noqa: RUF001
+    "是|はい|예|네|wahr|vrai|verdadero|verdadeiro|vero|prawda|waar|истина"
+)
+NO = (
+    "no|n|false|não|non|nein|nee|nej|nei|nie|nem|hayır|hayir|нет|не|ні|"  # noqa: RUF001
+    "όχι|לא|لا|خیر|नहीं|否|いいえ|아니요|아니오|falsch|faux|falso|fałsz|onwaar|ложь"
+)
+"""Yes and no in common languages, with the words that their Excel writes for true and false."""
+
 _NEUTRAL = "neutral|neither agree nor disagree|neither|undecided"
 _RISING = (
-    ("no|n|false|absent", "yes|y|true|present"),
-    ("no", "sometimes|somewhat", "yes"),
+    (f"{NO}|absent|unchecked", f"{YES}|present|checked"),
+    (NO, "sometimes|somewhat", YES),
     ("disagree", "agree"),
     ("disagree", _NEUTRAL, "agree"),
     AGREEMENT[::-1],

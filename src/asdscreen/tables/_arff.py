@@ -31,7 +31,7 @@ def is_arff(data: bytes) -> bool:
     return bool(_START.match(data))
 
 
-def read_arff(data: bytes, as_typed: bool = False) -> RawTable:
+def read_arff(data: bytes, as_typed: bool) -> RawTable:
     """Read UTF-8 text whose lines end in a line feed."""
     n_lines = data.count(b"\n")
     check_size(n_lines, 1)

@@ -14,18 +14,29 @@ from asdscreen.tables._numbers import (
     is_number,
     plain_numbers,
     read_numbers,
+    without_unit,
 )
 from asdscreen.tables._raw import Cells, RawTable, Texts
 from asdscreen.tables._surveys import without_codes
 from asdscreen.tables._text import are_tidy, tidied, trimmed, without_missing
+
+_GLANCE = 20
 
 
 def clean_table(raw: RawTable, source: Source) -> Table:
     """Name the columns and give each its type."""
     if not raw.names:
         raise InputError("there are no columns. Give a table with one column for each question.")
+    if len(raw.names) == 1 and max(map(raw.names[0].count, ",;\t")) > 2:
+        raise InputError(
+            "each row is all in one cell. Split it, as with Excel's Text to Columns, and save it."
+        )
     names, renamed = _unique_names(raw.names)
-    tidy = [_tidy(without_codes(cells, raw.missing_codes), raw.separator) for cells in raw.columns]
+    trusts_points = raw.separator in (",", None) and not any(map(_has_decimal_comma, raw.columns))
+    tidy = [
+        _tidy(name, without_codes(cells, raw.missing_codes), trusts_points)
+        for name, cells in zip(names, raw.columns, strict=True)
+    ]
     numeric = {
         name: cells
         for name, cells in zip(names, tidy, strict=True)
@@ -87,20 +98,26 @@ def _unique_names(written: list[str]) -> tuple[list[str], list[str]]:
     return names, [note] if made_up else []
 
 
-def _tidy(cells: Cells, separator: str | None) -> Cells:
+def _has_decimal_comma(cells: Cells) -> bool:
+    first = cells.values[:_GLANCE] if isinstance(cells, Texts) else []
+    return "," in decimal_marks(text for text in first if "," in text and is_number(text))
+
+
+def _tidy(name: str, cells: Cells, trusts_points: bool) -> Cells:
     """Tidy a column's texts, or go straight to numbers when nothing about them is in doubt."""
     if not isinstance(cells, Texts):
         return cells
     if cells.declared:
         return cells.recoded(trimmed(value) or None for value in cells.values)
     # Elsewhere a point may part thousands, or prove the decimal mark for other columns.
-    if separator in (",", None) or "." not in "".join(cells.values):
+    if trusts_points or "." not in "".join(cells.values):
         numbers = plain_numbers(cells.values)
         if numbers is not None and not are_identifiers(cells.values):
             return _spread(numbers, cells)
-    if are_tidy(cells.values):
-        return cells
-    return cells.recoded(without_missing([tidied(value) for value in cells.values]))
+    if not are_tidy(cells.values):
+        cells = cells.recoded(without_missing([tidied(value) for value in cells.values]))
+    bare = without_unit(name, cells.values)
+    return cells.recoded(bare) if bare else cells
 
 
 def _all_numbers(texts: list[str]) -> bool:

@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.core import Bools, InputError, Ints, counted
-from asdscreen.tables._layout import SAMPLE_ROWS, Body, find_body, find_header, is_blank
+from asdscreen.tables._body import Body, find_body
+from asdscreen.tables._header import SAMPLE_ROWS, find_header, is_blank
 from asdscreen.tables._raw import Cells, Options, RawTable, Texts, filled_rows
 from asdscreen.tables._split import count_byte, split_columns
 
@@ -72,7 +73,10 @@ def _records(data: bytes, dialect: _Dialect, lines_before: int = 0) -> Iterator[
         for cells in reader:
             yield _Record(line + 1, line := lines_before + reader.line_num, cells)
     except csv.Error:
-        raise InputError(f"on line {line + 1:,}, {_CLOSE_THE_QUOTE}") from None
+        raise InputError(
+            f"on line {line + 1:,}, a cell runs past {csv.field_size_limit():,} characters. "
+            "Close or remove the quotation mark that opens it, or shorten it."
+        ) from None
 
 
 def _sample(data: bytes, dialect: _Dialect) -> list[_Record]:

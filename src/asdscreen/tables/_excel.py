@@ -1,15 +1,14 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-import re
 from itertools import islice
 from typing import TYPE_CHECKING, Any
-from zipfile import ZipFile
 
 import numpy as np
 
 from asdscreen.core import SHEET_LIMIT, InputError, quoted, suggestion
-from asdscreen.tables._layout import SAMPLE_ROWS, find_body, find_header, is_blank
+from asdscreen.tables._body import find_body
+from asdscreen.tables._header import SAMPLE_ROWS, find_header, is_blank
 from asdscreen.tables._raw import Options, RawTable
 from asdscreen.tables._values import as_text, as_texts
 
@@ -17,27 +16,6 @@ if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
-_FILLED_COLUMN = re.compile(rb'<c r="([A-Z]{1,3})\d+"[^>/]*>')
-_FILLED_ROW = re.compile(rb'<row r="(\d{1,9})"[^>/]*>(?:<c [^>/]*/>)*+<c ')
-
-
-def is_workbook(archive: ZipFile) -> bool:
-    """Tell a workbook from a zip of other files."""
-    return not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}.isdisjoint(archive.namelist())
-
-
-def check_extent(archive: ZipFile) -> None:
-    """Refuse a sheet with a cell far out: calamine would set memory aside for the whole span."""
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            xml = archive.read(name)
-            n_rows = max(map(int, _FILLED_ROW.findall(xml)), default=0)
-            n_columns = max(map(_column_number, set(_FILLED_COLUMN.findall(xml))), default=0)
-            SHEET_LIMIT.check(n_rows * n_columns)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def read_workbook(data: bytes, options: Options) -> RawTable:
@@ -51,7 +29,8 @@ def read_workbook(data: bytes, options: Options) -> RawTable:
             notes = [f"Read the sheet '{sheet}'."] if len(book.sheet_names) > 1 else []
     except CalamineError as error:
         raise InputError(
-            f"the workbook cannot be read ({error}). Save it again as .xlsx, with no password."
+            f"the workbook cannot be read ({error}). Copy the table alone to a new .xlsx file, "
+            "with no password."
         ) from None
 
     texts = enumerate([as_text(cell) for cell in row] for row in grid)
@@ -111,6 +90,9 @@ def _grid(book: "CalamineWorkbook", name: str) -> Any:
         merged = sheet.merged_cell_ranges
     except MergedCellsNotSupported:
         sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+    # calamine limits the span of the filled cells, but the grid starts at A1.
+    last_row, last_column = sheet.end or (0, 0)
+    SHEET_LIMIT.check((last_row + 1) * (last_column + 1))
     grid = np.array(sheet.to_python(skip_empty_area=False), dtype=object, ndmin=2)
     for (top, left), (bottom, _) in merged:
         if top < grid.shape[0] and left < grid.shape[1]:

@@ -1,29 +1,26 @@
 """The one way in for tables: tell the format by content, read it and clean it."""
 
 import hashlib
-import io
 import os
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
-from zipfile import BadZipFile, ZipFile
+from pathlib import Path
 
 import pandas as pd
 
-from asdscreen.core import BYTE_LIMIT, InputError, Source, Table, printable, quoted
+from asdscreen.core import BYTE_LIMIT, InputError, Source, Table, printable
 from asdscreen.tables._arff import is_arff, read_arff
 from asdscreen.tables._clean import clean_table
 from asdscreen.tables._delimited import read_delimited
-from asdscreen.tables._excel import OLD_WORKBOOK, check_extent, is_workbook, read_workbook
+from asdscreen.tables._excel import OLD_WORKBOOK, read_workbook
 from asdscreen.tables._frames import frame_source, read_frame
 from asdscreen.tables._labelled import is_labelled, read_labelled
 from asdscreen.tables._raw import Options, RawTable, Texts
 from asdscreen.tables._text import as_utf8
+from asdscreen.tables._zip import is_zip, unzipped
 
-_TABLE_SUFFIXES = {".arff", ".csv", ".dta", ".ods", ".sav", ".tsv", ".xls", ".xlsx", ".zsav"}
 _FORMATS = "CSV, TSV, ARFF, Excel, SPSS or Stata"
 # PDF, gzip, Parquet, PNG, JPEG, WAV, HTML or XML, and JSON.
 _OTHER_FORMAT = re.compile(
@@ -111,6 +108,10 @@ def _naming(name: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(printable(f"{name}: {error}"), error.option) from None
+    except MemoryError:
+        raise InputError(
+            printable(f"{name}: the table does not fit in memory. Save a copy with fewer columns.")
+        ) from None
 
 
 def _contents(path: Path) -> bytes:
@@ -129,8 +130,8 @@ def _contents(path: Path) -> bytes:
 
 
 def _read(data: bytes, options: Options, in_zip: bool = False) -> RawTable:
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        member = _unzipped(data)
+    if is_zip(data):
+        member = unzipped(data)
         if member is None:
             return read_workbook(data, options)
         if in_zip:
@@ -153,36 +154,3 @@ def _read(data: bytes, options: Options, in_zip: bool = False) -> RawTable:
     if not data or data.isspace():
         raise InputError("the file is empty. Check that the whole table was saved.")
     return read_arff(data, options.as_typed) if is_arff(data) else read_delimited(data, options)
-
-
-def _unzipped(data: bytes) -> tuple[str, bytes] | None:
-    """Give the name and contents of a zip's one table, or None if the zip is itself a workbook."""
-    try:
-        with ZipFile(io.BytesIO(data)) as archive:
-            if is_workbook(archive):
-                BYTE_LIMIT.check(sum(member.file_size for member in archive.infolist()))
-                check_extent(archive)
-                return None
-            member = archive.getinfo(_only_table(archive.namelist()))
-            BYTE_LIMIT.check(member.file_size)
-            with archive.open(member) as contents:
-                return PurePosixPath(member.filename).name, contents.read(member.file_size)
-    except InputError:
-        raise
-    except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error):
-        raise InputError(
-            "the file is damaged, cut short or locked by a password. Fetch or save it again."
-        ) from None
-
-
-def _only_table(names: list[str]) -> str:
-    # Archivers and Excel leave hidden companions; a .txt beside a table describes it.
-    paths = {name: PurePosixPath(name.lower()) for name in names}
-    suffixes = {name: p.suffix for name, p in paths.items() if not p.name.startswith((".", "~$"))}
-    tables = [name for name, suffix in suffixes.items() if suffix in _TABLE_SUFFIXES]
-    tables = tables or [name for name, suffix in suffixes.items() if suffix == ".txt"]
-    if not tables:
-        raise InputError(f"there is no table inside. Give a {_FORMATS} file.")
-    if len(tables) > 1:
-        raise InputError(f"the zip holds {quoted(tables)}. Unpack it and give one of them.")
-    return tables[0]

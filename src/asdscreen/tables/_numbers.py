@@ -21,6 +21,8 @@ _EITHER_MARK = re.compile(r"[+\-−]?[1-9]\d{0,2}([.,])\d{3}")
 # Padded to three digits or more, or longer than a float holds exactly.
 _IDENTIFIER_LINE = re.compile(r"\n(?:0\d{2,}|[+-]?\d{16,})\n")
 _PADDED_LINE = re.compile(r"\n0(\d)(?=\n)")
+_WITH_UNIT = re.compile(r"(.{0,30}\d) ?([^\W\d]+|%)")
+_UNITS = frozenset({"%", "kg", "g", "lb", "lbs", "oz", "cm", "mm", "Hz", "dB", "ms"})
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,18 @@ class Notation:
 def is_number(text: str) -> bool:
     """Say whether a text is a number under either decimal mark."""
     return bool(_WITH_POINT.fullmatch(text) or _WITH_COMMA.fullmatch(text))
+
+
+def without_unit(name: str, texts: list[str]) -> list[str] | None:
+    """Give the numbers of a column that has one unit typed after each of them.
+
+    Other units, such as months, go only if the column's name keeps them.
+    """
+    first = _WITH_UNIT.fullmatch(texts[0]) if texts else None
+    if not first or first[2] not in _UNITS | set(re.findall(r"[^\W\d_]{3,}", name.lower())):
+        return None
+    numbers = [text.removesuffix(first[2]).rstrip() for text in texts]
+    return numbers if all(map(is_number, numbers)) else None
 
 
 def plain_numbers(texts: list[str]) -> Floats | None:
@@ -91,8 +105,8 @@ def _settle_mark(name: str, unclear: re.Match[str], numbers: list[str], notation
     # Beside 950, the mark in 1.500 may well part thousands.
     has_hundreds = any(len(text) == 3 and text.isdecimal() for text in numbers)
     if mark == "." and notation.separator in (",", None):
-        # Programs write these files, with points, so only the column itself can cast doubt.
-        if own != {","}:
+        # Programs write these files with points, unless commas are the only mark to be seen.
+        if proven != {","}:
             return "."
     elif len(proven) == 1:
         return next(iter(proven))

@@ -20,7 +20,7 @@ _TRIALS = {
 }
 
 
-def is_qualtrics(names: Sequence[str]) -> bool:
+def _is_qualtrics(names: Sequence[str]) -> bool:
     """Recognise Qualtrics' own columns, by their names or by the labels under those."""
     return len(_QUALTRICS.intersection(name.lower().replace(" ", "") for name in names)) > 2
 
@@ -30,12 +30,12 @@ def count_qualtrics_rows(below: Sequence[Sequence[str]]) -> int:
     for place, row in enumerate(below[:2]):
         if any(cell.replace("'", '"').startswith('{"ImportId"') for cell in row):
             return place + 1
-    return int(bool(below) and is_qualtrics(below[0]))
+    return int(bool(below) and _is_qualtrics(below[0]))
 
 
 def missing_codes(names: Sequence[str], has_qualtrics_rows: bool = False) -> frozenset[str]:
     """Give what this service writes in place of an answer."""
-    if has_qualtrics_rows or is_qualtrics(names):
+    if has_qualtrics_rows or _is_qualtrics(names):
         return _SEEN_BUT_UNANSWERED
     is_redcap = any(name.startswith("redcap_") or name.endswith("_complete") for name in names)
     return _REDCAP_MISSING if is_redcap else frozenset()
@@ -53,7 +53,7 @@ def without_codes(cells: Cells, codes: frozenset[str]) -> Cells:
 def trial_rows(names: Sequence[str], columns: Sequence[Cells]) -> Bools:
     """Find Qualtrics' previews and generated tests, which are nobody's answers."""
     is_trial = np.zeros(len(columns[0]), bool)
-    for name, column in zip(names, columns, strict=True) if is_qualtrics(names) else ():
+    for name, column in zip(names, columns, strict=True) if _is_qualtrics(names) else ():
         if name in _TRIALS and isinstance(column, Texts):
             is_trial |= column.where(text in _TRIALS[name] for text in column.values)
     return is_trial

@@ -9,6 +9,7 @@ from asdscreen.core import InputError
 MISSING = frozenset(
     {"", "?", ".", "-", "--", "–", "—", "na", "n/a", "n.a.", "nan", "null", "missing"}
     | {"<na>", "nat", "\\n", "#n/a", "#null!", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
+    | {"#n/d", "#n/b", "#nv", "#н/д", "(blank)"}
 )
 """The spellings of missing, in lower case. 'None' is not one: it is an answer."""
 

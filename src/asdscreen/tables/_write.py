@@ -12,14 +12,16 @@ from asdscreen.core import OutputError, check_file, printable, staged_file
 from asdscreen.tables._frames import named_columns
 from asdscreen.tables._numbers import is_number
 from asdscreen.tables._values import as_text, distinct_cells
-from asdscreen.tables._workbook import write_workbook
+from asdscreen.tables._write_excel import write_workbook
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _WORKBOOK = ".xlsx"
 _CELLS_AT_ONCE = 250_000
 # A spreadsheet runs a cell that starts so, unless it is only a number or only dashes.
-_FORMULA = re.compile(r"[\t\r]|\s*(?:[=@]|[+-]+[^+-])")
-_MARKS = '=@+-"\t\r\n,'
+_FORMULA = re.compile(r"[\t\r]|\s*(?:[=@\uff1d]|[+-]+[^+-])")
+# Where semicolons part cells, Excel also starts a cell at these places inside a comma's cell.
+_INNER_FORMULA = re.compile(r"(?<=[;\r\n])(?==)")
+_MARKS = '=@\uff1d+-"\t\r\n,'
 
 
 def with_columns(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
@@ -90,6 +92,7 @@ def _fields(column: pd.Series, separator: str) -> tuple[Any, Any]:
 def _field(text: str, separator: str) -> str:
     if _FORMULA.match(text) and not is_number(text.strip(" ")):
         text = f"'{text}"
+    text = _INNER_FORMULA.sub("'", text)
     if separator in text or '"' in text or "\n" in text or "\r" in text:
         return '"' + text.replace('"', '""') + '"'
     return text

@@ -119,3 +119,14 @@ def test_the_invalid_polish_answer_is_named_and_counts_as_blank(shared):
     assert found.scores.iloc[60, :3].tolist() == [32, 36, "below-cutoff"]
     assert "referral" not in found.scores["result_text"][60]
     assert "no official cut-off" in found.scores["result_note"][0]
+
+
+@given(st.sampled_from(list(KEYS)), st.integers(0, 10_000))
+def test_a_form_scores_alike_alone_or_among_others_in_any_column_order(instrument, seed):
+    points = KEYS[instrument][1]
+    random = np.random.default_rng(seed)
+    places = random.integers(len(points[0]), size=(4, len(points)))
+    forms = spelt(instrument, np.where(random.random(places.shape) < 0.2, None, places), "letters")
+    together = score_answers(forms, instrument=instrument).scores
+    alone = score_answers(forms.iloc[[2], random.permutation(len(points))], instrument=instrument)
+    assert alone.scores.iloc[0].tolist() == together.iloc[2].tolist()

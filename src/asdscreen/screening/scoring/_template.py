@@ -38,7 +38,7 @@ def _add_column(sheet: Any, place: int, name: str, width: int) -> Any:
     from openpyxl.styles import Alignment, Font, PatternFill
 
     cell = sheet.cell(1, place, name)
-    cell.font = Font(bold=True)
+    cell.font = Font(name="Calibri", size=11, bold=True)
     cell.fill = PatternFill("solid", fgColor="E8EEF4")
     cell.alignment = Alignment(wrap_text=True, vertical="center")
     column = sheet.column_dimensions[cell.column_letter]

@@ -1,16 +1,14 @@
-"""Where the table lies in a text file or a sheet: its header, its rows and its columns."""
+"""Finding the names among the first rows of a text file or a sheet."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from statistics import mode
 
-import numpy as np
-
-from asdscreen.core import Bools, InputError, counted
+from asdscreen.core import InputError, counted
 from asdscreen.tables._numbers import is_number
-from asdscreen.tables._raw import Cells, Texts, filled_rows
-from asdscreen.tables._surveys import count_qualtrics_rows, missing_codes, trial_rows
+from asdscreen.tables._surveys import count_qualtrics_rows, missing_codes
 from asdscreen.tables._text import MISSING, tidied, trimmed
 
 SAMPLE_ROWS = 60
@@ -18,7 +16,7 @@ SAMPLE_ROWS = 60
 
 _SAMPLE_COLUMNS = 100
 _DIGITS = frozenset("0123456")
-_SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
+_RULE = re.compile(":?-{3,}:?|={3,}")
 
 
 @dataclass(frozen=True)
@@ -107,7 +105,9 @@ def _is_data(row: list[str], below: list[list[str]]) -> bool:
 
 
 def _count_descriptions(rows: list[list[str]]) -> int:
-    """Count the rows of units or of question wording that stand under the names."""
+    """Count the rows of units, question wording or dashes that stand under the names."""
+    if rows and all(_RULE.fullmatch(cell) for cell in rows[0] if cell):
+        return 1
     if len(rows) < 3 or any(map(is_number, rows[0])):
         return 0
     columns = _columns(rows[0], rows[1:])
@@ -120,82 +120,3 @@ def _are_answers(columns: list[tuple[str, set[str]]]) -> bool:
     """Recognise one form typed in a few recurring words or letters, above others in digits."""
     cells = [cell for cell, under in columns if under and under <= _DIGITS]
     return len(cells) >= 10 and 1 < len(set(cells)) <= 0.8 * len(cells)
-
-
-@dataclass(frozen=True, eq=False)
-class Body:
-    """The cells under the header, without the rows and columns that are not data."""
-
-    names: list[str]
-    columns: list[Cells]
-    kept: Bools
-    used: list[int]
-    notes: list[str]
-
-
-def find_body(names: Sequence[str], columns: Sequence[Cells]) -> Body:
-    """Drop empty rows, repeats of the header, a footer, and empty columns with no name."""
-    names = [*names, *[""] * (len(columns) - len(names))]
-    filled = np.array([filled_rows(column) for column in columns])
-    is_header = _repeats_header(names, columns, filled.shape[1])
-    kept = filled.any(axis=0) & ~is_header
-    end = _footer_start(columns, filled)
-    skipped = {"repeating the header": is_header.sum(), "under the table": kept[end:].sum()}
-    kept[end:] = False
-    is_trial = kept & trial_rows(names, columns)
-    if (kept & ~is_trial).any():
-        skipped["of Qualtrics previews or tests"] = is_trial.sum()
-        kept &= ~is_trial
-    if not kept.any():
-        raise InputError("there is a header but no data. Check that the whole table was saved.")
-    used = [i for i, name in enumerate(names) if trimmed(name) or (filled[i] & kept).any()]
-    if not kept.all():
-        columns = [each.rows(kept) if isinstance(each, Texts) else each[kept] for each in columns]
-    notes = [f"Skipped {counted(int(n), 'row')} {what}." for what, n in skipped.items() if n]
-    return Body([names[i] for i in used], [columns[i] for i in used], kept, used, notes)
-
-
-def _repeats_header(names: list[str], columns: Sequence[Cells], n_rows: int) -> Bools:
-    """Find the headers of files that were pasted one under another."""
-    named = [(trimmed(name), each) for name, each in zip(names, columns, strict=True) if name]
-    is_header = np.full(n_rows, not all(is_number(name) for name, _ in named))
-    texts = [(name, column) for name, column in named if isinstance(column, Texts)]
-    is_header &= len(texts) == len(named)
-    for name, column in sorted(texts, key=lambda pair: len(pair[1].values)):
-        if is_header.any():
-            is_header &= column.where(trimmed(text) == name for text in column.values)
-    return is_header
-
-
-def _footer_start(columns: Sequence[Cells], filled: Bools) -> int:
-    """Find where the totals, and the remarks that a blank row sets apart, begin."""
-    width, end = filled.shape
-    for row in np.flatnonzero(filled.any(axis=0))[:0:-1][:SAMPLE_ROWS].tolist():
-        label, *rest = (
-            _cell(columns[place], row) for place in np.flatnonzero(filled[:, row]).tolist()
-        )
-        is_words = " " in label or label.endswith(":") or label.startswith("#")
-        are_figures = all(is_number(cell) or cell.lower() in MISSING for cell in rest)
-        if (
-            label.lower().rstrip(":") in _SUMMARIES
-            and are_figures
-            and _is_unique(columns, filled, row)
-        ):
-            end = row
-        elif not is_words or len(rest) >= (width + 1) // 4:
-            break
-        elif not filled[:, row - 1].any() or label.startswith("#"):
-            end = row
-    return end
-
-
-def _cell(column: Cells, row: int) -> str:
-    return (
-        tidied(column.values[column.codes[row]]) if isinstance(column, Texts) else str(column[row])
-    )
-
-
-def _is_unique(columns: Sequence[Cells], filled: Bools, row: int) -> bool:
-    """Tell the label of a row of totals from an answer such as 'average', which others give."""
-    first = columns[int(filled[:, row].argmax())]
-    return isinstance(first, Texts) and (first.codes == first.codes[row]).sum() == 1
