@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, special
+from sklearn.linear_model import LogisticRegression
 
 from asdscreen import stats
-from asdscreen.stats._logistic import fit_logistic
 
 SHORT_FORM = [0, 1, 4, 5, 8, 9, 14, 16, 18, 24]
 
@@ -54,15 +54,24 @@ def test_one_step_draws_agree_with_refitting():
     probability, is_case = simulated(400)
     design = np.array([np.ones(400), special.logit(probability)])
     draws = np.random.default_rng(0).integers(400, size=(300, 400))
-    slopes = [fit_logistic(design[:, drawn], is_case[drawn])[1] for drawn in draws]
+    slopes = [stats.fit_logistic(design[:, drawn], is_case[drawn])[1] for drawn in draws]
     slope = assess(probability, is_case).slope
     assert slope.high - slope.low == pytest.approx(2 * 1.96 * np.std(slopes), rel=0.15)
+
+
+def test_a_ridge_fit_is_scikit_learns_even_with_rare_cases():
+    random = np.random.default_rng(0)
+    terms = random.integers(2, size=(3, 5000)).astype(float)
+    is_case = random.random(5000) < 0.001 + 0.004 * terms[0]
+    ours = stats.fit_logistic(np.vstack([np.ones(5000), terms]), is_case, ridge=np.r_[0.0, 1, 1, 1])
+    theirs = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(terms.T, is_case)
+    assert ours == pytest.approx(np.r_[theirs.intercept_, theirs.coef_[0]], abs=1e-6)
 
 
 def test_net_benefit_matches_r(polish):
     score, probability, is_case, expected = polish
     r = expected["net_benefit"]
-    bootstrap = stats.Bootstrap(is_case, np.arange(len(score)), 100, 0)
+    group = np.arange(len(score))
     strategies = {
         "probability": probability,
         "rule": (score >= r["rule_at_least"]).astype(float),
@@ -70,8 +79,22 @@ def test_net_benefit_matches_r(polish):
     }
     for name, each in strategies.items():
         thresholds = np.array(r["thresholds"])
-        curve = stats.decision_curve(each, is_case, is_case.mean(), thresholds, bootstrap)
+        curve = stats.decision_curve(each, is_case, group, is_case.mean(), thresholds)
         assert [point.value for point in curve] == pytest.approx(r[name], abs=1e-8)
+
+
+def test_net_benefit_intervals_cover_the_truth_where_few_reach_the_threshold():
+    thresholds = np.array([0.1, 0.5, 0.9])
+
+    def curve(n, seed):
+        return stats.decision_curve(*simulated(n, seed), np.arange(n), 0.5, thresholds)
+
+    truth = [point.value for point in curve(400_000, 0)]
+    covered = [
+        [point.low <= true <= point.high for point, true in zip(curve(60, n), truth, strict=True)]
+        for n in range(1, 301)
+    ]
+    assert np.mean(covered, axis=0).min() >= 0.92
 
 
 def test_sample_size_matches_pmsampsize(shared):

@@ -10,7 +10,7 @@ from asdscreen.stats._confusion import (
     wilson_interval,
 )
 from asdscreen.stats._estimate import ALPHA, UNDEFINED, Difference, Estimate
-from asdscreen.stats._logistic import platt_scaling
+from asdscreen.stats._logistic import fit_logistic, platt_scaling
 from asdscreen.stats._net_benefit import decision_curve, net_benefit
 from asdscreen.stats._paired import corrected_t_test, holm, mcnemar_test
 from asdscreen.stats._permutation import permutation_p
@@ -45,6 +45,7 @@ __all__ = [
     "delong_interval",
     "delong_test",
     "effective_size",
+    "fit_logistic",
     "flawless_auc_low",
     "greatest_r2",
     "holm",

@@ -1,4 +1,4 @@
-"""Logistic regression on one score, which calibration and probability maps both need."""
+"""Logistic regression on a few terms, for calibration, probability maps and scorecards."""
 
 import numpy as np
 from scipy import special
@@ -15,27 +15,34 @@ def fit_logistic(
     people: Floats | float = 1,
     offset: Floats | float = 0,
     *,
-    is_penalised: bool = False,
+    ridge: Floats | float = 0,
+    is_firth: bool = False,
 ) -> Floats:
     """Give the coefficients of greatest likelihood, one for each row of `design`.
 
-    Each column of `design` stands for `people` people, of whom `cases` are cases. The penalty is
-    Firth's (1993), which adds each column's leverage to its people, half of them as cases.
+    Each column of `design` stands for `people` people, of whom `cases` are cases. `ridge` is
+    the precision of a normal prior on each coefficient. Firth's (1993) penalty adds each column's
+    leverage to its people, half of them as cases.
     """
     coefficients = np.zeros(len(design))
+    prior = ridge * np.eye(len(design))
+
+    def loss(at: Floats, part: Floats | Bools, whole: Floats | float) -> float:
+        logit = at @ design + offset
+        return float(np.sum(whole * np.logaddexp(0, logit) - part * logit) + at @ prior @ at / 2)
+
     for _ in range(_MOST_STEPS):
-        logit = coefficients @ design + offset
-        chance = special.expit(logit)
-        inverse = np.linalg.inv(information(design, chance, people))
+        chance = special.expit(coefficients @ design + offset)
+        inverse = np.linalg.inv(information(design, chance, people) + prior)
         part, whole = cases, people
-        if is_penalised:
+        if is_firth:
             leverage = people * chance * (1 - chance) * (inverse @ design * design).sum(axis=0)
             part, whole = cases + leverage / 2, people + leverage
-            inverse = np.linalg.inv(information(design, chance, whole))
-        step = inverse @ design @ (part - whole * chance)
+            inverse = np.linalg.inv(information(design, chance, whole) + prior)
+        step = inverse @ (design @ (part - whole * chance) - prior @ coefficients)
         # Newton's step overshoots where the probabilities are extreme.
         while np.abs(step @ design).max() > 1 and (
-            _loss(logit + step @ design, part, whole) > _loss(logit, part, whole)
+            loss(coefficients + step, part, whole) > loss(coefficients, part, whole)
         ):
             step /= 2
         coefficients += step
@@ -47,10 +54,6 @@ def fit_logistic(
 def information(design: Floats, chance: Floats, people: Floats | float = 1) -> Floats:
     """Give Fisher's information, kept invertible where probabilities round to 0 or 1."""
     return (design * people * np.maximum(chance * (1 - chance), 1e-15)) @ design.T
-
-
-def _loss(logit: Floats, cases: Floats | Bools, people: Floats | float) -> float:
-    return float(np.sum(people * np.logaddexp(0, logit) - cases * logit))
 
 
 def platt_scaling(score: Floats, is_case: Bools) -> tuple[float, float]:
@@ -67,6 +70,6 @@ def platt_scaling(score: Floats, is_case: Bools) -> tuple[float, float]:
         np.array([np.ones_like(values), (values - centre) / spread]),
         np.bincount(level, is_case).astype(float),
         np.bincount(level).astype(float),
-        is_penalised=True,
+        is_firth=True,
     )
     return float(intercept - slope * centre / spread), float(slope / spread)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize
 
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.stats._estimate import Difference, Estimate, Z
@@ -74,10 +73,12 @@ def _delong_error(placed: Floats, is_case: Bools, group: Ints) -> float:
 
 def flawless_auc_low(n_cases: float, n_others: float) -> float:
     """Give the lower 95% limit for an observed AUC of 1 (Newcombe 2006, method 5)."""
+    from scipy.optimize import brentq
+
     mean_size = (n_cases + n_others) / 2
 
     def excess(auc: float) -> float:
         spread = 1 + (mean_size - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))
         return (1 - auc) - Z**2 * auc * spread / (n_cases * n_others)
 
-    return float(optimize.brentq(excess, 0, 1))
+    return float(brentq(excess, 0, 1))

@@ -8,23 +8,21 @@ import pandas as pd
 
 from asdscreen import stats
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.evaluation import N_DRAWS
 
 EVERYONE = "refer everyone"
 
 
 def decision_curves(
-    probabilities: Mapping[str, Floats], is_case: Bools, group: Ints, prevalence: float, seed: int
+    probabilities: Mapping[str, Floats], is_case: Bools, group: Ints, prevalence: float
 ) -> pd.DataFrame:
     """Give `strategy`, `threshold`, `net_benefit`, `low` and `high`, at the prevalence given."""
     thresholds = _thresholds(prevalence)
-    bootstrap = stats.Bootstrap(is_case, group, N_DRAWS, seed)
     rows = [
         {"strategy": strategy, "threshold": threshold, **asdict(benefit)}
         for strategy, probability in {**probabilities, EVERYONE: np.ones(len(group))}.items()
         for threshold, benefit in zip(
             thresholds,
-            stats.decision_curve(probability, is_case, prevalence, thresholds, bootstrap),
+            stats.decision_curve(probability, is_case, group, prevalence, thresholds),
             strict=True,
         )
     ]

@@ -165,5 +165,5 @@ def _probabilities(
         stats.calibration(
             ruled.probability, trials.is_case, group, n_draws=N_DRAWS, seed=seed, binned_by=order
         ),
-        decision_curves(strategies, trials.is_case, group, prevalence, seed),
+        decision_curves(strategies, trials.is_case, group, prevalence),
     )
