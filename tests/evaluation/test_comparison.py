@@ -7,6 +7,7 @@ from sklearn.ensemble import BaggingClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_predict
+from sklearn.multiclass import OutputCodeClassifier
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -151,6 +152,24 @@ def test_a_small_cohort_is_called_inconclusive(make_cohort):
     assert recommended.model == "sum"
     assert recommended.is_inconclusive
     assert "inconclusive" in recommended.reason
+
+
+def test_a_sum_at_chance_is_not_recommended_just_because_tests_are_weak(make_cohort):
+    answers, is_case = trait_answers(0, 200)
+    answers[ITEMS[:5]] = 1 - answers[ITEMS[:5]]
+    cohort = make_cohort(answers, is_case, items=ITEMS)
+    comparison = run(cohort, ["lr", "lda", "nb", "cart", "knn"], CrossValidation(2, 1))
+    verdicts = {
+        c.learner.id: c.verdict for c in comparison.against(comparison.selected.best, "auc")
+    }
+    assert verdicts["sum"] == "no clear difference"
+    assert comparison.recommended.model in ("lr", "lda")
+    assert "better than chance" in comparison.recommended.reason
+
+
+def test_an_estimator_that_gives_only_labels_fails_and_says_why(cohort):
+    [failure] = run(cohort, [OutputCodeClassifier(GaussianNB())]).failures
+    assert "neither predict_proba nor decision_function" in failure.cause
 
 
 def test_a_hold_out_uses_delong_and_mcnemar(cohort):

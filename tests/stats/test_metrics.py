@@ -75,7 +75,7 @@ def test_mcnemar_is_the_exact_binomial_test_and_counts_a_group_once():
 
 def test_equal_models_do_not_differ_and_a_constant_gap_does():
     assert stats.corrected_t_test(np.zeros(10), 1 / 9).p == 1
-    assert stats.corrected_t_test(np.full(10, 0.25), 1 / 9).p == 0
+    assert stats.corrected_t_test(np.full(10, 0.25), 1 / 9).p == 2 * 0.5**10
 
 
 def test_holm_leaves_out_undefined_p_values():
@@ -92,3 +92,10 @@ def test_bootstrap_totals_vary_as_theory_says_and_keep_the_classes(n_people):
     assert bootstrap.left_out_totals(is_case).mean() / is_case.sum() == pytest.approx(
         0.368, abs=0.01
     )
+
+
+@pytest.mark.parametrize(("n_folds", "is_significant"), [(2, False), (5, False), (10, True)])
+def test_a_few_folds_that_happen_to_agree_prove_nothing(n_folds, is_significant):
+    difference = stats.corrected_t_test(np.full(n_folds, 1 / 12), 1 / (n_folds - 1))
+    assert (difference.p <= 0.05) is is_significant
+    assert (difference.low > 0) is is_significant

@@ -1,7 +1,7 @@
 """Paired tests between models."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -39,9 +39,14 @@ def contrast_family(
     tests = [_paired_test(model, baseline, metric) for model, baseline in pairs]
     adjusted = stats.holm(np.array([difference.p for _, difference in tests]))
     return [
-        Contrast(model.learner, baseline.learner, metric, name, difference, float(p))
+        Contrast(model.learner, baseline.learner, metric, name, _possible(difference), float(p))
         for (model, baseline), (name, difference), p in zip(pairs, tests, adjusted, strict=True)
     ]
+
+
+def _possible(difference: stats.Difference) -> stats.Difference:
+    """Cut an interval to what two fractions can differ by, which that of few folds may exceed."""
+    return replace(difference, low=max(difference.low, -1.0), high=min(difference.high, 1.0))
 
 
 def _paired_test(

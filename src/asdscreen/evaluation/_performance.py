@@ -41,9 +41,10 @@ class Resampling:
         self._sides = (self._is_case, ~self._is_case)
         self._bootstrap = Bootstrap(self._is_case, self._group, N_DRAWS, seed)
         self._sizes = np.array([side.sum() for side in self._sides], dtype=float)
-        # Copies carry less information than as many people would (Kish 1965).
-        squares = [(np.bincount(self._group[side]) ** 2).sum() for side in self._sides]
-        self._effective_sizes = self._sizes**2 / squares
+        # Copies carry less information than as many people would.
+        self._effective_sizes = np.array(
+            [stats.effective_size(self._group[side]) for side in self._sides]
+        )
 
     def performance(self, predictions: Predictions) -> Performance:
         flagged = self._trials.mean_by_person(predictions.flagged)

@@ -33,6 +33,8 @@ class Selection:
 class Recommendation:
     """The simplest model that the best does not significantly beat.
 
+    Where the best is clearly better than chance, the recommended model must be so too.
+
     `against_best` is its AUC minus the best model's, or None when it is the best.
     """
 
@@ -73,8 +75,10 @@ def recommend(
     """Recommend a model, given each other model's contrast with the best on AUC."""
     contrasts = {contrast.learner: contrast for contrast in against_best}
     beaten = {contrast.learner for contrast in against_best if contrast.verdict == "worse"}
+    unbeaten = [model for model in candidates if model.learner not in beaten]
+    # With few people and many tests, even a useless model may not be significantly beaten.
     choice = min(
-        (model for model in candidates if model.learner not in beaten),
+        (model for model in unbeaten if _is_of_use(model, selected)),
         key=lambda model: (
             model.learner.simplicity_order,
             model is not selected.best,
@@ -82,7 +86,15 @@ def recommend(
         ),
     )
     contrast = contrasts.get(choice.learner)
-    return Recommendation(choice, contrast, _reason(choice, candidates, selected, contrast))
+    order = choice.learner.simplicity_order
+    passes_over = any(model.learner.simplicity_order < order for model in unbeaten)
+    reason = _reason(choice, candidates, selected, contrast, passes_over=passes_over)
+    return Recommendation(choice, contrast, reason)
+
+
+def _is_of_use(model: Performance, selected: Selection) -> bool:
+    """Where nothing beats chance there is no useful model to prefer, and none is ruled out."""
+    return model.metrics["auc"].low > 0.5 or model is selected.best or not selected.beats_chance
 
 
 def _admits_loss(contrast: Contrast | None) -> bool:
@@ -94,13 +106,21 @@ def _reason(
     candidates: Sequence[Performance],
     selected: Selection,
     contrast: Contrast | None,
+    *,
+    passes_over: bool,
 ) -> str:
     if contrast:
         gap = contrast.difference
         reason = (
-            f"It is the simplest model that the best, {contrast.baseline.name}, does not "
-            f"significantly beat (AUC difference {gap.value:+.3f}, 95% interval {gap.low:+.3f} to "
+            f"It is the simplest model {'clearly better than chance ' * passes_over}that the best, "
+            f"{contrast.baseline.name}, does not significantly beat, allowing for the number of "
+            f"tests (AUC difference {gap.value:+.3f}, unadjusted 95% interval {gap.low:+.3f} to "
             f"{gap.high:+.3f})."
+        )
+    elif passes_over:
+        reason = (
+            "It has the highest AUC, and every simpler model is significantly beaten or not "
+            "clearly better than chance."
         )
     elif len(candidates) == 1:
         reason = "It is the only model compared."

@@ -39,8 +39,12 @@ class FittedLearner:
     def _predict(self, features: Any, keywords: Mapping[str, Any]) -> tuple[Floats, Bools]:
         if hasattr(self.estimator, "predict_proba"):
             score = self.estimator.predict_proba(features.copy(), **keywords)[:, 1]
-        else:
+        elif hasattr(self.estimator, "decision_function"):
             score = self.estimator.decision_function(features.copy(), **keywords)
+        else:
+            raise TypeError(
+                "it has neither predict_proba nor decision_function, and labels alone give no AUC"
+            )
         if not np.isfinite(score).all():
             raise ValueError("some of its scores are not numbers")
         if self.learner.flags_above is None:

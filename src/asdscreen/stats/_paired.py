@@ -13,11 +13,17 @@ _NEGLIGIBLE = 1e-12
 def corrected_t_test(differences: Floats, test_to_train: float) -> Difference:
     """Test per-fold differences, allowing for shared training rows (Nadeau and Bengio 2003).
 
-    `test_to_train` is the number of test rows over the number of training rows.
+    `test_to_train` is the number of test rows over the number of training rows. Folds that all
+    differ by the same amount, as a few small ones may by luck, have no spread to test against, and
+    get the sign test.
     """
     n_folds = len(differences)
     mean = float(differences.mean())
     error = float(np.sqrt(differences.var(ddof=1) * (1 / n_folds + test_to_train)))
+    if error < _NEGLIGIBLE <= abs(mean):
+        p = 0.5 ** (n_folds - 1)
+        margin = 0.0 if p <= ALPHA else np.inf
+        return Difference(mean, mean - margin, mean + margin, _standardised(mean, 0), p)
     t = _standardised(mean, error)
     margin = float(special.stdtrit(n_folds - 1, 1 - ALPHA / 2)) * error
     p = float(2 * special.stdtr(n_folds - 1, -abs(t)))
