@@ -22,7 +22,7 @@ def test_the_svm_on_distinct_rows_is_scikit_learns_on_all_of_them():
     ("ours", "theirs", "limit"),
     [
         (_large.KernelSvm, SVC, "MOST_EXACT_SVM_ROWS"),
-        (_large.Neighbours, KNeighborsClassifier, "MOST_NEIGHBOUR_ROWS"),
+        (_large.FiveNeighbours, KNeighborsClassifier, "MOST_NEIGHBOUR_ROWS"),
     ],
 )
 def test_an_approximation_keeps_the_auc(monkeypatch, ours, theirs, limit):
@@ -36,3 +36,11 @@ def test_an_approximation_keeps_the_auc(monkeypatch, ours, theirs, limit):
         return roc_auc_score(outcome[1500:], model.decision_function(features[1500:]))
 
     assert auc(ours(0)) == pytest.approx(auc(theirs()), abs=0.02)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_ties_among_neighbours_favour_neither_class_of_a_sorted_file(first):
+    answers = np.random.default_rng(0).integers(2, size=(3000, 6)).astype(float)
+    outcome = np.repeat([first, 1 - first], 1500)
+    chance = _large.FiveNeighbours(0).fit(answers, outcome).predict_proba(answers)[:, 1]
+    assert chance.mean() == pytest.approx(0.5, abs=0.1)

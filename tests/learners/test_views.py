@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from asdscreen.learners import FittedView, LearningData, Sample, View
+from asdscreen.learners._encoding import Encoding
 from asdscreen.learners._preparation import Unchanged
 
 
@@ -36,6 +37,17 @@ def test_an_unseen_category_sets_no_indicator_and_a_gap_takes_the_commonest(view
     assert np.isfinite(train).all()
     assert test[0, 2:].tolist() == [0, 0, 0]
     assert test[1, 2:].tolist() == train[2, 2:].tolist()
+
+
+def test_a_number_that_never_varied_in_training_is_ignored(views):
+    assert views[View.ENCODED][1][:, 1] == pytest.approx(0)
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_units_make_no_difference(unit):
+    values, is_category = np.array([[1.0], [2], [np.nan], [7]]), np.array([False])
+    plain, other = (Encoding.fit(v, is_category).transform(v) for v in (values, values * unit))
+    assert other == pytest.approx(plain)
 
 
 def test_the_raw_view_keeps_categories_and_gaps(views):

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
 from asdscreen.learners import bags, trees, weka
-from asdscreen.learners._large import KernelSvm, Neighbours
+from asdscreen.learners._large import FiveNeighbours, KernelSvm
 from asdscreen.learners._learner import Complexity, Estimator, Learner, View
 from asdscreen.learners._points import PointsRule
 
@@ -53,7 +53,7 @@ CATALOGUE = {
         _linear("lda", "Linear discriminant analysis", lambda _: LinearDiscriminantAnalysis()),
         _grown("cart", "Decision tree", trees.DecisionTree, Complexity.TREE),
         _probabilistic("nb", "Gaussian naive Bayes", lambda _: GaussianNB(), takes_weights=True),
-        _probabilistic("knn", "Nearest neighbours", Neighbours),
+        _probabilistic("knn", "Nearest neighbours", FiveNeighbours),
         Learner("svm", "Support vector machine", KernelSvm, flags_above=0.0, takes_weights=True),
         _grown("adaboost", "AdaBoost", trees.AdaBoost),
         _grown("gbm", "Gradient boosting", trees.GradientBoosting),
@@ -77,7 +77,7 @@ CATALOGUE = {
             "points",
             "Scorecard",
             lambda seed: PointsRule(random_state=seed),
-            View.RAW,
+            View.CODED,
             Complexity.POINTS,
         ),
         _rules("ssi", "Subset of instances (SSI)", lambda _: bags.SubsetInstance()),

@@ -9,6 +9,8 @@ from asdscreen.core import Bools, Floats
 
 # Rarer categories get no indicator, as if unseen: they are too small to learn from.
 MOST_INDICATORS = 50
+# What never varied in training can teach nothing, so any later value of it is scaled to nothing.
+_SPREAD_OF_A_CONSTANT = np.finfo(float).max
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,14 +32,18 @@ class Encoding:
         by_frequency = [commonest_first(column) for column in values[:, is_category].T]
         fill = np.empty(len(is_category))
         fill[is_category] = [levels[0] for levels in by_frequency]
-        fill[~is_category] = medians(values[:, ~is_category])
-        numbers = filled(values, fill)[:, ~is_category]
-        is_scaled = (np.ptp(numbers, axis=0) > 0) & scale
+        # A row a column, since sorting and adding along a row are several times as quick.
+        numbers = np.ascontiguousarray(values.T[~is_category])
+        fill[~is_category] = medians(numbers.T)
+        centre, spread = np.zeros(len(numbers)), np.ones(len(numbers))
+        if scale:
+            np.copyto(numbers, fill[~is_category, None], where=np.isnan(numbers))
+            centre, spread = _centre_and_spread(numbers)
         return cls(
             fill=fill,
             is_category=is_category,
-            centre=numbers.mean(axis=0) * scale,
-            spread=np.where(is_scaled, numbers.std(axis=0), 1.0),
+            centre=centre,
+            spread=spread,
             # Of two categories, one indicator says everything.
             levels=tuple(
                 levels[1:] if len(levels) == 2 else levels[:MOST_INDICATORS]
@@ -47,12 +53,25 @@ class Encoding:
 
     def transform(self, values: Floats) -> Floats:
         complete = filled(values, self.fill)
-        numbers = (complete[:, ~self.is_category] - self.centre) / self.spread
+        numbers = complete[:, ~self.is_category] if self.levels else complete
+        numbers -= self.centre
+        numbers /= self.spread
         indicators = [
             codes[:, None] == levels
             for codes, levels in zip(complete[:, self.is_category].T, self.levels, strict=True)
         ]
-        return np.ascontiguousarray(np.hstack([numbers, *indicators]))
+        return np.ascontiguousarray(np.hstack([numbers, *indicators]) if indicators else numbers)
+
+
+def _centre_and_spread(columns: Floats) -> tuple[Floats, Floats]:
+    lowest, highest = columns.min(axis=1), columns.max(axis=1)
+    # Squares neither overflow nor vanish in these units, and a power of two costs no digits.
+    unit = np.ldexp(1.0, np.frexp(np.maximum(-lowest, highest))[1] - 1)
+    scaled, varies = columns / unit[:, None], lowest < highest
+    return (
+        np.where(varies, scaled.mean(axis=1) * unit, lowest),
+        np.where(varies, scaled.std(axis=1) * unit, _SPREAD_OF_A_CONSTANT),
+    )
 
 
 def medians(values: Floats) -> Floats:

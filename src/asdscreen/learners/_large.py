@@ -1,6 +1,6 @@
 """scikit-learn's SVM and KNN, with approximations where a training set is too large for them."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 
 from asdscreen.core import Floats, Ints
 from asdscreen.learners._plain_forms import KernelSum, NearestRows
+from asdscreen.learners._sampling import shuffled_rows
 
 MOST_EXACT_SVM_ROWS = 2_500
 N_LANDMARKS = 400
@@ -41,7 +42,7 @@ class KernelSvm(ClassifierMixin, BaseEstimator):
                 f"With over {MOST_EXACT_SVM_ROWS:,} distinct training rows, the support vector "
                 f"machine was a least-squares one on {N_LANDMARKS} random landmarks."
             )
-            kept = _sample(y, MOST_LANDMARK_ROWS, self.random_state)
+            kept = shuffled_rows(y, MOST_LANDMARK_ROWS, self.random_state)
             basis = Nystroem(gamma=gamma, n_components=N_LANDMARKS, random_state=self.random_state)
             fitted = RidgeClassifier(alpha=0.5, copy_X=False)
             fitted.fit(basis.fit_transform(X[kept]), y[kept], sample_weight=weight[kept])
@@ -58,14 +59,18 @@ class KernelSvm(ClassifierMixin, BaseEstimator):
         return self.classes_[(self.decision_function(X) > 0).astype(int)]
 
 
-class Neighbours(ClassifierMixin, BaseEstimator):
-    """`KNeighborsClassifier` at its defaults, among at most `MOST_NEIGHBOUR_ROWS` random rows."""
+class FiveNeighbours(ClassifierMixin, BaseEstimator):
+    """`KNeighborsClassifier` at its defaults, among at most `MOST_NEIGHBOUR_ROWS` random rows.
+
+    Of rows equally near it takes the first that it meets, so they are shuffled: a file that is
+    sorted by outcome would otherwise hand every tie to one class.
+    """
 
     def __init__(self, random_state: int | None = None) -> None:
         self.random_state = random_state
 
     def fit(self, X: Floats, y: Ints) -> Self:
-        kept = _sample(y, MOST_NEIGHBOUR_ROWS, self.random_state)
+        kept = shuffled_rows(y, MOST_NEIGHBOUR_ROWS, self.random_state)
         self.form_ = NearestRows(X[kept], y[kept])
         self.approximation_ = None
         if len(y) > MOST_NEIGHBOUR_ROWS:
@@ -80,13 +85,3 @@ class Neighbours(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Floats) -> Ints:
         return self.form_.search.predict(X)
-
-
-def _sample(y: Ints, most: int, seed: int | None) -> Any:
-    """Index every row or, past `most`, the same share of each class in a random order."""
-    if len(y) <= most:
-        return slice(None)
-    random = np.random.default_rng(seed)
-    sides = (np.flatnonzero(y == label) for label in np.unique(y))
-    drawn = [random.choice(side, -(-len(side) * most // len(y)), replace=False) for side in sides]
-    return random.permutation(np.concatenate(drawn))

@@ -11,14 +11,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.learners._encoding import Encoding, commonest_first, filled
 from asdscreen.learners._features import Features
+from asdscreen.learners._sampling import shuffled_rows
 from asdscreen.learners._sum import youden_threshold
-from asdscreen.stats import placements
+from asdscreen.stats import fit_logistic, placements
 
 _MOST_CUTS = 9
 _MOST_ROWS = 20_000
 # A condition must earn its line: this is the gain in chi-squared that Akaike's criterion asks for.
 _LEAST_GAIN = 2.0
-_NEWTON_STEPS = 6
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,10 @@ class Scorecard:
     cutoff: int
 
     def total(self, values: Floats) -> Floats:
-        points = (condition.points * condition.is_met(values) for condition in self.conditions)
-        return sum(points, np.zeros(len(values)))
+        total = np.zeros(len(values))
+        for condition in self.conditions:
+            total += condition.points * condition.is_met(values)
+        return total
 
     def to_frame(self, features: Features) -> pd.DataFrame:
         """Give each line's `feature`, `condition`, `points` and points `if_blank`."""
@@ -83,8 +85,8 @@ class PointsRule(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Ints) -> Self:
         self.classes_ = np.unique(y)
-        rows = np.random.default_rng(self.random_state).permutation(len(y))[:_MOST_ROWS]
-        features = Features.of(pd.DataFrame(X).iloc[rows])
+        rows = shuffled_rows(np.asarray(y), _MOST_ROWS, self.random_state)
+        features = _as_features(X).rows(rows)
         is_case = np.asarray(y)[rows] == self.classes_[1]
         chosen, weights = _select(features, is_case, self.max_conditions)
         cards = (_rounded(chosen, weights, most) for most in range(1, self.max_points + 1))
@@ -95,10 +97,14 @@ class PointsRule(ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: Any) -> Floats:
         """Give the total of points."""
-        return self.scorecard_.total(Features.of(pd.DataFrame(X)).values)
+        return self.scorecard_.total(_as_features(X).values)
 
     def predict(self, X: Any) -> Ints:
         return self.classes_[(self.decision_function(X) >= self.scorecard_.cutoff).astype(int)]
+
+
+def _as_features(table: Any) -> Features:
+    return table if isinstance(table, Features) else Features.of(pd.DataFrame(table))
 
 
 def _candidates(features: Features) -> list[Condition]:
@@ -130,28 +136,18 @@ def _select(features: Features, is_case: Bools, most: int) -> tuple[list[Conditi
     chosen: list[int] = []
     while True:
         design = np.column_stack([np.ones(len(is_case)), met[chosen].T])
-        weights, probability, information = _logistic(design, is_case)
-        variance = probability * (1 - probability)
-        shared = met @ (design * variance[:, None]).astype(np.float32)
+        ridge = np.r_[0.0, np.ones(len(chosen))]
+        weights = fit_logistic(design.T, is_case, ridge=ridge)
+        probability = expit(design @ weights)
+        weighted = design * (probability * (1 - probability))[:, None]
+        information = design.T @ weighted + np.diag(ridge)
+        shared = met @ weighted.astype(np.float32)
         own = shared[:, 0] + 1 - (shared * np.linalg.solve(information, shared.T).T).sum(axis=1)
         gain = (met @ (is_case - probability).astype(np.float32)) ** 2 / own
         gain[np.isin(column, column[chosen])] = 0
         if len(chosen) == most or gain.max(initial=0) < _LEAST_GAIN:
             return [candidates[position] for position in chosen], weights[1:]
         chosen.append(int(gain.argmax()))
-
-
-def _logistic(design: Floats, is_case: Bools) -> tuple[Floats, Floats, Floats]:
-    """Give the weights, probabilities and information matrix, with a unit ridge on the slopes."""
-    ridge = np.diag(np.r_[0.0, np.ones(design.shape[1] - 1)])
-    weights = np.zeros(design.shape[1])
-    for _ in range(_NEWTON_STEPS):
-        probability = expit(design @ weights)
-        information = (design.T * (probability * (1 - probability))) @ design + ridge
-        weights += np.linalg.solve(
-            information, design.T @ (is_case - probability) - ridge @ weights
-        )
-    return weights, expit(design @ weights), information
 
 
 def _rounded(conditions: list[Condition], weights: Floats, most_points: int) -> Scorecard:

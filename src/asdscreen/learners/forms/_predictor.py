@@ -24,8 +24,7 @@ from asdscreen.learners._training import FittedLearner
 from asdscreen.learners._views import Inputs
 from asdscreen.learners.bags import KernelVote, Rules
 from asdscreen.learners.trees import TreeEnsemble
-from asdscreen.learners.weka import BayesModel, BranchingTree, LinearModel, Neighbours
-from asdscreen.learners.weka._linear import Terms
+from asdscreen.learners.weka import BayesModel, BranchingTree, LinearModel, Neighbours, Terms
 
 Form = (
     PointSum | Scorecard | Logistic | LinearModel | TreeEnsemble | BranchingTree | GaussianBayes

@@ -2,7 +2,7 @@
 
 from asdscreen.learners.weka._branching_tree import Branch, BranchingTree
 from asdscreen.learners.weka._c45 import C45
-from asdscreen.learners.weka._linear import LinearModel, WekaLogistic, WekaSMO
+from asdscreen.learners.weka._linear import LinearModel, Terms, WekaLogistic, WekaSMO
 from asdscreen.learners.weka._naive_bayes import BayesModel, WekaNaiveBayes
 from asdscreen.learners.weka._neighbours import Neighbours, WekaIBk
 
@@ -13,6 +13,7 @@ __all__ = [
     "BranchingTree",
     "LinearModel",
     "Neighbours",
+    "Terms",
     "WekaIBk",
     "WekaLogistic",
     "WekaNaiveBayes",
