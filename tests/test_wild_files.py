@@ -159,3 +159,11 @@ def test_a_lacking_item_is_named(clean):
 def test_a_child_in_another_letter_case_is_one_child():
     table = pd.read_csv(io.StringIO("file,child\na.wav,Kid 1\nb.wav,KID 1\nc.wav,kid 2"))
     assert list_recordings(table).table["child"].tolist() == ["Kid 1", "Kid 1", "kid 2"]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_a_recording_is_found_however_its_accents_are_stored(tmp_path, form):
+    name = unicodedata.normalize(form, "Zoë.wav")
+    (tmp_path / name).touch()
+    (tmp_path / "list.csv").write_text(f"file,child\n{name},a\n", "utf-8")
+    assert list_recordings(tmp_path / "list.csv").paths[0].exists()

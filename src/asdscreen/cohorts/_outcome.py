@@ -128,12 +128,16 @@ def _find_column(sheet: Sheet, declared: str | None, given: str | None) -> tuple
         return next(iter(found.items()))
     if found:
         problem = f"the outcome could be {quoted(found, last='or')}."
-    else:
-        problem = "no column is plainly the outcome."
-        binary = [name for name in own if sheet.frame[name].iloc[:1000].nunique() == 2]
-        if binary := [name for name in binary if not re.search(r"\d|( .*){4}", name)]:
-            problem += f" Columns with two values: {quoted(binary, most=8)}."
-    raise sheet.error(f"{problem} Name it with --outcome COLUMN.", "outcome")
+        raise sheet.error(f"{problem} Name it with --outcome COLUMN.", "outcome")
+    problem = "no column is plainly the outcome."
+    binary = [name for name in own if sheet.frame[name].iloc[:1000].nunique() == 2]
+    if binary := [name for name in binary if not re.search(r"\d|( .*){4}", name)]:
+        problem += f" Columns with two values: {quoted(binary, most=8)}."
+    raise sheet.error(
+        f"{problem} Name it with --outcome COLUMN. Questionnaires with no outcome can only be "
+        "scored: see 'asdscreen score'.",
+        "outcome",
+    )
 
 
 def _is_named_as_outcome(name: str) -> bool:
