@@ -3,14 +3,13 @@
 Usage: score_speed.py [ROWS], on simulated forms with one answer in a hundred blank.
 """
 
-import statistics
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from speed import ASDSCREEN, N_RUNS, measure
+from timing import ASDSCREEN, in_turn
 
 from asdscreen.instruments import FORMS
 
@@ -46,8 +45,7 @@ def main(n_rows: int, scratch: Path) -> None:
         peer = [sys.executable, "-c", COPY if size > 1000 else READ, path, scratch / "copy.csv"]
         ours = [*ASDSCREEN, "score", path, "--instrument", instrument, "--out", scratch / "out.csv"]
         ours += [] if spelling == "words" else ["--coding", spelling]
-        rounds = [(*measure(peer), *measure(ours)) for _ in range(N_RUNS)]
-        theirs, _, seconds, megabytes = map(statistics.median, zip(*rounds, strict=True))
+        (theirs, _), (seconds, megabytes) = in_turn(peer, ours)
         print(
             f"| {size:,} {instrument}, {spelling} | {theirs:.2f} | {seconds:.2f} "
             f"| {seconds / theirs:.1f} | {megabytes:.0f} |",

@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import ASDSCREEN, N_RUNS, in_turn, measure  # noqa: F401
+from timing import ASDSCREEN, in_turn, measure
 
 HERE = Path(__file__).parent
 TEN = ["--models", "lr,lda,cart,nb,knn,svm,adaboost,gbm,rf,et", "--jobs", "2"]
