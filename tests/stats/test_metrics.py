@@ -1,3 +1,5 @@
+from statistics import NormalDist
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -99,3 +101,24 @@ def test_a_few_folds_that_happen_to_agree_prove_nothing(n_folds, is_significant)
     difference = stats.corrected_t_test(np.full(n_folds, 1 / 12), 1 / (n_folds - 1))
     assert (difference.p <= 0.05) is is_significant
     assert (difference.low > 0) is is_significant
+
+
+@pytest.mark.parametrize(("auc", "n_cases"), [(0.5, 3), (0.75, 10), (0.9, 20)])
+def test_an_auc_interval_covers_the_truth_with_few_cases(auc, n_cases):
+    random, people = np.random.default_rng(0), np.arange(n_cases + 200)
+    is_case, shift = people < n_cases, 2**0.5 * NormalDist().inv_cdf(auc)
+    n_covered = 0
+    for score in random.normal(size=(300, len(people))) + shift * is_case:
+        plain = stats.delong_interval(stats.placements(score, is_case), is_case, people)
+        widened = stats.widened_auc(plain, n_cases, 200)
+        n_covered += widened.low <= auc <= widened.high
+    assert n_covered >= 0.93 * 300
+
+
+@pytest.mark.parametrize("size", [2, 29, 30, 500_000])
+def test_a_flawless_auc_keeps_a_lower_limit_and_its_opposite_an_upper(size):
+    flawless = stats.widened_auc(stats.Estimate(1, 1, 1), size, size)
+    assert 0.3 < flawless.low < flawless.high == 1
+    if size < 30:
+        opposite = stats.widened_auc(stats.Estimate(0, 0, 0), size, size)
+        assert (opposite.low, opposite.high) == pytest.approx((0, 1 - flawless.low))

@@ -81,8 +81,7 @@ class Resampling:
         return self.auc_interval(predictions.auc, self.auc_draws(predictions))
 
     def _widened(self, auc: Estimate) -> Estimate:
-        # Resampling a flawless result gives no spread, though few people prove little.
-        return replace(auc, low=min(auc.low, stats.flawless_auc_low(*self._effective_sizes)))
+        return stats.widened_auc(auc, *self._effective_sizes)
 
     def _confusion_metrics(self, counts: Floats, drawn: Floats) -> dict[str, Estimate]:
         values, draws = stats.confusion_metrics(counts), stats.confusion_metrics(drawn)

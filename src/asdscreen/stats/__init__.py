@@ -19,9 +19,9 @@ from asdscreen.stats._roc import (
     RocCurve,
     delong_interval,
     delong_test,
-    flawless_auc_low,
     placements,
     roc_curve,
+    widened_auc,
 )
 from asdscreen.stats._sample_size import RileySize, greatest_r2, riley_size
 from asdscreen.stats._shares import complement, effective_size, share_interval
@@ -46,7 +46,6 @@ __all__ = [
     "delong_test",
     "effective_size",
     "fit_logistic",
-    "flawless_auc_low",
     "greatest_r2",
     "holm",
     "mcnemar_test",
@@ -60,5 +59,6 @@ __all__ = [
     "riley_size",
     "roc_curve",
     "share_interval",
+    "widened_auc",
     "wilson_interval",
 ]

@@ -8,6 +8,10 @@ from asdscreen.core import Bools, Floats, Ints
 from asdscreen.stats._estimate import Difference, Estimate, Z
 from asdscreen.stats._paired import normal_test
 
+# With fewer in a class, DeLong's 95% interval holds the truth as seldom as four times in five.
+_FEWEST_FOR_SPREAD = 30
+_NEARLY_ZERO = 1e-12
+
 
 @dataclass(frozen=True, eq=False)
 class RocCurve:
@@ -71,14 +75,29 @@ def _delong_error(placed: Floats, is_case: Bools, group: Ints) -> float:
     return float(np.sqrt(variance))
 
 
-def flawless_auc_low(n_cases: float, n_others: float) -> float:
-    """Give the lower 95% limit for an observed AUC of 1 (Newcombe 2006, method 5)."""
+def widened_auc(auc: Estimate, n_cases: float, n_others: float) -> Estimate:
+    """Widen an interval from DeLong's variance or a bootstrap where the sample's spread misleads.
+
+    A flawless result has no spread, so no lower limit is left above that which such a result
+    deserves. A small class shows too little spread, so the interval then takes in Newcombe's.
+    """
+    is_small = min(n_cases, n_others) < _FEWEST_FOR_SPREAD
+    low = _newcombe_low(auc.value if is_small else 1.0, n_cases, n_others)
+    high = 1 - _newcombe_low(1 - auc.value, n_cases, n_others) if is_small else auc.high
+    return Estimate(auc.value, min(auc.low, low), max(auc.high, high))
+
+
+def _newcombe_low(observed: float, n_cases: float, n_others: float) -> float:
+    """Give the lower 95% score limit of an AUC (Newcombe 2006, method 5)."""
     from scipy.optimize import brentq
 
+    if not observed > _NEARLY_ZERO:
+        return observed
     mean_size = (n_cases + n_others) / 2
 
     def excess(auc: float) -> float:
         spread = 1 + (mean_size - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))
-        return (1 - auc) - Z**2 * auc * spread / (n_cases * n_others)
+        return (observed - auc) ** 2 - Z**2 * auc * (1 - auc) * spread / (n_cases * n_others)
 
-    return float(brentq(excess, 0, 1))
+    # At an AUC of 1 both terms vanish, which is not the root that is sought.
+    return float(brentq(excess, 0, min(observed, 1 - _NEARLY_ZERO)))

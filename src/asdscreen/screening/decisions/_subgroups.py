@@ -1,6 +1,6 @@
 """A model's figures within groups of people."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -79,7 +79,7 @@ def _figures(
     sizes = [stats.effective_size(group[side]) for side in (is_case, ~is_case)]
     if min(sizes) >= FEWEST_TO_JUDGE:
         auc = stats.delong_interval(stats.placements(score, is_case, repeat), is_case, group)
-        auc = replace(auc, low=min(auc.low, stats.flawless_auc_low(*sizes)))
+        auc = stats.widened_auc(auc, *sizes)
     return {
         "auc": auc,
         "sensitivity": share(zones != Zone.BELOW, is_case),
