@@ -5,7 +5,7 @@ import pytest
 
 import asdscreen
 from asdscreen.report._format import fraction
-from asdscreen.report._methods import write_methods
+from asdscreen.report.study._methods import write_methods
 
 
 class Page(HTMLParser):

@@ -1,4 +1,9 @@
-"""Three views of a study: the terminal, JSON and HTML."""
+"""Three views of a result: the terminal, JSON and HTML.
+
+`study`, `reproduction` and `_experiment` each give the views of one kind of result. A study's are
+gathered from its `parts`, which draw on `figures` and `templates`. The other modules here are the
+pieces that they share.
+"""
 
 from asdscreen.report._card import card_lines
 from asdscreen.report._experiment import (
@@ -7,10 +12,9 @@ from asdscreen.report._experiment import (
     print_experiment,
     write_experiment,
 )
-from asdscreen.report._folder import REPORT, check_results_folder, html_report, write_results
-from asdscreen.report._json import as_data, to_json
+from asdscreen.report._folder import REPORT, check_results_folder
+from asdscreen.report._json import to_json
 from asdscreen.report._preparations import preparations_table
-from asdscreen.report._summary import summarise, tally
 from asdscreen.report._tables import (
     contrasts_table,
     findings_table,
@@ -18,7 +22,14 @@ from asdscreen.report._tables import (
     short_forms_table,
 )
 from asdscreen.report._templates import add_filters
-from asdscreen.report._terminal import print_study
+from asdscreen.report.study import (
+    as_data,
+    html_report,
+    print_study,
+    summarise,
+    tally,
+    write_results,
+)
 
 __all__ = [
     "REPORT",

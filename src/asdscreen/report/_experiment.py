@@ -11,12 +11,13 @@ from rich.console import Console, RenderableType
 from asdscreen.audit import Severity
 from asdscreen.core import staged_folder
 from asdscreen.report._console import figures_table, heading, labelled, plain_text, print_blocks
-from asdscreen.report._folder import REPORT, write_study, write_views
+from asdscreen.report._folder import REPORT, write_views
 from asdscreen.report._format import DASH, number
-from asdscreen.report._json import as_data, plain_data
+from asdscreen.report._json import plain_data
 from asdscreen.report._page import render_page
 from asdscreen.report._part import Section
 from asdscreen.report._statement import Statement
+from asdscreen.report.study import as_data, write_study
 from asdscreen.study import Experiment, Study
 
 MARKS = {"better": "v", "worse": "*"}

@@ -1,4 +1,8 @@
-"""The parts of a study's report, one a module. A module loads only when a study has its part."""
+"""The parts of a study's report, one a module or package, loaded only when a study has it.
+
+In a package, `_part` is the class, `_words` its sentences, `_data` its JSON and `_methods` its
+share of the methods paragraph.
+"""
 
 from importlib import import_module
 from typing import Any
@@ -8,21 +12,21 @@ from asdscreen.study import Study
 
 # In the report's order: the module, whose `PART` is the class, and the attribute that it shows.
 _PARTS = {
-    "_comparison": "comparison",
-    "_validation": "validation",
+    "comparison": "comparison",
+    "validation": "validation",
     "_experiment": "experiment",
-    "_cries": "cries",
+    "cries": "cries",
     "_short_forms": "short_forms",
     "_ranking": "ranking",
-    "_factors": "factors",
+    "factors": "factors",
     "_preparations": "comparison",
     "_tree": "tree",
     "_scorecard": "scorecard",
-    "_decisions": "decisions",
-    "_subgroups": "decisions",
+    "decisions": "decisions",
+    "decisions._subgroups": "decisions",
     "_model": "final",
     "_description": "description",
-    "_checklist": "decisions",
+    "decisions._checklist": "decisions",
 }
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from asdscreen.cohorts import DATASETS
 from asdscreen.papers import Reproduction
-from asdscreen.report import _json
+from asdscreen.report import study as views
+from asdscreen.report._json import plain_data
 from asdscreen.report._tables import contrasts_table, leaderboard_table
 from asdscreen.report.reproduction._summary import grouped, on_diagnoses, status_counts, summarise
 from asdscreen.study import versions
@@ -16,7 +17,7 @@ from asdscreen.study import versions
 
 def as_data(reproductions: Sequence[Reproduction]) -> dict[str, Any]:
     """Give one shape for one paper or several."""
-    return _json.plain_data(
+    return plain_data(
         {
             "cells": [asdict(cell) for each in reproductions for cell in each.cells],
             "papers": [_paper(each) for each in reproductions],
@@ -66,7 +67,7 @@ def _paper(reproduction: Reproduction) -> dict[str, Any]:
         "notes": [asdict(note) for note in reproduction.notes],
         "plots": {name: plot.table for name, plot in reproduction.plots.items()},
         **{
-            key: {"method": rerun.method, **_json.as_data(rerun.study)}
+            key: {"method": rerun.method, **views.as_data(rerun.study)}
             for key, rerun in reproduction.reruns.items()
         },
         "not_run": reproduction.problems,

@@ -8,7 +8,7 @@ from asdscreen.evaluation import TOLERABLE_LOSS, Comparison, Performance, Recomm
 from asdscreen.report._format import difference, estimate, fraction, percent
 from asdscreen.report._marks import can_recommend
 from asdscreen.report._statement import Statement
-from asdscreen.report.parts._decision_verdicts import per_1000
+from asdscreen.report.parts.decisions import per_1000
 from asdscreen.stats import complement, predictive_value
 from asdscreen.study import Study
 

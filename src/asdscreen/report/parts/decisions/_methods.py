@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from asdscreen.report.parts._decision_verdicts import prevalence_words, target_words
+from asdscreen.report.parts.decisions._words import prevalence_words, target_words
 from asdscreen.screening.decisions import CAUTIOUS_R2, HOPEFUL_R2, N_INNER_FOLDS, Decisions
 
 REFERENCES = {

@@ -16,8 +16,8 @@ from asdscreen.report._format import estimate, fraction, number, p_value, percen
 from asdscreen.report._marks import item_topics
 from asdscreen.report._part import Part, Section
 from asdscreen.report._statement import Statement
-from asdscreen.report.parts._factors_data import factors_data, factors_tables
-from asdscreen.report.parts._factors_methods import KINDS, REFERENCES, factors_methods
+from asdscreen.report.parts.factors._data import factors_data, factors_tables
+from asdscreen.report.parts.factors._methods import KINDS, REFERENCES, factors_methods
 from asdscreen.stats import ALPHA
 
 if TYPE_CHECKING:

@@ -3,15 +3,22 @@
 from collections.abc import Mapping
 
 from asdscreen.report._marks import item_topics, model_marks
-from asdscreen.report._methods import write_methods
 from asdscreen.report._page import render_page
 from asdscreen.report._part import Section
-from asdscreen.report._summary import summarise, tally
+from asdscreen.report.figures import draw_figures
 from asdscreen.report.parts import parts_of
+from asdscreen.report.study._methods import write_methods
+from asdscreen.report.study._summary import summarise, tally
 from asdscreen.study import Study
 
 
-def render_html(study: Study, figures: Mapping[str, str]) -> str:
+def html_report(study: Study) -> tuple[str, dict[str, str]]:
+    """Give the page, and each of its figures as SVG."""
+    figures = draw_figures(study)
+    return _render(study, figures), figures
+
+
+def _render(study: Study, figures: Mapping[str, str]) -> str:
     source = study.cohort.source
     sections = [
         Section("findings", "Findings", {"tally": tally(study.audit)}),

@@ -12,9 +12,9 @@ from asdscreen.report._console import figures_table, heading, plain_text
 from asdscreen.report._format import estimate, fraction, percent
 from asdscreen.report._part import Part, Section
 from asdscreen.report._statement import Statement
-from asdscreen.report.parts import _decision_verdicts as words
-from asdscreen.report.parts._decision_data import decision_data, decision_tables, size_rows
-from asdscreen.report.parts._decision_methods import REFERENCES, decision_methods
+from asdscreen.report.parts.decisions import _words as words
+from asdscreen.report.parts.decisions._data import decision_data, decision_tables, size_rows
+from asdscreen.report.parts.decisions._methods import REFERENCES, decision_methods
 from asdscreen.screening.decisions import Decisions
 
 if TYPE_CHECKING:

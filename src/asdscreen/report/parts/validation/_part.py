@@ -17,7 +17,7 @@ from asdscreen.report._format import estimate
 from asdscreen.report._part import Part, Section
 from asdscreen.report._statement import Statement
 from asdscreen.report._tables import findings_table
-from asdscreen.report.parts import _validation_words as words
+from asdscreen.report.parts.validation import _words as words
 from asdscreen.screening.validation import Validation
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from asdscreen.core import Cohort, counted, quoted
 from asdscreen.evaluation import Comparison
 from asdscreen.report._format import estimate, percent
-from asdscreen.report.parts import _decision_verdicts as words
-from asdscreen.report.parts._decision_methods import rule_methods
+from asdscreen.report.parts.decisions import _words as words
+from asdscreen.report.parts.decisions._methods import rule_methods
 from asdscreen.screening.decisions import Decisions
 from asdscreen.study import Study
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from asdscreen.report._part import Part, Section
-from asdscreen.report.parts._checklist_answers import drafted, filled
+from asdscreen.report.parts.decisions._checklist_answers import drafted, filled
 from asdscreen.screening.decisions import Decisions
 
 # The numbers are the checklist's. The descriptions are ours.

@@ -13,8 +13,8 @@ from asdscreen.core import quoted
 from asdscreen.report._console import figures_table, heading, plain_text
 from asdscreen.report._format import estimate, percent
 from asdscreen.report._part import Part, Section
-from asdscreen.report.parts._decision_data import flat, strategy_keys
-from asdscreen.report.parts._decision_verdicts import caveat, strategy_name
+from asdscreen.report.parts.decisions._data import flat, strategy_keys
+from asdscreen.report.parts.decisions._words import caveat, strategy_name
 from asdscreen.screening.decisions import FEWEST_NAMED, FEWEST_TO_JUDGE, Decisions, Subgroup
 
 if TYPE_CHECKING:

@@ -15,9 +15,9 @@ from asdscreen.report._marks import can_recommend, model_marks
 from asdscreen.report._part import Part, Section
 from asdscreen.report._statement import Statement
 from asdscreen.report._tables import contrasts_table, leaderboard_table
-from asdscreen.report.parts._comparison_data import comparison_data
-from asdscreen.report.parts._comparison_methods import REFERENCES, comparison_methods
-from asdscreen.report.parts._verdicts import verdicts
+from asdscreen.report.parts.comparison._data import comparison_data
+from asdscreen.report.parts.comparison._methods import REFERENCES, comparison_methods
+from asdscreen.report.parts.comparison._words import verdicts
 from asdscreen.stats import PER_CLASS
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from rich.console import RenderableType
 from asdscreen.report._console import heading, plain_text
 from asdscreen.report._part import Part, Section
 from asdscreen.report._statement import Statement
-from asdscreen.report.parts import _cry_words as words
+from asdscreen.report.parts.cries import _words as words
 from asdscreen.study.cries import CITATION, Cries
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from rich.console import Console, RenderableType
 
 from asdscreen.audit import Severity
 from asdscreen.report._console import heading, labelled, plain_text, print_blocks
-from asdscreen.report._summary import summarise
 from asdscreen.report.parts import parts_of
+from asdscreen.report.study._summary import summarise
 from asdscreen.study import Study
 
 

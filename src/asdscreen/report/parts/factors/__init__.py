@@ -1,0 +1,5 @@
+"""Factor analysis."""
+
+from asdscreen.report.parts.factors._part import PART
+
+__all__ = ["PART"]
