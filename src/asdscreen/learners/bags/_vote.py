@@ -8,6 +8,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from asdscreen.core import Bools, Floats, Ints
+from asdscreen.learners._plain_forms import KernelSum
 from asdscreen.learners.bags._bags import Bags
 from asdscreen.stats import roc_curve
 
@@ -15,7 +16,6 @@ MOST_FITTED = 2_000
 """A kernel takes the square of the rows in time and memory, so more are sampled."""
 MAJORITY = 0.5
 _TUNING_FOLDS = 3
-_BLOCK = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +35,8 @@ class KernelVote:
 
     def margins(self, values: Floats) -> Floats:
         """Give each row's decision value. Above 0, it votes for a flag."""
-        blocks = np.split(values, range(_BLOCK, len(values), _BLOCK))
-        kernels = (
-            rbf_kernel((block - self.centre) / self.spread, self.vectors, self.gamma)
-            for block in blocks
-        )
-        return np.concatenate([kernel @ self.weights for kernel in kernels]) + self.intercept
+        machine = KernelSum(self.vectors, self.weights, self.intercept, self.gamma)
+        return machine.score((values - self.centre) / self.spread)
 
     def score(self, values: Floats, person: Ints) -> Floats:
         """Give the share of each person's rows that vote for a flag."""
