@@ -57,7 +57,7 @@ def run_study(page, **options):
 
 def figures(text):
     """Everything in a study's JSON but how long each model took."""
-    return json.loads(text, object_hook=lambda each: each | {"seconds": None})
+    return json.loads(text, object_hook=lambda each: each | {"fit_seconds": None})
 
 
 def n_printed_pages(page):
@@ -88,7 +88,6 @@ def test_a_study_of_the_child_file_is_called_circular(page, shared, run_shown):
     file = shared / "data/Autism-Child-Data.arff"
     bring(page, "Run a study", file, "Check the data")
     assert page.inner_text("#summary dt") == "Circular outcome"
-    page.get_by_text("The role of each column").click()
     page.get_by_label("Leave out ethnicity").check()
     press(page, "Update the preview")
     check(page)

@@ -104,6 +104,12 @@ def test_bad_options_are_shown_beside_their_fields(upload, client, forms):
     assert problem(response, "folds") == "'ten' is not a whole number."
 
 
+def test_choices_outlast_a_file_that_cannot_be_read(upload, client, forms):
+    response = client.get(upload("/study/", "a.csv", forms).request.path + "?sheet=1&drop=sex")
+    assert "not a workbook" in problem(response, "sheet")
+    assert 'name="drop" value="sex"' in response.text
+
+
 def test_a_bad_age_keeps_the_answers(client):
     response = client.post("/screen/qchat10", data={"age_months": "nan", "item1": "never"})
     assert "Give an age" in problem(response, "age_months")

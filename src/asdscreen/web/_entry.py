@@ -36,8 +36,8 @@ def entry_page(
     **shown: Any,
 ) -> str:
     """Show the form or, when it was sent for that, what `result_of` makes of its answers."""
-    page = {"title": title, "instrument": instrument, "questions": questions, "details": details}
-    page |= shown | {"given": request.form, "wording_id": "", "wording": []}
+    page = shown | {"title": title, "instrument": instrument, "questions": questions}
+    page |= {"details": details, "given": request.form, "wording_id": "", "wording": []}
     try:
         if instrument:
             page["wording_id"], page["wording"] = chosen_wording(instrument.n_items)

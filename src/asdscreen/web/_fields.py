@@ -63,8 +63,8 @@ OUTCOME = Field("outcome", "Outcome", "The column that says who is a case.")
 POSITIVE = Field("positive", "Positive class", "The outcome's value for the cases.", "several")
 OUTCOME_SOURCE = Field(
     "outcome_source",
-    "Where the outcome came from",
-    "Such as 'clinical diagnosis'. The report quotes it.",
+    "Outcome's source",
+    "Such as 'clinical diagnosis'.",
 )
 PERSON = Field(
     "person",
@@ -115,12 +115,12 @@ PLAN = (
     Field("target_sensitivity", "Target sensitivity", "The share of cases to find, such as 90%."),
     Field("target_specificity", "Target specificity", "The same for other people."),
     Field("subgroup", "Subgroups", "Columns to give results by, beside sex and age."),
-    Field("models", "Models", "Such as lr,cart,rf. Blank compares the usual ones."),
+    Field("models", "Models", "Such as lr,cart,rf. Blank is the usual set."),
     Field("save_model", "Model to save", "Such as lr. Blank saves the recommended one."),
     Field("prepare", "Preparations", "Such as factors,top-5."),
     Field("folds", "Folds", "Of cross-validation. Usually 10.", "whole"),
     Field("repeats", "Repeats", "Of cross-validation. Usually 10.", "whole"),
     Field("holdout", "Hold-out share", "Test once on this share instead, such as 0.3.", "number"),
-    Field("seed", "Seed", "The same seed gives the same figures. Usually 0.", "whole"),
+    Field("seed", "Seed", "The same seed gives the same figures.", "whole"),
 )
 FACTORS = Field("factors", "Number of factors", "Blank leaves it to parallel analysis.", "whole")

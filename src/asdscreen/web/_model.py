@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 from flask import Blueprint, render_template, request
+from werkzeug.datastructures import FileStorage
 
 from asdscreen import api, audio
 from asdscreen.core import AsdscreenError, InputError, listed
@@ -31,8 +32,14 @@ def form(key: str) -> str:
         [_question(place, each) for place, each in enumerate(model.inputs, 1)],
         [REFERENCE],
         lambda answers: {"row": model.predict(answers).results.iloc[0]},
-        card=model.card,
+        **_about(model),
     )
+
+
+def _about(model: api.ScreeningModel) -> dict[str, Any]:
+    """A model prints as its card, with a label before each line."""
+    lines = dict(line.split(": ", 1) for line in str(model).splitlines())
+    return {"card": model.card, "card_lines": lines}
 
 
 def _question(place: int, wanted: Input) -> Question:
@@ -46,16 +53,15 @@ def _question(place: int, wanted: Input) -> Question:
 
 
 def _from_cries(model: api.ScreeningModel) -> str:
-    page = {"title": model.card.name, "card": model.card, "details": [REFERENCE]}
+    page = _about(model) | {"title": model.card.name, "details": [REFERENCE], "given": request.form}
     if request.method != "POST":
         return render_template("recordings.html", **page)
     folder = workspace().new_folder()
     try:
         found = _screen_recordings(model, folder)
-        return render_template("cry-result.html", **page, **found, given=request.form)
+        return render_template("cry-result.html", **page, **found)
     except AsdscreenError as error:
-        problem = InputError(str(error), "file")
-        return render_template("recordings.html", **page, problem=problem, given=request.form)
+        return render_template("recordings.html", **page, problem=error)
     finally:
         shutil.rmtree(folder)
 
@@ -64,7 +70,7 @@ def _screen_recordings(model: api.ScreeningModel, folder: Path) -> dict[str, Any
     # The library takes the files of one folder as one child's.
     child = folder / "upload" / "recordings"
     child.mkdir(parents=True)
-    for upload in request.files.getlist("file") or [None]:
+    for upload in request.files.getlist("file") or [FileStorage()]:
         saved = workspace().save(upload, "file", child)
         if not audio.is_recording(saved.name):
             raise InputError(f"{saved.name} is not a recording. Choose sound or video files.")

@@ -1,7 +1,6 @@
 """What the library makes of an upload, and the questions that it leaves open."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import pandas as pd
 from werkzeug.datastructures import MultiDict
 
 from asdscreen import api, audio
+from asdscreen.cohorts import Choices
 from asdscreen.core import (
     AsdscreenError,
     Column,
@@ -19,6 +19,7 @@ from asdscreen.core import (
     is_cry_feature,
     is_cry_table,
 )
+from asdscreen.study.cries import listed_children
 from asdscreen.tables import load_table
 from asdscreen.web import _fields as fields
 from asdscreen.web._fields import Field, read_options
@@ -171,9 +172,9 @@ def _read_recordings(preview: Preview, folder: Path) -> None:
     preview.recordings = recordings
     outcomes = recordings.table.get("outcome", pd.Series())
     preview.revise("positive", sorted(outcomes.dropna().unique()))
-    # The library refuses whatever is unclear before it reports any progress.
-    with suppress(_Begun):
-        api.run_cry_study(source, progress=_stop_at_once, **preview.options)
+    positive = preview.options.get("positive", ())
+    children = listed_children(recordings, Choices(positive=positive))
+    preview.revise("positive", found=children.outcome.positive)
 
 
 def _listing(preview: Preview, folder: Path) -> Path:
@@ -198,11 +199,3 @@ def _lists_recordings(path: Path) -> bool:
     except InputError as error:
         return path.suffix.lower() != ".txt" or error.option is not None
     return True
-
-
-class _Begun(Exception):
-    """The library has accepted a study and is about to do the long work."""
-
-
-def _stop_at_once(_stage: str, _done: int, _total: int) -> None:
-    raise _Begun
