@@ -26,7 +26,7 @@ def test_a_path_a_frame_and_a_cohort_give_the_same_figures(frame, tmp_path):
 def test_a_study_gives_its_tables_and_views(frame, tmp_path):
     study = asdscreen.run_study(frame, **QUICK)
     assert set(study.leaderboard["model"]) == {"sum", "lr", "nb"}
-    assert len(study.predictions) == 3 * 150
+    assert study.predictions["prepare"].value_counts().to_dict() == {"none": 450, "factors": 300}
     assert set(study.tests["metric"]) == {"auc", "accuracy"}
     assert set(study.cohort.items) <= set(study.ranking.table["feature"])
     assert study.to_dict()["recommended"]["model"] == study.recommended.model

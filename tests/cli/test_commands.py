@@ -23,7 +23,8 @@ def test_the_demo_writes_a_whole_folder_and_is_called_simulated(run):
     assert "simulated" in (folder / "report.html").read_text(encoding="utf-8")
     assert str(folder / "report.html") in result.err
     assert list(folder.glob("figures/*.svg"))
-    assert pd.read_csv(folder / "tables/leaderboard.csv")["model"].size == 3
+    leaderboard = pd.read_csv(folder / "tables/leaderboard.csv")
+    assert leaderboard["prepare"].value_counts().to_dict() == {"none": 3, "factors": 2}
     findings = json.loads((folder / "results.json").read_text())["findings"]
     assert {"identifier", "total-score", "missing"} <= {found["code"] for found in findings}
     assert "critical" not in {found["severity"] for found in findings}
@@ -33,7 +34,7 @@ def test_predictions_hold_each_person_once_a_repeat(run, simulated_file):
     result = run("study", simulated_file, "--json", *QUICK)
     rows = pd.read_csv("simulated-study/predictions.csv")
     assert ",".join(rows) == "model,prepare,repeat,fold,row,person,outcome,score,flagged"
-    for _, repeat in rows.groupby(["model", "repeat"]):
+    for _, repeat in rows.groupby(["model", "prepare", "repeat"]):
         assert sorted(repeat["row"]) == list(range(1, 121))
         assert repeat["outcome"].sum() == result.data["cohort"]["positives"]
     assert json.loads(Path("simulated-study/results.json").read_text()) == result.data

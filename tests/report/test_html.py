@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 import pytest
 
 import asdscreen
+from asdscreen.report import html_report
 from asdscreen.report._format import fraction
 from asdscreen.report.study._methods import write_methods
 
@@ -12,7 +13,7 @@ class Page(HTMLParser):
     def __init__(self, study):
         super().__init__()
         self.tags, self.attributes, self.text = [], [], ""
-        self.source = study.to_html()
+        self.source, self.figures = html_report(study)
         self.feed(self.source)
 
     def handle_starttag(self, tag, attributes):
@@ -32,7 +33,8 @@ def test_the_page_stands_alone_and_names_nobody(study):
     assert len(ids) == len(set(ids))
     assert set(page.values("href", "xlink:href", "src")) <= {"data:,", *(f"#{id}" for id in ids)}
     assert not {"script", "metadata"} & set(page.tags)
-    assert page.values("role").count("img") == page.tags.count("svg") == 6
+    assert page.values("role").count("img") == page.tags.count("svg") == len(page.figures)
+    assert page.figures.keys() >= {"leaderboard", "roc", "roc-by-model", "confusion", "ranking"}
     assert "kid-" not in page.source
     assert not re.search(r"\b(nan|inf)\b", page.text)
 
@@ -72,3 +74,20 @@ def test_the_methods_cite_what_was_done_and_list_what_they_cite(study):
     assert ("circular" in methods.paragraph) is study.is_circular
     cited = set(re.findall(r"([A-Z]\w+)(?: et al\.| and \w+)? (\d{4})\)", methods.paragraph))
     assert cited == {re.match(r"(\w+).*?(\d{4})", each).groups() for each in methods.references}
+
+
+def test_the_first_screen_holds_the_main_answers_and_the_rest_follow(sound):
+    first, later = sound.to_html().split("<nav", 1)
+    assert [label for label in re.findall("<dt>(.*?)</dt>", first) if label != "The audit"] == [
+        "The data",
+        "The outcome",
+        "Excluded columns",
+        "Recommended model",
+        "Highest AUC",
+        "Plain sum",
+        "In a population",
+        "Strongest items",
+    ]
+    for label in ("Factors", "Calibration", "Sample size"):
+        assert f"<dt>{label}</dt>" in later
+    assert len(repr(sound).splitlines()) < 35

@@ -1,3 +1,4 @@
+from ._analyses import analyse_factors as analyse_factors
 from ._analyses import audit_cohort as audit_cohort
 from ._analyses import audit_cohorts as audit_cohorts
 from ._analyses import compare_models as compare_models
@@ -12,8 +13,6 @@ from ._datasets import fetch_dataset as fetch_dataset
 from ._datasets import list_datasets as list_datasets
 from ._experiment import ExperimentResult as ExperimentResult
 from ._experiment import compare_files as compare_files
-from ._factors import FactorResult as FactorResult
-from ._factors import analyse_factors as analyse_factors
 from ._models import PredictResult as PredictResult
 from ._models import ScreeningModel as ScreeningModel
 from ._models import load_model as load_model
@@ -25,6 +24,7 @@ from ._reading import simulate_cohort as simulate_cohort
 from ._rerun import shell_command as shell_command
 from ._results import AuditResult as AuditResult
 from ._results import CompareResult as CompareResult
+from ._results import FactorResult as FactorResult
 from ._results import RankResult as RankResult
 from ._results import ShortenResult as ShortenResult
 from ._results import StudyResult as StudyResult

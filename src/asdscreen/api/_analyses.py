@@ -4,23 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
-from asdscreen.api._reading import Data, File, Names, Reading, read_as, simulate_cohort, split_names
+from asdscreen.api._options import (
+    Comparing,
+    Factoring,
+    Splitting,
+    Studying,
+    refuse_unknown,
+    take_plan,
+)
+from asdscreen.api._reading import Data, Reading, read_as, simulate_cohort
 from asdscreen.api._rerun import rerun_command
 from asdscreen.api._results import (
     AuditResult,
     CompareResult,
+    FactorResult,
     RankResult,
     ShortenResult,
     StudyResult,
 )
 from asdscreen.audit import Audit, Severity, find_overlap
-from asdscreen.core import Progress, no_progress, quoted
-from asdscreen.study import Part, Plan, Study, conduct
-
-if TYPE_CHECKING:
-    from asdscreen.learners import Models
+from asdscreen.core import Progress, no_progress
+from asdscreen.study import Part, Study, conduct
 
 _PARTS = {
     "audit": Part.DESCRIPTION,
@@ -35,52 +41,6 @@ _PARTS = {
     | Part.DECISIONS
     | Part.MODEL,
 }
-
-
-class Splitting(Reading, total=False):
-    """The reading options, and those that say how people are split."""
-
-    folds: int | None
-    repeats: int | None
-    holdout: float | None
-    seed: int | None
-    jobs: int | None
-
-
-class Comparing(Splitting, total=False):
-    """Those, and the options that say what to compare."""
-
-    models: Models | None
-    prepare: Names | None
-    factors: int | None
-    baseline: str | None
-    scheduler: str | None
-
-
-class Factoring(Reading, total=False):
-    """The reading options, and those of a factor analysis."""
-
-    factors: int | None
-    correlation: str | None
-    method: str | None
-    rotation: str | None
-    seed: int | None
-
-
-class Studying(Comparing, Factoring, total=False):
-    """Those, and the options that only a whole study has."""
-
-    prevalence: float | str | None
-    target_sensitivity: float | str | None
-    target_specificity: float | str | None
-    subgroup: Names | None
-    save_model: str | None
-    external: File | None
-    external_outcome: str | None
-    external_positive: Names | float | None
-    external_coding: str | None
-
-
 _OPTIONS = {
     "audit": Reading,
     "rank": Splitting,
@@ -105,6 +65,25 @@ def audit_cohorts(several: Iterable[Data], **reading: Unpack[Reading]) -> list[A
 def rank_features(data: Data, *, seed: int = 0, **reading: Unpack[Reading]) -> RankResult:
     """Rank items and covariates by chi-squared, ANOVA F and correlation with the outcome."""
     return RankResult.of(_run("rank", data, {**reading, "seed": seed}))
+
+
+def analyse_factors(data: Data, **options: Unpack[Factoring]) -> FactorResult:
+    """Find which items go together, by exploratory factor analysis.
+
+    Parameters
+    ----------
+    factors
+        The number of factors. Parallel analysis picks it unless given.
+    correlation
+        "pearson", "tetrachoric" or "polychoric". Unless given, it suits each pair of columns.
+    method
+        "minres" (the default) or "ml".
+    rotation
+        "varimax" (the default), "oblimin", "promax" or "none".
+    seed
+        For parallel analysis.
+    """
+    return FactorResult.of(_run("factors", data, options))
 
 
 def compare_models(
@@ -165,7 +144,7 @@ def shorten_form(
 def run_demo(*, progress: Progress = no_progress, **options: Unpack[Studying]) -> StudyResult:
     """Run a study of the built-in simulated cohort."""
     result = run_study(simulate_cohort(), progress=progress, **options)
-    plan, _ = _planned(options)
+    plan, _ = take_plan(options)
     return replace(result, run=replace(result.run, command=rerun_command("demo", None, plan)))
 
 
@@ -184,27 +163,9 @@ def _run(
     *,
     weka: bool = False,
 ) -> Study:
-    if unknown := options.keys() - _OPTIONS[command].__annotations__.keys():
-        raise TypeError(f"Unknown option {quoted(sorted(unknown))}.")
-    plan, reading = _planned(options)
+    refuse_unknown(options, _OPTIONS[command].__annotations__)
+    plan, reading = take_plan(options)
     if weka and options.get("seed") is None:
         plan = replace(plan, seed=1)
     cohort = read_as(data, reading, weka=weka)
     return conduct(cohort, _PARTS[command], plan, rerun_command(command, cohort, plan), progress)
-
-
-def _planned(options: Mapping[str, Any]) -> tuple[Plan, dict[str, Any]]:
-    """Take the plan out of the options, leaving those for reading."""
-    rest = {name: value for name, value in options.items() if value is not None}
-    planned = {name: rest.pop(name) for name in Plan.__dataclass_fields__ if name in rest}
-    for name in planned.keys() & {"prepare", "subgroup", "external_positive"}:
-        planned[name] = split_names(planned[name])
-    models = planned.get("models")
-    if models is not None and not isinstance(models, Mapping):
-        alone = isinstance(models, str) or hasattr(models, "fit")
-        planned["models"] = tuple(
-            each
-            for model in ([models] if alone else models)
-            for each in (split_names(model) if isinstance(model, str) else [model])
-        )
-    return Plan(**planned), rest

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from asdscreen.api._analyses import _planned
 from asdscreen.api._cry_features import cry_settings
+from asdscreen.api._options import refuse_unknown, take_plan
 from asdscreen.api._reading import File, split_names
 from asdscreen.api._rerun import rerun_command
 from asdscreen.api._results import StudyResult
 from asdscreen.cohorts import Choices
-from asdscreen.core import Progress, no_progress, quoted
+from asdscreen.core import Progress, no_progress
+from asdscreen.study import Plan
 
 if TYPE_CHECKING:
     from asdscreen.study.cries import Cries
@@ -24,6 +25,11 @@ _CHOICES = {"outcome", "positive", "outcome_source", "person", "drop"}
 _FILE = {"encoding", "sheet"}
 _ANALYSIS = {"already_cut", "band", "sets"}
 _CRY_PLAN = {"younger_than", "permutations", "name_children"}
+_PLAN = {
+    name
+    for name in Plan.__dataclass_fields__
+    if name not in ("correlation", "method", "rotation") and not name.startswith("external")
+}
 
 
 class CryStudyResult(StudyResult):
@@ -60,9 +66,8 @@ def run_cry_study(
     """
     from asdscreen.study import cries
 
-    plan, given = _planned({name: value for name, value in options.items() if value is not False})
-    if unknown := given.keys() - _CHOICES - _FILE - _ANALYSIS - _CRY_PLAN:
-        raise TypeError(f"Unknown option {quoted(sorted(unknown))}.")
+    refuse_unknown(options, _CHOICES | _FILE | _ANALYSIS | _CRY_PLAN | _PLAN)
+    plan, given = take_plan({name: value for name, value in options.items() if value is not False})
     for name in given.keys() & {"positive", "drop", "sets"}:
         given[name] = split_names(given[name])
     choices, file, analysis, planned = (

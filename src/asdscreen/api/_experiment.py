@@ -11,7 +11,8 @@ import pandas as pd
 from rich.console import Console
 
 from asdscreen import report
-from asdscreen.api._analyses import Comparing, compare_models
+from asdscreen.api._analyses import compare_models
+from asdscreen.api._options import Comparing
 from asdscreen.api._reading import Data
 from asdscreen.api._results import CompareResult
 from asdscreen.api._shown import Shown

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from asdscreen.api._reading import File, Names, split_names
-from asdscreen.api._scoring import OneForm, _as_file
+from asdscreen.api._rows import OneForm, RowResults, as_file
 from asdscreen.cohorts import Choices
 from asdscreen.core import InputError, OutputError, Progress, no_progress, printable, staged_file
 from asdscreen.screening import models
-from asdscreen.tables import load_as_typed, load_table, with_columns, write_table
+from asdscreen.tables import load_as_typed, load_table, with_columns
 
 if TYPE_CHECKING:
     from asdscreen.api._results import ValidationResult
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PredictResult:
+class PredictResult(RowResults):
     """New people's results. Printing it gives the messages, and no person's row.
 
     Attributes
@@ -41,18 +40,7 @@ class PredictResult:
     """
 
     results: pd.DataFrame
-    table: pd.DataFrame
-    messages: tuple[str, ...]
     units: pd.DataFrame | None
-    _inputs: tuple[Path, ...]
-
-    def save(self, out: str | os.PathLike[str] | TextIO) -> None:
-        """Write `table` to a .csv, .tsv or .xlsx file, or as CSV to an open text stream."""
-        target = Path(out) if isinstance(out, str | os.PathLike) else out
-        write_table(self.table, target, self._inputs)
-
-    def __repr__(self) -> str:
-        return "\n".join(map(printable, self.messages))
 
 
 class ScreeningModel:
@@ -103,30 +91,35 @@ class ScreeningModel:
 
         Each option is the command line's of the same name.
         """
+        self._refuse_for_cries(items=items, coding=coding, no_header=no_header)
         choices = Choices(items=split_names(items or ()), coding=coding)
         if self.takes_cries:
             from asdscreen.api._cry_models import screen_cries
 
             found, units, paths = screen_cries(
-                self._model, _as_file(data), person, encoding, sheet, jobs, progress
+                self._model, as_file(data), person, encoding, sheet, jobs, progress
             )
             return PredictResult(
-                found.frame, found.frame, found.messages, units, self._with(*paths)
+                found.frame,
+                units,
+                table=found.frame,
+                messages=found.messages,
+                _inputs=self._with(*paths),
             )
         if person:
             raise InputError("--person is for cries. This model gives each row a result.", "person")
         table, rows = load_as_typed(
-            _as_file(self._named(data)), encoding=encoding, sheet=sheet, no_header=no_header
+            as_file(self._named(data)), encoding=encoding, sheet=sheet, no_header=no_header
         )
         options = models.ItemOptions(choices.items, choices.coding)
         readings = models.read_inputs(table, self._model.intake, options)
         results = models.screen_rows(self._model, readings)
         return PredictResult(
             results.frame.set_axis(rows.index),
-            with_columns(rows, results.frame),
-            (*table.notes, *results.messages),
             None,
-            self._with(table.source.path),
+            table=with_columns(rows, results.frame),
+            messages=(*table.notes, *results.messages),
+            _inputs=self._with(table.source.path),
         )
 
     def validate(
@@ -149,8 +142,9 @@ class ScreeningModel:
         """Test the model on people with known outcomes, beside the instrument's own cut-off."""
         from asdscreen.api._results import ValidationResult
         from asdscreen.screening.validation import read_external, validate
-        from asdscreen.study import Plan, Run, Study, versions
+        from asdscreen.study import Plan, Run, versions
 
+        self._refuse_for_cries(items=items, coding=coding, no_header=no_header)
         plan, card = Plan(seed=seed, jobs=jobs), self.card
         choices = Choices(
             outcome=outcome,
@@ -180,7 +174,9 @@ class ScreeningModel:
         )
         validation = validate(self._model, external, seed)
         run = Run(command, seed, versions())
-        return ValidationResult.of(Study("Validation", external.audit, run, validation=validation))
+        return ValidationResult(
+            "Validation", external.audit, run, validation=validation, model_file=self._path
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a model file."""
@@ -194,6 +190,12 @@ class ScreeningModel:
 
         return "\n".join(printable(f"{label}: {text}") for label, text in card_lines(self._model))
 
+    def _refuse_for_cries(self, **options: object) -> None:
+        for name, value in options.items():
+            if value and self.takes_cries:
+                option = name.replace("_", "-")
+                raise InputError(f"--{option} is for answers, and this model takes cries.", name)
+
     def _named(self, data: File | OneForm) -> File | OneForm:
         """Take a list as one person's inputs in the model's order."""
         if isinstance(data, list | tuple | np.ndarray) and len(data) == len(self.inputs):
@@ -204,14 +206,13 @@ class ScreeningModel:
         return tuple(filter(None, (self._path, *paths)))
 
     def _command(self, file: Path | None, options: Mapping[str, Any]) -> str:
-        from asdscreen.api._rerun import _as_argument, _shell_options
+        from asdscreen.api._rerun import shell_command
 
         if file is None or self._path is None:
             arguments = [repr(file.name) if file else "data"]
             arguments += [f"{name}={value!r}" for name, value in options.items()]
             return f"model.validate({', '.join(arguments)})"
-        files = map(_as_argument, (self._path.name, file.name))
-        return shlex.join(["asdscreen", "validate", *files, *_shell_options(options)])
+        return shell_command("validate", (self._path.name, file.name), options)
 
 
 def load_model(path: str | os.PathLike[str]) -> ScreeningModel:

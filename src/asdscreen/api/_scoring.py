@@ -1,34 +1,27 @@
 """Scoring completed questionnaires."""
 
 import os
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TextIO, TypeAlias
 
 import pandas as pd
 
 from asdscreen.api._reading import File, Names, split_names
+from asdscreen.api._rows import OneForm, RowResults, as_file
 from asdscreen.cohorts import Choices, read_forms
 from asdscreen.core import (
-    Cohort,
-    InputError,
     Instrument,
     InvalidCells,
     OutputError,
-    printable,
     staged_file,
 )
 from asdscreen.instruments import find_form
 from asdscreen.screening.scoring import score_forms, write_sheet
-from asdscreen.tables import load_as_typed, with_columns, write_table
-
-OneForm: TypeAlias = Mapping[str, Any] | list[Any] | tuple[Any, ...] | pd.Series
-"""One person's answers: in the form's order, or by column name as in a file."""
+from asdscreen.tables import load_as_typed, with_columns
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ScoreResult:
+class ScoreResult(RowResults):
     """Scored forms. Printing it gives the messages, and no person's row.
 
     Attributes
@@ -47,19 +40,8 @@ class ScoreResult:
     instrument: Instrument
     cutoff: int
     scores: pd.DataFrame
-    table: pd.DataFrame
     points: pd.DataFrame
     invalid: tuple[InvalidCells, ...]
-    messages: tuple[str, ...]
-    _inputs: tuple[Path, ...]
-
-    def save(self, out: str | os.PathLike[str] | TextIO) -> None:
-        """Write `table` to a .csv, .tsv or .xlsx file, or as CSV to an open text stream."""
-        target = Path(out) if isinstance(out, str | os.PathLike) else out
-        write_table(self.table, target, self._inputs)
-
-    def __repr__(self) -> str:
-        return "\n".join(map(printable, self.messages))
 
 
 def score_answers(
@@ -83,7 +65,7 @@ def score_answers(
         When the answers do not settle something. The message names the option that does.
     """
     table, rows = load_as_typed(
-        _as_file(answers), encoding=encoding, sheet=sheet, no_header=no_header
+        as_file(answers), encoding=encoding, sheet=sheet, no_header=no_header
     )
     named = () if items is None else split_names(items)
     forms = read_forms(table, Choices(instrument=instrument, items=named, coding=coding))
@@ -109,15 +91,3 @@ def write_template(instrument: str, path: str | os.PathLike[str] | None = None) 
     with staged_file(path) as staged:
         write_sheet(form, staged)
     return path
-
-
-def _as_file(answers: File | OneForm) -> File:
-    if isinstance(answers, Cohort):
-        raise InputError("A cohort no longer holds the answers as typed. Give its file instead.")
-    if isinstance(answers, str | os.PathLike | pd.DataFrame) or not isinstance(answers, Iterable):
-        return answers
-    if not isinstance(answers, Mapping | pd.Series):
-        answers = {f"item{number}": answer for number, answer in enumerate(answers, 1)}
-    frame = pd.DataFrame([dict(answers)], dtype=object)
-    frame.attrs["source"] = "the answers"
-    return frame

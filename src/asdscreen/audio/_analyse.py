@@ -1,11 +1,14 @@
 """One recording to its units and their features."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
+from threading import Event
 
 import numpy as np
+from av import AudioFrame
 from numpy.typing import ArrayLike
 from threadpoolctl import ThreadpoolController
 
@@ -46,10 +49,17 @@ class Rejection:
     reason: str
 
 
-def analyse_file(file: Path | bytes, settings: CrySettings = DEFAULT_SETTINGS) -> Units | Rejection:
-    """Analyse a file or its contents. Nothing is written or shared, so any machine may run it."""
+def analyse_file(
+    file: Path | bytes, settings: CrySettings = DEFAULT_SETTINGS, stop: Event | None = None
+) -> Units | Rejection:
+    """Analyse a file or its contents. Nothing is written or shared, so any machine may run it.
+
+    Setting `stop` abandons a long recording, with `CancelledError`.
+    """
     try:
         with open_sound(file) as sound:
+            if stop:
+                sound.frames = _until(stop, sound.frames)
             return _analyse(sound, settings)
     except UnusableRecording as error:
         return Rejection(error.cause, str(error))
@@ -63,6 +73,13 @@ def analyse_samples(
         return _analyse(sound_in_memory(samples, sample_rate), settings)
     except UnusableRecording as error:
         return Rejection(error.cause, str(error))
+
+
+def _until(stop: Event, frames: Iterable[AudioFrame]) -> Iterator[AudioFrame]:
+    for frame in frames:
+        if stop.is_set():
+            raise CancelledError
+        yield frame
 
 
 def _analyse(sound: Sound, settings: CrySettings) -> Units:

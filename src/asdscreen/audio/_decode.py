@@ -28,6 +28,7 @@ _OPTIONS = {
 _BLOCK = 1 << 18
 _FULL_SCALE = 0.98
 _LARGEST = 2.0**32
+_LONGEST_HOURS = 24
 _RATES = range(1000, 768_001)
 
 
@@ -66,11 +67,15 @@ class Sound:
 
     def blocks(self) -> Iterator[Samples]:
         """Give the mean of the channels at the analysis rate, some seconds at a time."""
+        seconds = 0.0
         for _, blocks in groupby(self.frames, lambda b: (b.rate, b.layout.name, b.format.name)):
             # Made once: a resampler holds its last block until the garbage collector finds it.
             to_floats = av.AudioResampler("flt", threads=1).resample
             resample = av.AudioResampler("fltp", "mono", RATE, threads=1).resample
             for block in chain.from_iterable(map(to_floats, blocks)):
+                # A header may not give the length, or may understate it.
+                seconds += block.samples / block.rate
+                _check_length(seconds)
                 yield from _arrays(resample(self._mixed(block)))
             yield from _arrays(resample(None))
 
@@ -94,6 +99,7 @@ def open_sound(recording: Path | bytes) -> Iterator[Sound]:
             stream = next((s for s in file.streams.audio if s.codec_context), None)
             if stream is None or stream.rate not in _RATES:
                 raise UnusableRecording(Cause.EMPTY, "it has no sound track that can be read")
+            _check_length((file.duration or 0) / av.time_base)
             codec = stream.codec_context.codec.canonical_name
             container = file.format.name.split(",")[0].replace("mov", "mp4")
             frames = _gathered(_decoded(file, stream))
@@ -125,6 +131,13 @@ def read_samples(path: Path, start: float = 0.0, end: float = np.inf) -> Samples
             kept.append(block[max(first - position, 0) : int(min(wanted, len(block)))].copy())
             position += len(block)
     return np.concatenate(kept)
+
+
+def _check_length(seconds: float) -> None:
+    if seconds > _LONGEST_HOURS * 3600:
+        raise UnusableRecording(
+            Cause.TOO_LONG, f"it lasts over {_LONGEST_HOURS} hours, the limit; cut it into parts"
+        )
 
 
 def _input(recording: Path | bytes) -> str | io.BytesIO:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import astuple, dataclass
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 import pandas as pd
@@ -94,7 +95,8 @@ def extract_features(
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs is {jobs}. Give 1 or more.", "jobs")
     finished = Finished(resume_folder, settings) if resume_folder else None
-    run = partial(_result_for, settings=settings, executor=executor, finished=finished)
+    stop = Event()
+    run = partial(_result_for, settings=settings, executor=executor, finished=finished, stop=stop)
     n_files = len(recordings.paths)
     # Each file sets and restores this limit too, which in threads would undo another's.
     with threadpool_limits(1):
@@ -106,6 +108,7 @@ def extract_features(
                 future.result()
                 progress(_STAGE, n_done, n_files)
         finally:
+            stop.set()
             threads.shutdown(cancel_futures=True)
     in_order = [(row, future.result()[0]) for row, future in enumerate(futures)]
     n_resumed = sum(future.result()[1] for future in futures)
@@ -120,7 +123,11 @@ def extract_features(
 
 
 def _result_for(
-    path: Path, settings: CrySettings, executor: Executor | None, finished: Finished | None
+    path: Path,
+    settings: CrySettings,
+    executor: Executor | None,
+    finished: Finished | None,
+    stop: Event,
 ) -> tuple[Units | Rejection, bool]:
     """Give a file's result, and whether a stopped run had found it."""
     entry = finished.entry(path) if finished else None
@@ -129,7 +136,7 @@ def _result_for(
     if executor and (contents := _to_send(path)):
         (result,) = executor.map(partial(analyse_file, settings=settings), [contents])
     else:
-        result = analyse_file(path, settings)
+        result = analyse_file(path, settings, stop)
     if finished and entry:
         finished.save(entry, result)
     return result, False

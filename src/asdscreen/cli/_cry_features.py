@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 CrySource = Annotated[
     Path,
     Parameter(
-        help="A recording, a folder laid out as outcome/child/recording, or a table with the "
+        help="A recording, a folder laid out as group/child/recording, or a table with the "
         "columns file, child and outcome."
     ),
 ]
@@ -75,7 +75,7 @@ def features(
             **vars(analysing),
             **vars(listing),
         )
-    say_what_was_found(found)
+    _say_what_was_found(found)
     if found.units.empty:
         raise asdscreen.InputError(f"{found.recordings.source.name}: no recording gave a cry.")
     if out:
@@ -84,7 +84,7 @@ def features(
         tables.write_table(found.units, csv_stdout())
 
 
-def say_what_was_found(found: CryFeatures) -> None:
+def _say_what_was_found(found: CryFeatures) -> None:
     """Name each file that gave nothing or was poorly recorded, and count the rest."""
     from asdscreen.core import counted
 

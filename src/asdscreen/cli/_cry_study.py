@@ -13,9 +13,9 @@ from asdscreen.cli._options import (
     Comparing,
     Deciding,
     Output,
+    SaveModel,
 )
 from asdscreen.cli._output import run_and_show
-from asdscreen.cli._validate import SaveModel
 
 Source = Annotated[
     Path,

@@ -6,9 +6,9 @@ from asdscreen.cli._options import (
     Comparing,
     Deciding,
     Output,
+    SaveModel,
 )
 from asdscreen.cli._output import run_and_show
-from asdscreen.cli._validate import SaveModel
 
 
 def demo(

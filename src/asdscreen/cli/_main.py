@@ -1,7 +1,13 @@
 """The program's commands, and how it ends."""
 
+from __future__ import annotations
+
+import codecs
+import io
 import os
+import signal
 import sys
+import threading
 from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Parameter
@@ -26,6 +32,8 @@ from asdscreen.cli._validate import validate
 BAD_INPUT = 2
 INTERRUPTED = 130
 READER_LEFT = 141
+_AS_NEAR_AS_POSSIBLE = "asdscreen"
+_NEAREST = {"–": "-", "−": "-", "²": "2", "×": "x", "…": "."}
 
 app = App(
     name="asdscreen",
@@ -64,6 +72,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status."""
     # Our own threads are the one level of parallel work. This must be set before NumPy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    codecs.register_error(_AS_NEAR_AS_POSSIBLE, _nearest_characters)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors=_AS_NEAR_AS_POSSIBLE)
+    earlier_hook, sys.unraisablehook = sys.unraisablehook, _interrupt_again
     try:
         status = app(arguments, print_error=False, exit_on_error=False)
         sys.stdout.flush()
@@ -74,9 +86,45 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say("Stopped. Earlier results are as they were.")
         return INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_unwritten_output()
         return READER_LEFT
+    except MemoryError:
+        say(
+            "Error: the memory ran out. Close other programs, or try --jobs 1 or fewer rows or "
+            "columns. Earlier results are as they were."
+        )
+        return BAD_INPUT
+    except OSError as error:
+        _drop_unwritten_output()
+        place = f"'{error.filename}': " if error.filename else ""
+        say(f"Error: {place}{error.strerror or error}.")
+        return BAD_INPUT
     except asdscreen.AsdscreenError as error:
         say(f"Error: {error}")
         return BAD_INPUT
+    finally:
+        sys.unraisablehook = earlier_hook
     return int(status or 0)
+
+
+def _interrupt_again(lost: sys.UnraisableHookArgs) -> None:
+    """Repeat a Ctrl-C that landed where Python drops errors, as in the compiler's callbacks."""
+    if issubclass(lost.exc_type, KeyboardInterrupt):
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
+def _nearest_characters(error: UnicodeError) -> tuple[str, int]:
+    """Keep an interval readable on a terminal that has no dash."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end]
+    return "".join(_NEAREST.get(character, "?") for character in lacking), error.end
+
+
+def _drop_unwritten_output() -> None:
+    """Keep Python from failing on it again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -10,6 +10,7 @@ _READING = Group("Reading the file (needed only where it is unclear)", sort_key=
 _COMPARING = Group("Comparing models", sort_key=3)
 _DECIDING = Group("Figures for a decision", sort_key=4)
 _FACTORING = Group("Factor analysis", sort_key=4)
+_MODEL = Group("The final model", sort_key=5)
 _OUTPUT = Group("Output", sort_key=1)
 
 File = Annotated[Path, Parameter(help="A CSV, TSV, ARFF, Excel, SPSS or Stata file.")]
@@ -18,6 +19,14 @@ Files = Annotated[
 ]
 Factors = Annotated[
     int | None, Parameter(help="The number of factors. Default: by parallel analysis.")
+]
+SaveModel = Annotated[
+    str | None,
+    Parameter(
+        group=_MODEL,
+        help="The model to save, such as lr or lr+factors. Default: the recommended one, unless "
+        "it holds people's rows.",
+    ),
 ]
 Seed = Annotated[int, Parameter(help="The same seed gives the same figures. Default: 0.")]
 
@@ -106,6 +115,19 @@ class Factoring:
     """varimax (the default), oblimin, promax or none."""
 
 
+@Parameter(name="*", group=_MODEL)
+@dataclass(frozen=True, kw_only=True)
+class Testing:
+    external: Path | None = None
+    """A file of other people to test the final model on. People in both files are left out."""
+    external_outcome: str | None = None
+    """That file's outcome column."""
+    external_positive: list[str] | None = None
+    """Its value or label for the cases."""
+    external_coding: str | None = None
+    """What its numeric answers are."""
+
+
 @Parameter(name="*", group=_OUTPUT)
 @dataclass(frozen=True, kw_only=True)
 class Output:
@@ -120,4 +142,5 @@ DEFAULT_SPLITTING = Splitting()
 DEFAULT_COMPARING = Comparing()
 DEFAULT_DECIDING = Deciding()
 DEFAULT_FACTORING = Factoring()
+DEFAULT_TESTING = Testing()
 DEFAULT_OUTPUT = Output()

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TextIO, TypeVar
 from asdscreen.cli._options import Output
 
 if TYPE_CHECKING:
-    from asdscreen.api import Shown
+    from asdscreen.api import PredictResult, ScoreResult, Shown
     from asdscreen.core import Progress
 
 Result = TypeVar("Result", bound="Shown")
@@ -22,6 +22,14 @@ def say(message: str) -> None:
     from asdscreen.core import printable
 
     print(printable(message), file=sys.stderr)
+
+
+def write_rows(result: ScoreResult | PredictResult, out: Path | None, label: str) -> None:
+    result.save(out or csv_stdout())
+    for message in result.messages:
+        say(message)
+    if out:
+        say(f"{label}: {out}")
 
 
 def csv_stdout() -> TextIO:
@@ -96,8 +104,6 @@ def _show(results: Sequence[Shown], *, as_json: bool) -> None:
         data = [result.to_dict() for result in results]
         sys.stdout.write(report.to_json(data[0] if len(data) == 1 else {"files": data}))
         return
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     for position, result in enumerate(results):
         if position:
             print(f"\n{'-' * 40}\n")

@@ -1,12 +1,10 @@
-import io
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 import asdscreen
-from asdscreen.cli._output import progress_bar, say
+from asdscreen.cli._output import progress_bar, write_rows
 
 
 def predict(
@@ -53,8 +51,6 @@ def predict(
 
     if out:
         check_table_file(out, [model, source])
-    elif isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     with progress_bar() as progress:
         result = asdscreen.load_model(model).predict(
             source,
@@ -67,8 +63,4 @@ def predict(
             jobs=jobs,
             progress=progress,
         )
-    result.save(out or sys.stdout)
-    for message in result.messages:
-        say(message)
-    if out:
-        say(f"Results: {out}")
+    write_rows(result, out, "Results")

@@ -1,12 +1,10 @@
-import io
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 import asdscreen
-from asdscreen.cli._output import say
+from asdscreen.cli._output import say, write_rows
 
 
 def score(
@@ -52,10 +50,11 @@ def score(
     from asdscreen.tables import check_table_file
 
     if template:
-        if instrument is None or (file and out):
+        for_scoring = items or coding or cutoff is not None or encoding or sheet or no_header
+        if instrument is None or (file and out) or for_scoring:
             raise InputError(
-                "--template reads no file and needs an instrument, as in: asdscreen score "
-                "--template --instrument qchat10 --out forms.xlsx",
+                "--template reads no file, needs an instrument and takes no other option, as in: "
+                "asdscreen score --template --instrument qchat10 --out forms.xlsx",
                 "instrument",
             )
         say(f"Template: {asdscreen.write_template(instrument, out or file)}")
@@ -64,8 +63,6 @@ def score(
         raise InputError("Give the file to score, or --template for a sheet to fill in.")
     if out:
         check_table_file(out, [file])
-    elif isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     result = asdscreen.score_answers(
         file,
         instrument=instrument,
@@ -76,8 +73,4 @@ def score(
         sheet=sheet,
         no_header=no_header,
     )
-    result.save(out or sys.stdout)
-    for message in result.messages:
-        say(message)
-    if out:
-        say(f"Scores: {out}")
+    write_rows(result, out, "Scores")

@@ -5,15 +5,17 @@ from asdscreen.cli._options import (
     DEFAULT_FACTORING,
     DEFAULT_OUTPUT,
     DEFAULT_READING,
+    DEFAULT_TESTING,
     Comparing,
     Deciding,
     Factoring,
     File,
     Output,
     Reading,
+    SaveModel,
+    Testing,
 )
 from asdscreen.cli._output import run_and_show
-from asdscreen.cli._validate import DEFAULT_TESTING, SaveModel, Testing
 
 
 def study(

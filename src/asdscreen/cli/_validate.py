@@ -8,30 +8,6 @@ import asdscreen
 from asdscreen.cli._options import DEFAULT_OUTPUT, Output, Seed
 from asdscreen.cli._output import run_and_show
 
-_MODEL = Group("The final model", sort_key=5)
-
-SaveModel = Annotated[
-    str | None,
-    Parameter(
-        group=_MODEL,
-        help="The model to save, such as lr or lr+factors. Default: the recommended one, unless "
-        "it holds people's rows.",
-    ),
-]
-
-
-@Parameter(name="*", group=_MODEL)
-@dataclass(frozen=True, kw_only=True)
-class Testing:
-    external: Path | None = None
-    """A file of other people to test the final model on. People in both files are left out."""
-    external_outcome: str | None = None
-    """That file's outcome column."""
-    external_positive: list[str] | None = None
-    """Its value or label for the cases."""
-    external_coding: str | None = None
-    """What its numeric answers are."""
-
 
 @Parameter(name="*", group=Group("Reading the file (needed only where it is unclear)", sort_key=2))
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +32,7 @@ class _Reading:
     """The first row is data. The columns are then column1, column2 and so on."""
 
 
-DEFAULT_TESTING, _READING = Testing(), _Reading()
+_READING = _Reading()
 
 
 def validate(

@@ -2,7 +2,7 @@
 
 from asdscreen.papers._catalogue import PAPERS, choose_papers
 from asdscreen.papers._cells import Cell, Status
-from asdscreen.papers._recipe import Note, Plot, Rerun
+from asdscreen.papers._recipe import Note, Rerun
 from asdscreen.papers._reproduction import Reproduction, reproduce
 from asdscreen.papers._workbench import Workbench
 
@@ -10,7 +10,6 @@ __all__ = [
     "PAPERS",
     "Cell",
     "Note",
-    "Plot",
     "Reproduction",
     "Rerun",
     "Status",

@@ -14,11 +14,10 @@ from asdscreen.report._experiment import (
 )
 from asdscreen.report._folder import REPORT, check_results_folder
 from asdscreen.report._json import to_json
-from asdscreen.report._preparations import preparations_table
 from asdscreen.report._tables import (
     contrasts_table,
-    findings_table,
     leaderboard_table,
+    preparations_table,
     short_forms_table,
 )
 from asdscreen.report._templates import add_filters
@@ -40,7 +39,6 @@ __all__ = [
     "contrasts_table",
     "experiment_dict",
     "experiment_html",
-    "findings_table",
     "html_report",
     "leaderboard_table",
     "preparations_table",

@@ -164,10 +164,11 @@ def _tables(grid: Grid, width: int) -> Iterator[RenderableType]:
 
 def _alarms(studies: Mapping[str, Study]) -> Iterator[Statement]:
     for name, study in studies.items():
+        if circular := study.audit.circular:
+            yield Statement("Circular outcome", f"{name}: {circular.message}", "critical")
+    for name, study in studies.items():
         for finding in study.audit.findings:
-            if finding is study.audit.circular:
-                yield Statement("Circular outcome", f"{name}: {finding.message}", "critical")
-            elif finding.severity is Severity.CRITICAL:
+            if finding.severity is Severity.CRITICAL and finding is not study.audit.circular:
                 yield Statement("Critical finding", f"{name}: {finding.message}", "critical")
             elif finding.code == "differs-from-weka":
                 yield Statement("Unlike WEKA", f"{name}: {finding.message}", "warning")

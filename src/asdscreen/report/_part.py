@@ -41,6 +41,10 @@ class Part(Generic[Result]):
         """Of the people whom this part's figures show."""
         return self.study.audit
 
+    def alarms(self) -> Iterable[Statement]:
+        """What undermines everything else, and so is said before it."""
+        return ()
+
     def statements(self) -> Iterable[Statement]:
         """Answers for the first screen."""
         return ()

@@ -80,3 +80,18 @@ def short_forms_table(found: ShortForms) -> pd.DataFrame:
         }
         for form in found.forms
     )
+
+
+def preparations_table(comparison: Comparison) -> pd.DataFrame:
+    """Give a row for each prepared model and metric: `without`, `with` and their paired test."""
+    contrasts = comparison.preparation_contrasts
+    table = contrasts_table(contrasts).drop(columns="baseline")
+    figures = [without_and_with(comparison, contrast) for contrast in contrasts]
+    for position, name in enumerate(("without", "with")):
+        table.insert(table.columns.get_loc("difference"), name, [f[position] for f in figures])
+    return table
+
+
+def without_and_with(comparison: Comparison, contrast: Contrast) -> tuple[float, float]:
+    metrics = {model.learner.label: model.metrics[contrast.metric] for model in comparison.models}
+    return metrics[contrast.baseline.label].value, metrics[contrast.learner.label].value

@@ -10,7 +10,7 @@ from enum import Flag, auto
 from importlib.metadata import version
 
 from asdscreen.audit import run_audit
-from asdscreen.core import Cohort, Progress, no_progress
+from asdscreen.core import Cohort, InputError, Progress, no_progress
 from asdscreen.study._description import describe
 from asdscreen.study._experiment import check_baseline, tabulate
 from asdscreen.study._final import fit_final, prepare_external, with_model_to_save, with_validation
@@ -91,6 +91,7 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
         choose_learners(cohort, plan.models), cohort, prepare, plan.factors
     )
     learners = with_model_to_save(learners, cohort, plan)
+    _refuse_idle_options(study, plan, {learner.preparation.id for learner in learners})
     check_baseline(learners, plan.baseline, cohort.source.name)
     comparison = compare(
         cohort,
@@ -111,6 +112,21 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
     )
 
 
+def _refuse_idle_options(study: Study, plan: Plan, prepared: set[str]) -> None:
+    if prepared == {"none"} and {name.lower() for name in plan.prepare or ()} - prepared:
+        raise InputError(
+            "--prepare would change nothing, as none of these models takes prepared features. Add "
+            "a classifier such as lr to --models, or leave it out.",
+            "models",
+        )
+    if plan.factors is not None and not study.factors and "factors" not in prepared:
+        raise InputError(
+            "--factors would change nothing, as no model here takes factors. Add --prepare "
+            "factors, or leave it out.",
+            "prepare",
+        )
+
+
 def _decide(study: Study, plan: Plan, progress: Progress) -> Study:
     from asdscreen.screening.decisions import decide
 
@@ -125,6 +141,8 @@ def _decide(study: Study, plan: Plan, progress: Progress) -> Study:
 def _shorten(study: Study, plan: Plan, progress: Progress) -> Study:
     from asdscreen.screening.short_forms import shorten
 
+    if study.cohort.items and study.cohort.options.get("features") == "all":
+        raise InputError("A short form holds items only, so leave out --features all.", "features")
     splitter = plan.splitter(study.cohort)
     found = shorten(study.cohort, splitter, seed=plan.seed, n_jobs=plan.n_jobs, progress=progress)
     return replace(study, short_forms=found)

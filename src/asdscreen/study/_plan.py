@@ -69,8 +69,10 @@ class Plan:
         if cohort.written is not None:
             if self.holdout is not None:
                 raise InputError("--weka draws folds, so it cannot go with --holdout.", "holdout")
-            sizes = {"n_folds": self.folds, "n_repeats": self.repeats}
-            return WekaFolds(**{name: size for name, size in sizes.items() if size is not None})
+            return WekaFolds(
+                WekaFolds.n_folds if self.folds is None else self.folds,
+                WekaFolds.n_repeats if self.repeats is None else self.repeats,
+            )
         if self.holdout is not None:
             return HoldOut(self.holdout)
         given = [column.name for column in cohort.columns if column.meaning == "split"]

@@ -65,3 +65,8 @@ class Study:
     @property
     def is_audit(self) -> bool:
         return self.kind == AUDIT
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it ran from the audit to a final model, rather than one part alone."""
+        return self.final is not None

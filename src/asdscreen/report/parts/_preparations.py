@@ -16,8 +16,8 @@ from asdscreen.learners import Preparation
 from asdscreen.report._console import figures_table, heading
 from asdscreen.report._format import difference, fraction, p_value
 from asdscreen.report._part import Part, Section
-from asdscreen.report._preparations import preparations_table, without_and_with
 from asdscreen.report._statement import Statement
+from asdscreen.report._tables import preparations_table, without_and_with
 from asdscreen.report.parts._references import HOLM
 
 if TYPE_CHECKING:
@@ -42,10 +42,13 @@ class PreparationsPart(Part[Comparison]):
         if sentences:
             if self.study.audit.circular:
                 sentences.append("That concerns relearning the rule, not screening.")
-            yield Statement("With and without", " ".join(sentences))
+            yield Statement("With and without", " ".join(sentences), is_aside=True)
 
     def blocks(self) -> Iterator[RenderableType]:
         for preparation, by_metric in self.families.items():
+            # A whole study tries factors unasked, and leaves their tables to its report.
+            if self.study.is_whole and preparation.id == "factors":
+                continue
             for metric, contrasts in by_metric.items():
                 yield from heading(f"With and without {preparation.id}: {metric} (Holm-adjusted p)")
                 yield figures_table(

@@ -54,7 +54,7 @@ class RankingPart(Part[Ranking]):
         yield Statement(f"Strongest {noun}s", text)
 
     def blocks(self) -> Iterator[RenderableType]:
-        if self.study.comparison:
+        if self.study.is_whole:
             return
         table = self.result.table
         shown = (

@@ -10,13 +10,10 @@ from asdscreen.report._console import heading, plain_text
 from asdscreen.report._part import Part, Section
 from asdscreen.study import FEWEST_IN_CATEGORY, PrintedTree
 
-_MOST_LINES_IN_A_STUDY = 12
-
 
 class TreePart(Part[PrintedTree]):
     def blocks(self) -> Iterator[RenderableType]:
-        # A whole study has much else to say, and always writes its report.
-        if self.study.description and len(self.result.lines) > _MOST_LINES_IN_A_STUDY:
+        if self.study.is_whole:
             return
         yield from heading(f"C4.5's tree, grown from everyone: {self._size}")
         yield from map(plain_text, self.result.lines)

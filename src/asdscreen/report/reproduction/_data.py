@@ -51,7 +51,7 @@ def _paper(reproduction: Reproduction) -> dict[str, Any]:
     return {
         "paper": paper.id,
         "citation": paper.citation,
-        "summary": [asdict(statement) for statement in summarise(reproduction)],
+        "summary": [statement.as_data() for statement in summarise(reproduction)],
         "headline": {
             "figure": paper.headline.words,
             "published": reproduction.headline.published,

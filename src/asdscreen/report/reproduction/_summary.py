@@ -8,7 +8,7 @@ from asdscreen.evaluation import Comparison, Performance
 from asdscreen.papers import Cell, Reproduction, Rerun, Status
 from asdscreen.report._format import DASH, estimate, number
 from asdscreen.report._statement import Statement
-from asdscreen.report.parts.comparison._words import verdicts
+from asdscreen.report.parts.comparison import verdicts
 from asdscreen.stats import UNDEFINED, Estimate
 
 OVERVIEW_HEADERS = ("Paper's headline", "Published", "Ours", "On diagnoses", "Plain sum")

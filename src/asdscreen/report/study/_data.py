@@ -14,7 +14,7 @@ from asdscreen.study import Study
 def as_data(study: Study) -> dict[str, Any]:
     data: dict[str, Any] = {
         "circular": study.audit.circular is not None,
-        "summary": [asdict(statement) for statement in summarise(study)],
+        "summary": [statement.as_data() for statement in summarise(study)],
         "cohort": _cohort(study.cohort),
         "findings": findings_table(study.audit),
     }

@@ -20,7 +20,10 @@ def html_report(study: Study) -> tuple[str, dict[str, str]]:
 
 def _render(study: Study, figures: Mapping[str, str]) -> str:
     source = study.cohort.source
+    statements = summarise(study)
+    asides = [statement for statement in statements if statement.is_aside]
     sections = [
+        *([Section("asides", "Further results", {"statements": asides})] if asides else []),
         Section("findings", "Findings", {"tally": tally(study.audit)}),
         *([Section("taken", "What was taken")] if study.cohort.notes else []),
         *(section for part in parts_of(study) for section in part.sections()),
@@ -30,7 +33,7 @@ def _render(study: Study, figures: Mapping[str, str]) -> str:
     return render_page(
         study.kind,
         source.name if source.path else source.name[:1].upper() + source.name[1:],
-        summarise(study),
+        [statement for statement in statements if not statement.is_aside],
         sorted(sections, key=lambda section: section.is_appendix),
         figures,
         study=study,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from asdscreen.audit import Audit, Finding, Severity
 from asdscreen.core import Cohort, Exclusion, counted, is_cry_feature, listed, quoted
@@ -18,20 +19,26 @@ _EXCLUDED_AS = {
     Exclusion.OUTCOME_PROXY: ("a stand-in for the outcome", "stand-ins for the outcome"),
     Exclusion.FREE_TEXT: ("free text", "free text"),
     Exclusion.DUPLICATE: ("a copy of another column", "copies of other columns"),
-    Exclusion.DROPPED: ("asked", "asked"),
+    Exclusion.DROPPED: ("you asked", "you asked"),
 }
 
 
 def summarise(study: Study) -> tuple[Statement, ...]:
     """Answer for whichever parts the study has, starting with what undermines the rest."""
-    return (
-        *_alarms(study.audit),
+    parts = parts_of(study)
+    statements = (
+        *_circular(study.audit),
+        *(alarm for part in parts for alarm in part.alarms()),
+        *_kept(study.audit),
         _data(study.cohort),
         _outcome(study.audit),
         _excluded(study.cohort),
         *_other_findings(study),
-        *(statement for part in parts_of(study) for statement in part.statements()),
+        *(statement for part in parts for statement in part.statements()),
     )
+    if not study.is_whole:
+        return tuple(replace(statement, is_aside=False) for statement in statements)
+    return tuple(sorted(statements, key=lambda statement: statement.is_aside))
 
 
 def tally(audit: Audit) -> str:
@@ -43,9 +50,12 @@ def tally(audit: Audit) -> str:
     )
 
 
-def _alarms(audit: Audit) -> Iterator[Statement]:
+def _circular(audit: Audit) -> Iterator[Statement]:
     if audit.circular:
         yield Statement("Circular outcome", audit.circular.message, "critical")
+
+
+def _kept(audit: Audit) -> Iterator[Statement]:
     if kept := audit.cohort.kept:
         harms = [found.message for found in _critical(audit) if _is_about_kept(found, audit.cohort)]
         text = f"--keep brought back {quoted(column.name for column in kept)}."
@@ -65,11 +75,14 @@ def _data(cohort: Cohort) -> Statement:
         features += f" and {counted(n_others, 'other column')}" if n_others else ""
     else:
         features = f"{counted(n_others, 'column')}; no questionnaire items were found"
+    text = f"{people}. The features are {features}."
     if all(map(is_cry_feature, cohort.features)):
-        people = f"{cohort.n_people:,} children with {cohort.n_rows:,} cries"
-        features = counted(n_others, "acoustic feature")
+        text = (
+            f"{cohort.n_people:,} children with {cohort.n_rows:,} cries, each described by "
+            f"{counted(n_others, 'acoustic feature')}."
+        )
     opening = "These data are simulated" if cohort.source.simulated else cohort.source.name
-    text = f"{opening}: {people}. The features are {features}."
+    text = f"{opening}: {text}"
     if cohort.n_without_outcome:
         text += f" Left out for having no outcome: {counted(cohort.n_without_outcome, 'row')}."
     return Statement("The data", text)

@@ -18,7 +18,8 @@ def print_study(study: Study, console: Console) -> None:
 def _blocks(study: Study) -> Iterator[RenderableType]:
     statements = summarise(study)
     for statement in statements:
-        yield labelled(statement.label, statement.text, statement.tone)
+        if not statement.is_aside or statement.tone != "plain":
+            yield labelled(statement.label, statement.text, statement.tone)
     yield from heading("What was taken")
     yield from (plain_text(f"- {note}") for note in study.cohort.notes)
     said = " ".join(statement.text for statement in statements)

@@ -2,10 +2,9 @@
 
 from asdscreen.study.cries._cohort import holds_features
 from asdscreen.study.cries._conduct import CITATION, SSI, CryPlan, conduct_cry_study
-from asdscreen.study.cries._permutation import PermutationTest
 from asdscreen.study.cries._result import Cries
 from asdscreen.study.cries._spectrogram import RANGE_DB, TOP_HZ, Spectrogram, make_spectrogram
-from asdscreen.study.cries._units import CryUnits, measure_units, read_units
+from asdscreen.study.cries._units import CryUnits, listed_children, measure_units, read_units
 from asdscreen.study.cries._younger import hold_apart
 
 __all__ = [
@@ -16,11 +15,11 @@ __all__ = [
     "Cries",
     "CryPlan",
     "CryUnits",
-    "PermutationTest",
     "Spectrogram",
     "conduct_cry_study",
     "hold_apart",
     "holds_features",
+    "listed_children",
     "make_spectrogram",
     "measure_units",
     "read_units",

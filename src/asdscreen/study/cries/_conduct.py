@@ -7,20 +7,16 @@ import numpy as np
 
 from asdscreen.core import Cohort, InputError, Progress, no_progress
 from asdscreen.evaluation import Comparison, Predictions
-from asdscreen.learners import (
-    DEFAULT_IDS,
-    Models,
-)
+from asdscreen.learners import DEFAULT_IDS, Models
 from asdscreen.screening.decisions import Subgroup, by_subgroup, choose_groupings
 from asdscreen.stats import roc_curve
-from asdscreen.study import Part, Plan, Study, conduct
+from asdscreen.study._conduct import Part, conduct
 from asdscreen.study._description import describe
+from asdscreen.study._plan import Plan
+from asdscreen.study._study import Study
 from asdscreen.study.cries import _tables as tables
 from asdscreen.study.cries._fitted import FittedSsi
-from asdscreen.study.cries._permutation import (
-    N_PERMUTATIONS,
-    permutation_test,
-)
+from asdscreen.study.cries._permutation import N_PERMUTATIONS, permutation_test
 from asdscreen.study.cries._result import BestChance, Cries
 from asdscreen.study.cries._spectrogram import Spectrogram, make_spectrogram
 from asdscreen.study.cries._units import CryUnits

@@ -9,7 +9,17 @@ import pandas as pd
 
 from asdscreen import audio
 from asdscreen.cohorts import Choices
-from asdscreen.core import InputError, Progress, Source, Table, connect, no_progress, printable
+from asdscreen.core import (
+    Cohort,
+    InputError,
+    Progress,
+    Source,
+    Table,
+    connect,
+    no_progress,
+    printable,
+)
+from asdscreen.learners import choose_learners
 from asdscreen.study._plan import Plan
 from asdscreen.study.cries._cohort import children_of, holds_features
 from asdscreen.tables import load_table
@@ -72,13 +82,9 @@ def measure_units(
 ) -> CryUnits:
     """Analyse recordings, having first refused what would make the wait useless."""
     source = recordings.source
-    if "outcome" not in recordings.table:
-        raise InputError(
-            f"{source.name}: a study needs each child's outcome. Arrange the recordings as "
-            "group/child/recording, or list them in a table with file, child and outcome columns.",
-            "outcome",
-        )
-    listed = children_of(_as_table(recordings.table, source), replace(choices, drop=()))
+    listed = listed_children(recordings, choices)
+    if plan.models:
+        choose_learners(listed, plan.models)
     with connect(plan.scheduler) if plan.scheduler else nullcontext() as cluster:
         found = audio.extract_features(
             recordings, settings, jobs=plan.n_jobs, executor=cluster, progress=progress
@@ -97,6 +103,18 @@ def measure_units(
         found.rejected["cause"].value_counts().to_dict(),
         children[children["child"].isin(found.children_without_cry)],
     )
+
+
+def listed_children(recordings: audio.Recordings, choices: Choices) -> Cohort:
+    """Settle the children and their outcomes from the list alone, before anything is analysed."""
+    source = recordings.source
+    if "outcome" not in recordings.table:
+        raise InputError(
+            f"{source.name}: a study needs each child's outcome. Arrange the recordings as "
+            "group/child/recording, or list them in a table with file, child and outcome columns.",
+            "outcome",
+        )
+    return children_of(_as_table(recordings.table, source), replace(choices, drop=()))
 
 
 def _as_table(frame: pd.DataFrame, source: Source) -> Table:

@@ -89,7 +89,9 @@ def _against_sum(comparison: Comparison, plain: Performance) -> str:
     if not better:
         lead = f", although {widest.learner.name} leads it by {gain}"
         is_worth_saying = widest.difference.value > TOLERABLE_LOSS
-        return f"No model significantly beats {named}{lead if is_worth_saying else ''}."
+        # An interval is not adjusted, so it can exclude zero where the adjusted test does not.
+        allowing = " after allowing for the number of tests" if widest.difference.low > 0 else ""
+        return f"No model significantly beats {named}{allowing}{lead if is_worth_saying else ''}."
     if len(better) == 1:
         return f"{widest.learner.name} significantly beats {named}, by {gain}."
     return f"{len(better)} models significantly beat {named}, by up to {gain}."

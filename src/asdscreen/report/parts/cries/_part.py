@@ -13,7 +13,7 @@ from asdscreen.report._console import heading, plain_text
 from asdscreen.report._part import Part, Section
 from asdscreen.report._statement import Statement
 from asdscreen.report.parts.cries import _words as words
-from asdscreen.study.cries import CITATION, Cries
+from asdscreen.study.cries import CITATION, SSI, Cries
 
 if TYPE_CHECKING:
     from asdscreen.report.figures._sheet import Sheet
@@ -27,7 +27,9 @@ _REFERENCES = {
 
 class CriesPart(Part[Cries]):
     def statements(self) -> Iterator[Statement]:
-        return words.statements(self.result)
+        assert self.study.comparison
+        ssi = next(each for each in self.study.comparison.models if each.learner.label == SSI)
+        return words.statements(self.result, ssi.metrics["auc"])
 
     def blocks(self) -> Iterator[RenderableType]:
         for title, lines in (

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from asdscreen.core import counted, listed
-from asdscreen.report._format import fraction
+from asdscreen.report._format import estimate, fraction
 from asdscreen.report._statement import Statement
-from asdscreen.stats import ALPHA
+from asdscreen.stats import ALPHA, Estimate
 from asdscreen.study.cries import Cries
 
 NOTHING_FOUND = (
@@ -42,7 +42,7 @@ def describe_feature(name: str) -> str:
     return f"the {_MEASURES.get(measure, measure)} of {change}{_CONTOURS[contour]} {number}".strip()
 
 
-def statements(cries: Cries) -> Iterator[Statement]:
+def statements(cries: Cries, auc: Estimate) -> Iterator[Statement]:
     if left_out := unused(cries):
         yield Statement("No usable cry", left_out, "warning")
     if cries.rules.empty:
@@ -50,11 +50,14 @@ def statements(cries: Cries) -> Iterator[Statement]:
     else:
         rules = cries.rules
         cuts = map("{} is {} {:.4g}".format, rules["feature"], rules["side"], rules["threshold"])
-        yield Statement(
-            "SSI's rules",
+        text = (
             f"A child with {counted(cries.usual_units, 'cry', 'cries')} is flagged when, in any of "
-            f"them, {listed(cuts, last='or')}.",
+            f"them, {listed(cuts, last='or')}. On children held out, SSI has AUC {estimate(auc)}"
         )
+        if auc.low > 0.5:
+            yield Statement("SSI's rules", f"{text}.")
+        else:
+            yield Statement("SSI's rules", f"{text}, so the rules may be chance.", "warning")
     if cries.permutation:
         yield Statement("Permutation test", permutation(cries))
     if cries.younger_than:
@@ -114,8 +117,13 @@ def best_chance(cries: Cries) -> list[str]:
 def unused(cries: Cries) -> str:
     if not cries.rejected:
         return ""
-    causes = listed((f"{count:,} {cause}" for cause, count in cries.rejected.items()), most=10)
-    text = f"{counted(sum(cries.rejected.values()), 'recording')} gave no cry ({causes})."
+    faults = [
+        f"{n:,} {cause.replace('-', ' ')}"
+        for cause, n in cries.rejected.items()
+        if cause != "no-cry"
+    ]
+    text = f"{counted(sum(cries.rejected.values()), 'recording')} gave no cry"
+    text += f" ({listed(faults, most=10)})." if faults else "."
     if len(children := cries.children_in("no-cry")):
         text += (
             f" That leaves {counted(len(children), 'child', 'children')} "

@@ -53,6 +53,8 @@ def drafted(study: Study, decisions: Decisions) -> dict[str, str]:
     groupings = quoted(decisions.plan.groupings, most=_MOST_NAMED)
     circular = " The audit found it to be a rule on the answers." if study.audit.circular else ""
     no_clusters = "No allowance was made for sites. --subgroup gives results for each."
+    other_people = " The model was also tested on a second file." if study.validation else ""
+    is_saved = study.final is not None and not study.final.withheld
     no_update = "No earlier model was updated."
     return {
         "5a": "The data are simulated." if cohort.source.simulated else f"{cohort.source.name}.",
@@ -68,14 +70,15 @@ def drafted(study: Study, decisions: Decisions) -> dict[str, str]:
         "12f": no_update,
         "14": (f"Results are given by {groupings}." if groupings else "No subgroup was examined.")
         + " No model was adjusted for fairness.",
-        "16": "The splits share one source, so they share a setting, outcome and predictors.",
+        "16": "The splits share one source, so they share a setting, outcome and predictors."
+        + other_people,
         "18e": "The report holds no person's data. See To rerun for what identifies the input.",
         "18f": f"asdscreen {study.run.versions['asdscreen']}; see To rerun for the command.",
-        "22": _model(decisions),
+        "22": _model(decisions) + (" See Model card, and model.asdmodel." if is_saved else ""),
         "23b": no_clusters,
         "24": no_update,
-        "26": f"{words.caveat(study)} Splits of one sample do not show performance elsewhere. See "
-        "Findings and Sample size.".strip(),
+        "26": f"{words.caveat(study)} Splits of one sample do not show performance elsewhere."
+        f"{other_people} See Findings and Sample size.".strip(),
         "27a": "In the study, impossible values counted as missing and gaps were filled.",
     }
 

@@ -20,11 +20,17 @@ from asdscreen.screening.decisions import FEWEST_NAMED, FEWEST_TO_JUDGE, Decisio
 if TYPE_CHECKING:
     from asdscreen.report.figures._sheet import Sheet
 
+# The report always has these. The terminal shows the table only when another was asked for.
+_UNASKED = ("sex", "age-years", "age-months")
+
 
 class SubgroupsPart(Part[Decisions]):
     def blocks(self) -> Iterator[RenderableType]:
         leading = self.result.strategies[0]
-        if not leading.subgroups:
+        unasked = {
+            column.name for column in self.study.cohort.columns if column.meaning in _UNASKED
+        }
+        if all(each.column in unasked for each in leading.subgroups):
             return
         yield from heading(f"Subgroups: {strategy_name(leading)}")
         if warning := caveat(self.study):

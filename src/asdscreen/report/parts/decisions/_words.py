@@ -24,7 +24,7 @@ def decision_verdicts(study: Study, decisions: Decisions) -> Iterator[Statement]
     else:
         yield _calibration(decisions.probabilities)
     of_sum = " The sum fits no weights." if decisions.learner.item_sum else ""
-    yield Statement("Sample size", size_words(decisions.sample_size) + of_sum)
+    yield Statement("Sample size", size_words(decisions.sample_size) + of_sum, is_aside=True)
 
 
 def caveat(study: Study) -> str:
@@ -140,10 +140,12 @@ def _calibration(probabilities: Probabilities) -> Statement:
     if math.isnan(found.slope.value):
         text = f"{brier}. The slope cannot be estimated."
     if found.is_overconfident:
-        return Statement("Calibration", f"Its probabilities are too extreme. {text}", "warning")
+        return Statement(
+            "Calibration", f"Its probabilities are too extreme. {text}", "warning", is_aside=True
+        )
     if found.slope.low > 1:
         text = f"Its probabilities are too cautious. {text}"
-    return Statement("Calibration", text)
+    return Statement("Calibration", text, is_aside=True)
 
 
 def size_words(size: SampleSize) -> str:

@@ -44,8 +44,8 @@ def factors_methods(analysis: FactorAnalysis) -> Iterator[str]:
     yield from _correlations(analysis.structure)
     yield from (_REPAIRS[each.code] for each in analysis.problems if each.code in _REPAIRS)
     yield (
-        f"Parallel analysis (Horn 1965; 95th percentile of {N_PARALLEL_DRAWS} simulated matrices) "
-        f"suggested {counted(analysis.structure.suggested['parallel'], 'factor')}."
+        f"Parallel analysis (Horn 1965), at the 95th percentile of {N_PARALLEL_DRAWS} simulated "
+        f"matrices, suggested {counted(analysis.structure.suggested['parallel'], 'factor')}."
     )
     if solution := analysis.solution:
         options, n_factors = analysis.options, len(solution.factors)

@@ -39,11 +39,11 @@ _MOST_FACTORS_SHOWN = 8
 class FactorsPart(Part[FactorAnalysis]):
     def statements(self) -> Iterator[Statement]:
         if obstacle := self.result.obstacle:
-            yield Statement("No factors", obstacle.message, "warning")
+            yield Statement("No factors", obstacle.message, "warning", is_aside=True)
         elif solution := self.result.solution:
             doubts = [each.message for each in self.result.problems if each.code in _HEADLINED]
             text = " ".join([self._found(solution), *doubts])
-            yield Statement("Factors", text, "warning" if doubts else "plain")
+            yield Statement("Factors", text, "warning" if doubts else "plain", is_aside=True)
 
     def _found(self, solution: Solution) -> str:
         n_factors = len(solution.factors)
@@ -52,8 +52,7 @@ class FactorsPart(Part[FactorAnalysis]):
             f"{how} {'is' if n_factors == 1 else 'are'} {counted(n_factors, 'factor')}, holding "
             f"{percent(solution.factors['variance'].sum())} of the variance."
         )
-        # A whole study's first screen has room for the largest factor only.
-        for factor in solution.factors.index[: 1 if self.study.comparison else _MOST_NAMED]:
+        for factor in solution.factors.index[:_MOST_NAMED]:
             if members := solution.members(factor):
                 text += f" {factor} loads most on {quoted(members, most=4)}."
         return text + self._covariates(solution)
@@ -71,6 +70,8 @@ class FactorsPart(Part[FactorAnalysis]):
         )
 
     def blocks(self) -> Iterator[RenderableType]:
+        if self.study.is_whole:
+            return
         structure, solution = self.result.structure, self.result.solution
         said = " ".join(statement.text for statement in self.statements())
         problems = [each for each in self.result.problems if each.message not in said]
@@ -92,7 +93,7 @@ class FactorsPart(Part[FactorAnalysis]):
                 f"by parallel analysis: {suggested['parallel']}; by Kaiser's rule: "
                 f"{suggested['kaiser']}; by the elbow: {suggested['elbow']}."
             )
-        if solution and solution.is_proper and not self.study.comparison:
+        if solution and solution.is_proper:
             yield from self._loadings(solution)
 
     def _loadings(self, solution: Solution) -> Iterator[RenderableType]:

@@ -41,15 +41,21 @@ class ValidationPart(Part[Validation]):
         """Whether the rest of the report is about the same file."""
         return self.result.audit is self.study.audit
 
+    def alarms(self) -> Iterator[Statement]:
+        if self._is_alone and self.result.card.is_circular:
+            yield words.origin(self.result)
+
     def statements(self) -> Iterator[Statement]:
-        return words.verdicts(self.result, is_alone=self._is_alone)
+        if self._is_alone and not self.result.card.is_circular:
+            yield words.origin(self.result)
+        yield from words.verdicts(self.result)
 
     def blocks(self) -> Iterator[RenderableType]:
         yield from heading(f"On {self.result.audit.cohort.source.name}, with 95% intervals")
         yield figures_table(
-            ("Model", "AUC", "Sensitivity", "Specificity"),
+            ("Model", "AUC", "Sensitivity", "Specificity", ""),
             (
-                (each.learner.id, *(estimate(each.metrics[name]) for name in _SHOWN))
+                (each.learner.id, *(estimate(each.metrics[name]) for name in _SHOWN), "")
                 for each in self._models
             ),
         )

@@ -16,12 +16,15 @@ _MOST_NAMED = 4
 _FEWEST_FOR_PRECISION = 100
 
 
-def verdicts(found: Validation, *, is_alone: bool) -> Iterator[Statement]:
+def origin(found: Validation) -> Statement:
     card = found.card
-    if is_alone:
-        origin = f"{card.name}, from {counted(card.n_people, 'person', 'people')} in {card.source}."
-        text = " ".join((origin, *card.caveats))
-        yield Statement("The model", text, "critical" if card.is_circular else "plain")
+    source = f"{card.name}, from {counted(card.n_people, 'person', 'people')} in {card.source}."
+    if card.is_circular:
+        return Statement("Circular model", " ".join((*card.caveats, f"It is {source}")), "critical")
+    return Statement("The model", " ".join((source, *card.caveats)))
+
+
+def verdicts(found: Validation) -> Iterator[Statement]:
     warning = caveat(found)
     yield Statement(
         "On other people",
@@ -31,12 +34,17 @@ def verdicts(found: Validation, *, is_alone: bool) -> Iterator[Statement]:
     if calibration := found.calibration:
         faults = _faults(calibration)
         verdict = f"are {listed(faults)}" if faults else "show no clear fault"
-        text = (
-            f"The model's probabilities {verdict}: calibration slope "
-            f"{estimate(calibration.slope)}, intercept {estimate(calibration.intercept)}."
+        slope = (
+            "cannot be estimated"
+            if math.isnan(calibration.slope.value)
+            else f"is {estimate(calibration.slope)}"
         )
-        yield Statement("Calibration there", text, "warning" if faults else "plain")
-    yield Statement("The two cohorts", _differences(found))
+        text = (
+            f"The model's probabilities {verdict}. The calibration slope {slope}, and the "
+            f"intercept is {estimate(calibration.intercept)}."
+        )
+        yield Statement("Calibration there", text, "warning" if faults else "plain", is_aside=True)
+    yield Statement("The two cohorts", _differences(found), is_aside=True)
 
 
 def caveat(found: Validation) -> str:

@@ -1,0 +1,45 @@
+"""What scoring and predicting share: answers come in as rows, and go out with their results."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO, TypeAlias
+
+import pandas as pd
+
+from asdscreen.api._reading import File
+from asdscreen.core import Cohort, InputError, printable
+from asdscreen.tables import write_table
+
+OneForm: TypeAlias = Mapping[str, Any] | list[Any] | tuple[Any, ...] | pd.Series
+"""One person's answers: in the form's order, or by column name as in a file."""
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class RowResults:
+    """A table of people's results. Printing it gives the messages, and no person's row."""
+
+    table: pd.DataFrame
+    messages: tuple[str, ...]
+    _inputs: tuple[Path, ...]
+
+    def save(self, out: str | os.PathLike[str] | TextIO) -> None:
+        """Write `table` to a .csv, .tsv or .xlsx file, or as CSV to an open text stream."""
+        target = Path(out) if isinstance(out, str | os.PathLike) else out
+        write_table(self.table, target, self._inputs)
+
+    def __repr__(self) -> str:
+        return "\n".join(map(printable, self.messages))
+
+
+def as_file(answers: File | OneForm) -> File:
+    if isinstance(answers, Cohort):
+        raise InputError("A cohort no longer holds the answers as typed. Give its file instead.")
+    if isinstance(answers, str | os.PathLike | pd.DataFrame) or not isinstance(answers, Iterable):
+        return answers
+    if not isinstance(answers, Mapping | pd.Series):
+        answers = {f"item{number}": answer for number, answer in enumerate(answers, 1)}
+    frame = pd.DataFrame([dict(answers)], dtype=object)
+    frame.attrs["source"] = "the answers"
+    return frame
