@@ -34,7 +34,7 @@ def test_a_child_without_a_cry_has_no_row(folder):
     assert list(found.units["child"].unique()) == ["a", "b"]
     assert found.children_without_cry == ("c",)
     assert found.rejected[["file", "cause"]].to_numpy().tolist() == [["td/c/1.wav", "silent"]]
-    assert found.path_of("td/b/1.wav") == folder / "td/b/1.wav"
+    assert folder / "td/b/1.wav" in found.recordings.paths
     assert audio.settings_in(found.units) == found.settings
 
 

@@ -67,10 +67,6 @@ class CryFeatures:
         rows = [(file, fault) for file, *facts in files for fault in Facts(*facts).faults()]
         return pd.DataFrame(rows, columns=["file", "fault"])
 
-    def path_of(self, file: str) -> Path:
-        """Give the path of the recording that a row's `file` names."""
-        return self.recordings.paths[self.recordings.table["file"].tolist().index(file)]
-
 
 def extract_features(
     recordings: Recordings,

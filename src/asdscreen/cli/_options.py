@@ -20,6 +20,14 @@ Files = Annotated[
 Factors = Annotated[
     int | None, Parameter(help="The number of factors. Default: by parallel analysis.")
 ]
+_Models = Annotated[
+    list[str] | None,
+    Parameter(
+        help="Any of cutoff, points, lr, lda, cart, nb, knn, svm, adaboost, gbm, rf, et, c45, mlp, "
+        "weka-nb, weka-logistic, weka-ibk, weka-smo, ssi, wsi-majority and wsi-threshold, with "
+        "commas. The sum of any items is always compared."
+    ),
+]
 SaveModel = Annotated[
     str | None,
     Parameter(
@@ -80,10 +88,7 @@ class Splitting:
 @Parameter(name="*", group=_COMPARING)
 @dataclass(frozen=True, kw_only=True)
 class Comparing(Splitting):
-    models: list[str] | None = None
-    """Any of cutoff, points, lr, lda, cart, nb, knn, svm, adaboost, gbm, rf, et, c45, mlp, weka-nb,
-    weka-logistic, weka-ibk, weka-smo, ssi, wsi-majority and wsi-threshold, with commas. The sum is
-    always compared."""
+    models: _Models = None
     prepare: list[str] | None = None
     """Compare with and without: factors, impute, top-5, top-5-f, top-5-correlation, corr-0.25."""
     factors: Factors = None
