@@ -122,3 +122,8 @@ def test_workers_start_no_threads_of_their_own(people):
 
     asdscreen.compare_models(people, models={"watched": Watched()}, jobs=2, **QUICK)
     assert seen == {1}
+
+
+def test_copied_rows_do_not_make_columns_copies(people):
+    cohort = asdscreen.read_cohort(pd.concat([people.head(20)] * 4))
+    assert {"height", "reach"} <= set(cohort.features)

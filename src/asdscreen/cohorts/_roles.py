@@ -59,7 +59,8 @@ def find_roles(
     totals = find_totals(sheet, [name for name in names if name not in columns], answers)
     for name, total in totals.items():
         columns[name] = Column(name, Role.TOTAL, Exclusion.TOTAL, total.reason)
-    seen = {_fingerprint(sheet, item): item for item in answers.points}
+    most = _most_levels_to_recode(sheet, [*answers.points, *(n for n in names if n not in columns)])
+    seen = {_fingerprint(sheet, item, most): item for item in answers.points}
     for name in names:
         if name in columns:
             continue
@@ -67,7 +68,7 @@ def find_roles(
             columns[name] = excluded(name, Exclusion.OUTCOME_PROXY, reason)
         elif reason := why_constant(sheet, name):
             columns[name] = excluded(name, Exclusion.CONSTANT, reason)
-        elif (original := seen.setdefault(_fingerprint(sheet, name), name)) != name:
+        elif (original := seen.setdefault(_fingerprint(sheet, name, most), name)) != name:
             columns[name] = excluded(name, Exclusion.DUPLICATE, f"it repeats '{original}'")
         else:
             unit = age.unit(answers.instrument) if age and name == age.column else None
@@ -91,11 +92,17 @@ def _identifier(name: str, exclusion: Exclusion, reason: str, stand_ins: StandIn
     return excluded(name, exclusion, reason)
 
 
-def _fingerprint(sheet: Sheet, name: str) -> bytes:
+def _most_levels_to_recode(sheet: Sheet, names: Sequence[str]) -> int:
+    """Values must recur among distinct rows, since copied rows give any two columns one pattern."""
+    n_distinct = len(sheet.frame[list(names[:50])].iloc[:1000].drop_duplicates())
+    return min(max(n_distinct // 2, 3), _MOST_LEVELS_TO_RECODE)
+
+
+def _fingerprint(sheet: Sheet, name: str, most_levels: int) -> bytes:
     """Digest a column. Few values are taken by their pattern, so that m/f matches 1/2."""
     cells = cell_hashes(sheet, name)
-    if len(cells) >= 30 and len(np.unique(cells[:100])) <= _MOST_LEVELS_TO_RECODE:
+    if len(cells) >= 30 and len(np.unique(cells[:100])) <= most_levels:
         levels = sheet.levels(name)
-        if len(levels) <= _MOST_LEVELS_TO_RECODE:
+        if len(levels) <= most_levels:
             return blake2b(levels.codes.astype(np.int8).tobytes()).digest()
     return blake2b(cells.tobytes()).digest()
