@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from asdscreen.audit._finding import Finding, Severity
-from asdscreen.audit._rows import share
-from asdscreen.core import Cohort, Role, counted
+from asdscreen.audit._rows import first_rows, share
+from asdscreen.core import Cohort, Role, counted, is_cry_feature
 
 # The least for a validation study (Collins, Ogundimu and Altman 2016).
 _ENOUGH_A_SIDE = 100
@@ -21,7 +21,8 @@ def check_repeated_people(cohort: Cohort) -> Iterator[Finding]:
         who = share(n_repeated, cohort.n_people, "person", "people")
         yield Finding(
             "repeated-people",
-            Severity.WARNING,
+            # Several cries a child are the design, not a surprise.
+            Severity.NOTE if all(map(is_cry_feature, cohort.features)) else Severity.WARNING,
             cohort.named(Role.PERSON),
             f"There is more than one row for {who}, with up to {n_rows.max():,} rows each. "
             "A person's rows stay on one side of every split, and figures count people, not rows.",
@@ -49,14 +50,16 @@ def check_copies(cohort: Cohort) -> Iterator[Finding]:
 
 
 def check_sample_size(cohort: Cohort) -> Iterator[Finding]:
-    n_cases, n_others = cohort.n_cases, cohort.n_people - cohort.n_cases
+    is_case = cohort.is_case[first_rows(cohort.group)]
+    n_cases, n_others = int(is_case.sum()), int((~is_case).sum())
+    copies = ", counting copies once" if len(is_case) < cohort.n_people else ""
     fewer, n_features = min(n_cases, n_others), len(cohort.features)
     is_thin = fewer < _FEW_A_FEATURE * n_features
     if fewer >= _ENOUGH_A_SIDE and not is_thin:
         return
     sentences = [
         f"'{cohort.outcome.column}' is '{cohort.outcome.positive}' for "
-        f"{counted(n_cases, 'person', 'people')} and not for {n_others:,}."
+        f"{counted(n_cases, 'person', 'people')} and not for {n_others:,}{copies}."
     ]
     if fewer < _ENOUGH_A_SIDE:
         sentences.append(

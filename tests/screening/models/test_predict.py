@@ -142,3 +142,11 @@ def test_the_commands_and_a_circular_outcome(tmp_path, monkeypatch, capsys):
     assert main(["validate", "a-study", "a.csv"]) == 0
     assert "the file that the model learnt from" in capsys.readouterr().out
     assert main(["predict", "a.csv", "a.csv"]) == 2
+
+
+def test_a_short_form_from_a_long_one_takes_just_its_own_answers(shared):
+    study = asdscreen.run_study(shared / "data/polish-qchat.sav", models="sum", repeats=1)
+    model = study.model
+    middle_answers = [each.answers[2] for each in model.inputs]
+    assert len(middle_answers) == 10
+    assert model.predict(middle_answers).table["score"].tolist() == [10]

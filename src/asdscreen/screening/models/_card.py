@@ -76,6 +76,9 @@ class Card:
             "This model learnt from a circular outcome, so it only repeats the questionnaire's "
             "rule.": self.is_circular,
             "This model learnt from simulated data and is not for real use.": self.is_simulated,
+            "This model was not clearly better than chance, so its results mean little.": not (
+                self.metrics["auc"].low > 0.5
+            ),
             "This model may reflect how its recordings were made.": self.is_confounded,
             "This model uses columns that its audit would have excluded.": self.kept,
         }

@@ -57,7 +57,7 @@ def locate_items(
         if given or is_long or len(by_name) < len(names):
             is_same = all(found.get(name) == column for name, column in columns.items())
             return Located(columns, is_same or columns == by_name, is_long, whole)
-        whole = whole if columns == by_name else ()
+        whole = whole if columns == by_name and not _bear_long_numbers(intake) else ()
     elif given:
         if len(whole) != len(names):
             raise InputError(
