@@ -47,12 +47,17 @@ def bring(page, job, file, button):
     press(page, button)
 
 
-def run_study(page, **options):
+def try_study(page, **options):
     page.get_by_text("Options for the study").click()
     for name, value in options.items():
         page.fill(f"#{name}", value)
     page.get_by_role("button", name="Run the study").click()
     page.get_by_text("Read the report").or_(page.get_by_role("alert")).wait_for()
+
+
+def run_study(page, **options):
+    try_study(page, **options)
+    assert page.get_by_role("alert").all_inner_texts() == []
 
 
 def figures(text):
@@ -133,7 +138,7 @@ def test_an_unclear_file_is_asked_about(page, simulated, tmp_path):
     page.locator("#positive[aria-invalid]").select_option("pink")
     press(page, "Update the preview")
     assert "'arm' is 'pink'" in page.inner_text("#summary")
-    run_study(page, models="oracle", seed="7")
+    try_study(page, models="oracle", seed="7")
     assert "There is no model 'oracle'" in page.inner_text("#models-problem")
     assert [page.input_value(f"#{name}") for name in ("positive", "seed")] == ["pink", "7"]
 

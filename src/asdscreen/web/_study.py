@@ -41,15 +41,14 @@ def preview(key: str) -> ResponseReturnValue:
     title = upload.name if upload else "The simulated cohort"
     if request.method == "POST" and not found.problem:
         return redirect(url_for(".run", key=_start(found, title)), 303)
-    if failed := space.runs.get(request.args.get("failed", "")):
-        found.problem = AsdscreenError(failed.problem, failed.option)
+    failed = space.runs.get(request.args.get("failed", ""))
     space.runs.get_ready()
     return render_template(
         "preview.html",
         title=title,
         preview=found,
         given=found.given,
-        problem=found.problem,
+        problem=AsdscreenError(failed.problem, failed.option) if failed else found.problem,
         statements=report.summarise(found.audit) if found.audit else (),
         tally=report.tally(found.audit.audit) if found.audit else "",
     )

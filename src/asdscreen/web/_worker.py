@@ -39,7 +39,7 @@ def _study(command: str, files: list[str], options: dict[str, Any], out: str) ->
     except AsdscreenError as error:
         _tell(state="failed", problem=str(error), option=error.option)
     else:
-        _tell(state="done", statements=[vars(each) for each in report.summarise(result)])
+        _tell(state="done", statements=[each.as_data() for each in report.summarise(result)])
 
 
 if __name__ == "__main__":
