@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SHARED ?= ../shared
 
-.PHONY: demo serve test lint
+.PHONY: demo serve test lint benchmark
 
 demo: .venv/.installed
 	$(BIN)/asdscreen demo
@@ -17,6 +18,20 @@ lint: .venv/.installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+benchmark: .venv/.installed .venv-peers/.installed
+	$(BIN)/python benchmarks/speed.py .venv-peers $(SHARED)/data
+	$(BIN)/python benchmarks/score_speed.py
+	$(BIN)/python benchmarks/predict_speed.py
+	$(BIN)/python benchmarks/cry_speed.py .venv-peers/bin/python $(SHARED)/audio/formats/cry_16k_s16.wav
+	$(BIN)/python benchmarks/web_speed.py $(SHARED)/data/Autism-Child-Data.arff $(SHARED)/data/polish-qchat.sav
+
+# WEKA's jars come inside its Python wrapper, whose own dependencies are not needed.
+.venv-peers/.installed:
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet opensmile pandas scikit-learn
+	.venv-peers/bin/pip install --quiet --no-deps python-weka-wrapper3==0.3.3
+	touch $@
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -14,9 +14,8 @@ from score_speed import COPY, simulate
 from timing import ASDSCREEN, in_turn
 
 CASES = (
-    ("qchat10", "words", ("sum", "lr", "rf")),
-    ("aq10-adult", "positions", ("lr",)),
-    ("aq50", "positions", ("lr", "rf")),
+    ("qchat10", "words", ("lr", "rf")),
+    ("aq50", "positions", ("lr",)),
 )
 N_TRAINING = 500
 

@@ -15,7 +15,7 @@ from asdscreen.instruments import FORMS
 
 COPY = "import sys, pandas; pandas.read_csv(sys.argv[1]).to_csv(sys.argv[2], index=False)"
 READ = "import sys, pandas; pandas.read_csv(sys.argv[1])"
-FILES = (("qchat10", "words"), ("aq10-adult", "positions"), ("aq50", "positions"))
+FILES = (("qchat10", "words"), ("aq50", "positions"))
 ROWS_AT_ONCE = 50_000
 
 

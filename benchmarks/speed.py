@@ -35,7 +35,9 @@ class Benchmarks:
         adult = self.data / "adult-2018.csv"
         study = [*ASDSCREEN, "study", adult, "--jobs", "2", "--out", self.scratch / "study"]
         measure(study)  # Compiles, and fills the file cache.
-        script, ours, whole = in_turn(self.script(adult, 10), self.compare(adult, 10), study)
+        script, ours, whole = in_turn(
+            self.script(adult, 10), self.compare(adult, 10), study, patience=600
+        )
         row("Ten classifiers, 10×10, adult-2018", script, ours)
         row("The whole default `study` of it, against that script", script, whole)
         for n_rows, kind, repeats in TABLES:

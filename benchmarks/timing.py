@@ -7,6 +7,9 @@ import sys
 import time
 from pathlib import Path
 
+# Installed packages have their bytecode, so a checkout must be allowed its own.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 N_RUNS = 3
 ASDSCREEN = [sys.executable, "-m", "asdscreen"]
 
@@ -21,9 +24,16 @@ def measure(command: list[str | Path]) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def in_turn(*commands: list[str | Path], n_runs: int = N_RUNS) -> list[tuple[float, float]]:
-    """Run the commands one after another, several times, and give each one's medians."""
-    rounds = [[measure(command) for command in commands] for _ in range(n_runs)]
+def in_turn(
+    *commands: list[str | Path], n_runs: int = N_RUNS, patience: float = 40
+) -> list[tuple[float, float]]:
+    """Run the commands one after another, several times, and give each one's medians.
+
+    No round is repeated if the first took longer than `patience` seconds.
+    """
+    rounds = [[measure(command) for command in commands]]
+    if sum(seconds for seconds, _ in rounds[0]) <= patience:
+        rounds += [[measure(command) for command in commands] for _ in range(n_runs - 1)]
     return [
         tuple(map(statistics.median, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)
     ]

@@ -1,3 +1,3 @@
-from asdscreen.cli import main
+from asdscreen.cli import run
 
-raise SystemExit(main())
+raise SystemExit(run())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import gc
 import io
 import os
 import signal
@@ -66,6 +67,15 @@ cry = App(name="cry", help="Screening from recordings of cries.")
 cry.command(_cry_features.features)
 cry.command(_cry_study.study)
 app.command(cry)
+
+
+def run() -> int:
+    """Be the whole process: `main`, without the time that Python spends looking for cycles."""
+    # Imports make a million objects that last, and the collector would scan them over and over.
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

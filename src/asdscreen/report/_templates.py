@@ -1,15 +1,19 @@
 """Rendering a template, with everything escaped but our own figures."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from asdscreen.core import counted
 from asdscreen.report import _format
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _NUMBER_FORMATS: tuple[Callable[..., str], ...] = (
     _format.difference,
@@ -30,6 +34,8 @@ def render(template: str, figures: Mapping[str, str], **context: Any) -> Markup:
 
 @cache
 def _environment() -> Environment:
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # Only a page needs it.
+
     environment = Environment(
         loader=PackageLoader("asdscreen.report"),
         autoescape=True,
