@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.datasets import make_classification
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
@@ -23,6 +24,7 @@ def test_the_svm_on_distinct_rows_is_scikit_learns_on_all_of_them():
     [
         (_large.KernelSvm, SVC, "MOST_EXACT_SVM_ROWS"),
         (_large.FiveNeighbours, KNeighborsClassifier, "MOST_NEIGHBOUR_ROWS"),
+        (lambda _: _large.Discriminant(), LinearDiscriminantAnalysis, "MOST_DISCRIMINANT_ROWS"),
     ],
 )
 def test_an_approximation_keeps_the_auc(monkeypatch, ours, theirs, limit):

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
 from asdscreen.learners import bags, trees, weka
-from asdscreen.learners._large import FiveNeighbours, KernelSvm
+from asdscreen.learners._large import Discriminant, FiveNeighbours, KernelSvm
 from asdscreen.learners._learner import Complexity, Estimator, Learner, View
 from asdscreen.learners._points import PointsRule
 
@@ -50,7 +49,7 @@ CATALOGUE = {
             lambda _: LogisticRegression(max_iter=1000),
             takes_weights=True,
         ),
-        _linear("lda", "Linear discriminant analysis", lambda _: LinearDiscriminantAnalysis()),
+        _linear("lda", "Linear discriminant analysis", lambda _: Discriminant()),
         _grown("cart", "Decision tree", trees.DecisionTree, Complexity.TREE),
         _probabilistic("nb", "Gaussian naive Bayes", lambda _: GaussianNB(), takes_weights=True),
         _probabilistic("knn", "Nearest neighbours", FiveNeighbours),

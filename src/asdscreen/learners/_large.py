@@ -1,9 +1,10 @@
-"""scikit-learn's SVM and KNN, with approximations where a training set is too large for them."""
+"""scikit-learn's SVM, KNN and LDA, with approximations for very large training sets."""
 
 from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import RidgeClassifier
 from sklearn.svm import SVC
@@ -16,6 +17,7 @@ MOST_EXACT_SVM_ROWS = 2_500
 N_LANDMARKS = 400
 MOST_LANDMARK_ROWS = 20_000
 MOST_NEIGHBOUR_ROWS = 10_000
+MOST_DISCRIMINANT_ROWS = 100_000
 
 
 class KernelSvm(ClassifierMixin, BaseEstimator):
@@ -85,3 +87,15 @@ class FiveNeighbours(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Floats) -> Ints:
         return self.form_.search.predict(X)
+
+
+class Discriminant(LinearDiscriminantAnalysis):
+    """LDA on at most `MOST_DISCRIMINANT_ROWS` rows, since its solver keeps five copies of them."""
+
+    def fit(self, X: Floats, y: Ints) -> Self:
+        self.approximation_ = None
+        if len(y) > MOST_DISCRIMINANT_ROWS:
+            self.approximation_ = f"The linear discriminant was fitted on {MOST_DISCRIMINANT_ROWS:,} random training rows."
+            kept = shuffled_rows(y, MOST_DISCRIMINANT_ROWS, 0)
+            X, y = X[kept], y[kept]
+        return super().fit(X, y)

@@ -59,8 +59,8 @@ class Training:
         self.sample = sample
         self._is_case = is_case
         self._seed = seed
-        self._steps: dict[Preparation, Step] = {}
-        self._views: dict[tuple[Preparation, View], tuple[FittedView, Inputs]] = {}
+        self._step: tuple[Preparation, Step] | None = None
+        self._views: dict[View, tuple[FittedView, Inputs]] = {}
 
     @classmethod
     def on_everyone(cls, cohort: Cohort, seed: int) -> Self:
@@ -84,10 +84,14 @@ class Training:
         return FittedLearner(learner, view, estimator, time.thread_time() - start)
 
     def _view(self, preparation: Preparation, view: View) -> tuple[FittedView, Inputs]:
-        if preparation not in self._steps:
-            step = preparation.fit(self.sample.features, self._is_case, self._seed)
-            self._steps[preparation] = step
-        if (preparation, view) not in self._views:
-            fitted = FittedView.fit(view, self._steps[preparation], self.sample)
-            self._views[preparation, view] = fitted, fitted.inputs(self.sample)
-        return self._views[preparation, view]
+        # Learners come a preparation at a time, so the last one's views would only take up memory.
+        if self._step is None or self._step[0] != preparation:
+            self._views.clear()
+            self._step = (
+                preparation,
+                preparation.fit(self.sample.features, self._is_case, self._seed),
+            )
+        if view not in self._views:
+            fitted = FittedView.fit(view, self._step[1], self.sample)
+            self._views[view] = fitted, fitted.inputs(self.sample)
+        return self._views[view]

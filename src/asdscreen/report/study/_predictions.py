@@ -13,6 +13,8 @@ from asdscreen.tables import to_csv
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
 
+_LINES_AT_ONCE = 100_000
+
 
 def predictions_csv(comparison: Comparison) -> Iterator[str]:
     """Give the file a model at a time. What models share, and each score, is formatted once."""
@@ -29,4 +31,5 @@ def predictions_csv(comparison: Comparison) -> Iterator[str]:
         ends = [f",{score!r},{flag}\n" for score in scores.tolist() for flag in (0, 1)]
         lines[:, 0] = to_csv(names, header=False).removesuffix("\n") + ","
         lines[:, 2] = np.array(ends, dtype=object)[2 * which + predictions.flagged]
-        yield "".join(lines.ravel().tolist())
+        for start in range(0, len(lines), _LINES_AT_ONCE):
+            yield "".join(lines[start : start + _LINES_AT_ONCE].ravel().tolist())
