@@ -95,7 +95,9 @@ class Discriminant(LinearDiscriminantAnalysis):
     def fit(self, X: Floats, y: Ints) -> Self:
         self.approximation_ = None
         if len(y) > MOST_DISCRIMINANT_ROWS:
-            self.approximation_ = f"The linear discriminant was fitted on {MOST_DISCRIMINANT_ROWS:,} random training rows."
+            self.approximation_ = (
+                f"The linear discriminant learnt from {MOST_DISCRIMINANT_ROWS:,} random rows."
+            )
             kept = shuffled_rows(y, MOST_DISCRIMINANT_ROWS, 0)
             X, y = X[kept], y[kept]
         return super().fit(X, y)

@@ -82,6 +82,8 @@ def _lines(table: pd.DataFrame, separator: str, *, header: bool = True) -> Itera
 
 
 def _fields(column: pd.Series, separator: str) -> tuple[Any, Any]:
+    if column.dtype == "category" and len(column.dtype.categories) > len(column):
+        column = column.astype(object)  # Or every block would spell all of a column of ids.
     codes, values = distinct_cells(column)
     texts = [value if type(value) is str else as_text(value) for value in values]
     if column.dtype.kind not in "biuf" and any(map("".join(texts).__contains__, _MARKS)):
