@@ -1,3 +1,5 @@
+import struct
+
 import numpy as np
 import pytest
 
@@ -115,3 +117,14 @@ def test_clipping_and_noise_are_reported(crying):
     assert clean == []
     assert "clipped" in clipped[0]
     assert "noisy" in noisy[0]
+
+
+def test_a_tag_in_another_encoding_does_no_harm(tmp_path):
+    def chunk(name, body):
+        return name + struct.pack("<I", len(body)) + body
+
+    layout = chunk(b"fmt ", struct.pack("<HHIIHH", 1, 1, 16_000, 32_000, 2, 16))
+    title = chunk(b"LIST", b"INFO" + chunk(b"INAM", "bébé\0\0".encode("cp1252")))
+    path = tmp_path / "tagged.wav"
+    path.write_bytes(chunk(b"RIFF", b"WAVE" + layout + title + chunk(b"data", bytes(32_000))))
+    assert len(audio.read_samples(path)) == 16_000

@@ -10,13 +10,15 @@ from pathlib import Path
 
 import av
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import Any, ArrayLike, NDArray
 
 from asdscreen.audio._settings import RATE
 from asdscreen.core import InputError
 
 Samples = NDArray[np.float32]
 
+# Before 19, which needs Python 3.12, PyAV refuses a tag that is not UTF-8 unless told otherwise.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
 _OPTIONS = {
     # Playlists are left out, since FFmpeg would open whatever files or addresses they name.
     "format_whitelist": "aac,ac3,aiff,amr,asf,au,avi,caf,dss,flac,flv,matroska,mov,mp3,mpeg,mpegts,"
@@ -94,7 +96,7 @@ class Sound:
 def open_sound(recording: Path | bytes) -> Iterator[Sound]:
     """Open the sound in a file, or in a file's contents, telling its format by content."""
     try:
-        with av.open(_input(recording), "r", options=_OPTIONS, metadata_errors="ignore") as file:
+        with av.open(_input(recording), "r", options=_OPTIONS, **_ANY_TAGS) as file:
             # Phones put a spatial track, which has no decoder, beside the ordinary one.
             stream = next((s for s in file.streams.audio if s.codec_context), None)
             if stream is None or stream.rate not in _RATES:
