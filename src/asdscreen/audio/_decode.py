@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain, groupby
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
-from numpy.typing import Any, ArrayLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from asdscreen.audio._settings import RATE
 from asdscreen.core import InputError

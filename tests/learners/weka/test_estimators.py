@@ -74,6 +74,7 @@ def test_text_where_there_were_numbers_is_refused(learner):
         score(learner().fit(frame, outcome), frame.assign(age="old"))
 
 
+@pytest.mark.filterwarnings("ignore:.C. was deprecated")  # Older scikit-learns have no other name.
 def test_logistic_reaches_the_optimum_where_there_is_one():
     frame, outcome = mixed(500, gaps=0)
     numbers = frame[["age", "item"]].to_numpy(float)
