@@ -100,13 +100,14 @@ def open_sound(recording: Path | bytes) -> Iterator[Sound]:
         with av.open(_input(recording), "r", options=_OPTIONS, **_ANY_TAGS) as file:
             # Phones put a spatial track, which has no decoder, beside the ordinary one.
             stream = next((s for s in file.streams.audio if s.codec_context), None)
-            if stream is None or stream.rate not in _RATES:
+            if stream is None or stream.codec_context.rate not in _RATES:
                 raise UnusableRecording(Cause.EMPTY, "it has no sound track that can be read")
             _check_length((file.duration or 0) / av.time_base)
-            codec = stream.codec_context.codec.canonical_name
+            decoder = stream.codec_context
+            codec = decoder.codec.canonical_name
             container = file.format.name.split(",")[0].replace("mov", "mp4")
             frames = _gathered(_decoded(file, stream))
-            yield Sound(container, codec, stream.rate, stream.channels, frames)
+            yield Sound(container, codec, decoder.rate, decoder.channels, frames)
     except OSError as error:
         raise UnusableRecording(Cause.BROKEN, f"it cannot be opened ({error.strerror})") from None
     except av.FFmpegError:
