@@ -6,7 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asdscreen.audit import Severity, run_audit
-from asdscreen.core import Column, Copies, Exclusion, Instrument, InvalidCells, Role, TotalCheck
+from asdscreen.core import (
+    WITHOUT_OUTCOME,
+    Column,
+    Copies,
+    Exclusion,
+    Instrument,
+    InvalidCells,
+    LeftOut,
+    Role,
+    TotalCheck,
+)
 
 
 @pytest.fixture
@@ -51,7 +61,7 @@ def test_only_keeping_a_leak_is_critical(simulate, clean, exclusion, kept):
         ),
         ({"copies": Copies(200, 12.4, True)}, "duplicate-rows", "about 12. That is far too many"),
         ({"person": np.arange(600) // 3}, "repeated-people", "up to 3 rows each"),
-        ({"n_without_outcome": 200}, "missing", "200 of 800 rows (25%)"),
+        ({"left_out": (LeftOut(WITHOUT_OUTCOME, 200, 200),)}, "missing", "200 of 800 rows (25%)"),
     ],
 )
 def test_what_the_cohort_records_is_reported(simulate, clean, recorded, code, words):

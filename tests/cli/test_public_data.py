@@ -27,7 +27,7 @@ def test_the_app_sets_are_circular(run, shared, name, rows, positives, instrumen
     assert lost <= {excluded["column"] for excluded in cohort["excluded"]}
     assert result.data["findings"][0]["code"] == "circular-outcome"
     assert board(result)["sum"]["accuracy"]["value"] == 1
-    assert result.data["recommended"]["model"] == "sum"
+    assert result.data["recommended"] is None
 
 
 def test_the_polish_children_need_no_options(run, shared):

@@ -67,7 +67,9 @@ def test_metrics_follow_from_the_predictions(cohort):
             metrics.roc_auc_score(fold["outcome"], fold["score"])
             for _, fold in rows.groupby(["repeat", "fold"])
         ]
-        assert model.metrics["auc"].value == pytest.approx(np.mean(fold_aucs))
+        plain = metrics.roc_auc_score(rows["outcome"], rows["score"])
+        expected = plain if model.learner.item_sum else np.mean(fold_aucs)
+        assert model.metrics["auc"].value == pytest.approx(expected)
         pooled = rows["outcome"], rows["flagged"]
         assert model.metrics["sensitivity"].value == pytest.approx(metrics.recall_score(*pooled))
         assert model.metrics["kappa"].value == pytest.approx(metrics.cohen_kappa_score(*pooled))
@@ -128,7 +130,7 @@ def test_a_model_of_noise_has_an_interval_that_allows_for_its_training(make_coho
 
 def test_a_model_that_flags_nobody_has_intervals_with_width(cohort):
     never = {"never": DummyClassifier(strategy="constant", constant=0)}
-    found = by_id(run(cohort, never))["never"].metrics
+    found = by_id(run(cohort, never, threshold=0.5))["never"].metrics
     assert found["recall_macro"].high == pytest.approx((found["sensitivity"].high + 1) / 2)
     assert found["kappa"].low < 0 < found["kappa"].high
     assert found["f1"].high > 0

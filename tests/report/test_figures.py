@@ -3,23 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import matplotlib
-import numpy as np
-import pytest
 
 from asdscreen.report.figures._labels import fitted, fitted_apart, text_width
-from asdscreen.report.figures._roc import mean_curve
 from asdscreen.report.study._html import draw_figures
 
 
 def words(svg):
     return [each.text for each in ElementTree.fromstring(svg).findall(".//{*}text")]
-
-
-def test_the_area_under_each_curve_is_the_auc(study):
-    for model in study.comparison.models:
-        rate, sensitivity = mean_curve(model.predictions)
-        area = np.trapezoid(sensitivity, rate)
-        assert area == pytest.approx(model.metrics["auc"].value, abs=0.003)
 
 
 def test_figures_carry_their_caveats(sound, circular):

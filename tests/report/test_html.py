@@ -70,7 +70,7 @@ def test_the_methods_cite_what_was_done_and_list_what_they_cite(study):
     is_hold_out = study.comparison.trials.is_hold_out
     assert ("McNemar" in methods.paragraph) is is_hold_out
     assert ("Nadeau" in methods.paragraph) is not is_hold_out
-    assert ("Youden" in methods.paragraph) is bool(study.cohort.items)
+    assert "Youden" in methods.paragraph
     assert ("circular" in methods.paragraph) is study.is_circular
     cited = set(re.findall(r"([A-Z]\w+)(?: et al\.| and \w+)? (\d{4})[;)]", methods.paragraph))
     assert cited == {re.match(r"(\w+).*?(\d{4})", each).groups() for each in methods.references}

@@ -11,6 +11,7 @@ from ._cry_study import CryStudyResult as CryStudyResult
 from ._cry_study import run_cry_study as run_cry_study
 from ._datasets import fetch_dataset as fetch_dataset
 from ._datasets import list_datasets as list_datasets
+from ._estimators import Untouched as Untouched
 from ._experiment import ExperimentResult as ExperimentResult
 from ._experiment import compare_files as compare_files
 from ._models import PredictResult as PredictResult

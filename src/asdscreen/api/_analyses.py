@@ -102,6 +102,10 @@ def compare_models(
         Preparations to compare with the plain features, such as "factors,top-5".
     factors
         The number of factors. Parallel analysis picks it unless given.
+    threshold
+        Where a fitted model flags: "youden" (the default), or above a probability such as 0.5.
+    keep_estimators
+        Keep every fold's fitted estimator, for the result's `estimators`.
     weka
         Use WEKA's reading of the file, its folds and its learners, with seed 1 unless given.
     baseline

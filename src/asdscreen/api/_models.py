@@ -70,6 +70,11 @@ class ScreeningModel:
         return self._model.intake.inputs
 
     @property
+    def estimator(self) -> Any:
+        """Your own estimator as it was fitted on everyone. None for one of the catalogue's."""
+        return self._model.predictor.own_estimator
+
+    @property
     def instrument(self) -> str | None:
         return self._model.intake.instrument
 

@@ -28,6 +28,8 @@ class Comparing(Splitting, total=False):
     models: Models | None
     prepare: Names | None
     factors: int | None
+    threshold: float | str | None
+    keep_estimators: bool
     baseline: str | None
     scheduler: str | None
 

@@ -7,7 +7,14 @@ from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 import pandas as pd
 
-from asdscreen.cohorts import Choices, OutcomeNeed, build_cohort, simulate_table, verbatim_cohort
+from asdscreen.cohorts import (
+    Choices,
+    OutcomeNeed,
+    build_cohort,
+    settle_blanks,
+    simulate_table,
+    verbatim_cohort,
+)
 from asdscreen.core import Cohort, InputError, Table, quoted
 from asdscreen.tables import as_frame, load_table
 
@@ -78,8 +85,10 @@ def read_as(
         given[option] = split_names(given[option], _texts_with_commas(table))
     choices = {name: value for name, value in given.items() if name not in file}
     if weka:
-        return replace(verbatim_cohort(table, Choices(**choices)), options={"weka": True} | given)
-    return replace(build_cohort(table, Choices(**choices), need), options=given)
+        cohort, given = verbatim_cohort(table, Choices(**choices)), {"weka": True} | given
+    else:
+        cohort = build_cohort(table, Choices(**choices), need)
+    return replace(settle_blanks(cohort), options=given)
 
 
 def read_second_file(file: File, cohort: Cohort) -> Table:

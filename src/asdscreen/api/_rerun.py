@@ -8,7 +8,7 @@ from asdscreen.core import Cohort
 from asdscreen.study import Plan
 
 # These change no figure.
-_WHERE_IT_RUNS = ("jobs", "scheduler")
+_UNRECORDED = ("jobs", "scheduler", "keep_estimators")
 _FUNCTIONS = {
     "audit": "audit_cohort",
     "rank": "rank_features",
@@ -29,7 +29,7 @@ def rerun_command(command: str, cohort: Cohort | None, plan: Plan) -> str:
     planned = {
         field.name: getattr(plan, field.name)
         for field in fields(plan)
-        if field.name not in (*_WHERE_IT_RUNS, "external")
+        if field.name not in (*_UNRECORDED, "external")
         and getattr(plan, field.name) != field.default
     }
     if plan.external:

@@ -100,12 +100,23 @@ class CompareResult(AuditResult):
         return pd.concat(frames, ignore_index=True)
 
     @property
+    def estimators(self) -> dict[str, tuple[Any, ...]]:
+        """Each model's fitted estimators by its label, fold after fold as in `predictions`."""
+        models = self.comparison.models
+        if not models[0].learner.keeps_fits:
+            raise InputError(
+                "The fitted estimators were not kept. Pass keep_estimators=True.", "keep_estimators"
+            )
+        return {model.learner.label: model.predictions.estimators for model in models}
+
+    @property
     def selected(self) -> Selection:
         return self.comparison.selected
 
     @property
     def recommended(self) -> Recommendation:
-        return self.comparison.recommended
+        """Its `model` is None where nothing is recommended, and its `reason` then says why."""
+        return self.recommendation
 
 
 class ShortenResult(AuditResult):

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from asdscreen.core import Cohort
 
+_LEAKS = ("resampled-rows", "informative-blanks")
+
 
 class Severity(StrEnum):
     CRITICAL = "critical"
@@ -39,6 +41,15 @@ class Audit:
     def circular(self) -> Finding | None:
         """The finding that the outcome is a rule on the answers, if it is."""
         return next((found for found in self.findings if found.code == "circular-outcome"), None)
+
+    @property
+    def leaks(self) -> tuple[Finding, ...]:
+        """The critical findings that let a model do well on noise, whatever the split."""
+        return tuple(
+            found
+            for found in self.findings
+            if found.code in _LEAKS and found.severity is Severity.CRITICAL
+        )
 
     @property
     def is_critical(self) -> bool:

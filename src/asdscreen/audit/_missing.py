@@ -1,17 +1,19 @@
-"""Blank cells and rows without an outcome."""
+"""Blank cells, and the people who were left out for them."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._words import share
-from asdscreen.core import Cohort, listed
+from asdscreen.core import WITHOUT_OUTCOME, Cohort, listed, quoted
 
 _WORRYING_SHARE = 0.1
 
 
 def check_missing(cohort: Cohort) -> Iterator[Finding]:
+    yield from _informative(cohort)
+    n_in_file = cohort.n_rows_read
     if n_left_out := cohort.n_without_outcome:
-        n_in_file = cohort.n_rows + n_left_out
         yield Finding(
             "missing",
             _severity(n_left_out / n_in_file),
@@ -19,25 +21,58 @@ def check_missing(cohort: Cohort) -> Iterator[Finding]:
             f"'{cohort.outcome.column}' is blank in {share(n_left_out, n_in_file)}. Rows without "
             "an outcome were left out.",
         )
+    for each in cohort.left_out:
+        if each.reason != WITHOUT_OUTCOME and not cohort.is_acoustic:
+            yield Finding(
+                "missing",
+                _severity(each.n_rows / n_in_file),
+                tuple(each.blanks),
+                f"Left out for {each.reason}: {share(each.n_rows, n_in_file)}. Their blanks are in "
+                f"{_most_first(each.blanks)}. The figures hold for people like those who remain.",
+            )
+
     blank = cohort.frame[list(dict.fromkeys(cohort.features + cohort.covariates))].isna()
     counts = blank.sum().sort_values(ascending=False, kind="stable")
     counts = counts[counts > 0]
     if counts.empty:
         return
-    where = listed(f"'{name}' ({count:,})" for name, count in counts.items())
     in_features = blank[list(cohort.features)].any(axis=1).mean()
     done = (
-        "No row was dropped; a model that needs a value fills it in from its training rows."
-        if in_features
-        else "No feature is affected."
+        "Those rows stay in, with their gaps filled." if in_features else "No feature is affected."
     )
     yield Finding(
         "missing",
         _severity(in_features),
         tuple(counts.index),
-        f"Values are missing in {share(int(blank.any(axis=1).sum()), cohort.n_rows)}: {where}. "
-        + done,
+        f"Values are missing in {share(int(blank.any(axis=1).sum()), cohort.n_rows)}: "
+        f"{_most_first(counts.to_dict())}. {done}",
     )
+
+
+def _informative(cohort: Cohort) -> Iterator[Finding]:
+    if not (found := cohort.informative_blanks):
+        return
+    (others, cases), (n_others, n_cases) = found.counts, found.sizes
+    where = quoted(found.columns, most=3)
+    if len(found.columns) > 1:
+        where = f"{found.at_least:,} or more of {where}"
+    done = (
+        "As in WEKA, models see the blanks and can learn from them."
+        if cohort.as_in_weka
+        else "Any blanks of the people studied were filled at random, so that no model can."
+    )
+    yield Finding(
+        "informative-blanks",
+        Severity.CRITICAL if found.is_decisive else Severity.WARNING,
+        found.columns,
+        f"Blanks tell the outcome: {share(cases, n_cases, 'case')} and "
+        f"{share(others, n_others, 'other')} have a blank in {where}. A model could learn that "
+        f"instead of the answers. {done} Find out whether the groups were tested in the same way.",
+    )
+
+
+def _most_first(counts: Mapping[str, int]) -> str:
+    return listed(f"'{name}' ({count:,})" for name, count in Counter(counts).most_common())
 
 
 def _severity(share_of_rows: float) -> Severity:

@@ -120,6 +120,8 @@ class Comparing(Splitting):
     prepare: list[str] | None = None
     """Compare with and without: factors, impute, top-5, top-5-f, top-5-correlation, corr-0.25."""
     factors: Factors = None
+    threshold: str | None = None
+    """Where a fitted model flags: youden (the default), or above a probability such as 0.5."""
     scheduler: str | None = None
     """Run on the trusted Dask cluster at this address. The data are sent there."""
 

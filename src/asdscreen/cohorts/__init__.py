@@ -1,6 +1,7 @@
 """Giving a table's columns their roles, and the simulated cohort."""
 
 from asdscreen.cohorts._answers import Answers
+from asdscreen.cohorts._blanks import settle_blanks
 from asdscreen.cohorts._build import build_cohort
 from asdscreen.cohorts._choices import Choices
 from asdscreen.cohorts._download import address, cached_path, fetch, locate
@@ -32,6 +33,7 @@ __all__ = [
     "other_answers",
     "outside_ages",
     "read_forms",
+    "settle_blanks",
     "simulate_table",
     "verbatim_cohort",
     "with_records_gathered",

@@ -18,6 +18,7 @@ from asdscreen.cohorts._records import with_records_gathered
 from asdscreen.cohorts._roles import excluded, find_roles, why_constant
 from asdscreen.cohorts._sheet import Sheet
 from asdscreen.core import (
+    WITHOUT_OUTCOME,
     Bools,
     Cohort,
     Column,
@@ -25,6 +26,7 @@ from asdscreen.core import (
     Instrument,
     Ints,
     ItemSum,
+    LeftOut,
     Role,
     Table,
     counted,
@@ -89,7 +91,6 @@ def build_cohort(
             "chooses among them.",
         )
     n_left_out = len(has_outcome) - len(is_case)
-    left_out = [f"Left out for having no outcome: {counted(n_left_out, 'row')}."] * (n_left_out > 0)
     return Cohort(
         frame=sheet.frame,
         columns=features.columns,
@@ -107,8 +108,8 @@ def build_cohort(
         copies=copies,
         coding=answers.coding,
         item_words=answers.words,
-        n_without_outcome=n_left_out,
-        notes=(*table.notes, found.note, *left_out, *answers.notes, *sum_notes, person_note),
+        left_out=(LeftOut(WITHOUT_OUTCOME, n_left_out, n_left_out),) if n_left_out else (),
+        notes=(*table.notes, found.note, *answers.notes, *sum_notes, person_note),
     )
 
 

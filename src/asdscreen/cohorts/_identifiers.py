@@ -5,13 +5,13 @@ import re
 import numpy as np
 
 from asdscreen.cohorts._person import is_named_as_person
+from asdscreen.cohorts._personal import why_personal
 from asdscreen.cohorts._sheet import Levels, Sheet, some_rows, vocabulary, words_of
 from asdscreen.core import Exclusion
 from asdscreen.instruments import fold
 
 _ID = vocabulary(
-    "id ids identifier uuid guid mrn name surname firstname lastname initials email phone "
-    "telephone address ip postcode zip file filename serial"
+    "id ids identifier uuid guid mrn name email phone telephone ip file filename serial"
 )
 _COUNTER = vocabulary("index idx row rowid unnamed no nr num number")
 _REFERENCE = re.compile(r"(^| )(no|nr|num|number|code|ref|reference|barcode)$")
@@ -26,7 +26,11 @@ _LEAST_VALUES = 10
 
 
 def by_name(sheet: Sheet, name: str) -> str | None:
-    """Say why a column is an identifier, if its name says so and its values vary enough."""
+    """Say why a column is an identifier, if it is personal or is named as a label that varies."""
+    return _as_a_label(sheet, name) or why_personal(sheet, name)
+
+
+def _as_a_label(sheet: Sheet, name: str) -> str | None:
     words = words_of(name)
     is_person = is_named_as_person(name)
     is_label = words & (_ID | _WHEN) or words <= _COUNTER or _REFERENCE.search(fold(name))

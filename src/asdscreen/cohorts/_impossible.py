@@ -1,26 +1,27 @@
-"""Values that a numeric column cannot hold: stray words, codes for missing, impossible ages."""
+"""Values that a column cannot hold: stray words, codes for missing, impossible ages."""
 
 import numpy as np
 
-from asdscreen.cohorts._sheet import Levels, Sheet
+from asdscreen.cohorts._sheet import Levels, Sheet, is_missing_code
 from asdscreen.core import Bools, Floats, InvalidCells
 
-_HIGH_CODES = (99, 888, 998, 999, 8888, 9998, 9999, 99999, 999999)
-_LOW_CODES = (-9, -77, -88, -98, -99, -888, -999, -9999, -99999)
+_NOT_A_CODE = "a value, not a code for a missing one"
+_SHORTEST_CODE = 77
+"""Positive codes below this, such as 9, are as likely to be values."""
+_FEWEST_VALUES = 10
+_FEWEST_CELLS = 3
+_FAR = 2.5
+"""In standard deviations of the other values, from the nearest of them."""
 
 
 def blank_impossible(sheet: Sheet, name: str, oldest: float | None = None) -> list[InvalidCells]:
     """Set a column's impossible values to missing and record them. An age gives `oldest`."""
-    if sheet.is_numeric(name):
-        values = sheet.cells(name)
-        if (
-            oldest is None
-            and not (np.isin(values, _HIGH_CODES + _LOW_CODES) | np.isinf(values)).any()
-        ):
-            return []
-    elif oldest is None and not _is_mostly_numbers(sheet.levels(name)):
+    if oldest is None and sheet.is_numeric(name) and not _could_hold_codes(sheet.cells(name)):
         return []
     levels = sheet.levels(name)
+    if oldest is None and not sheet.is_numeric(name) and not _is_mostly_numbers(levels):
+        return _blank_among_words(sheet, name)
+
     numbers = levels.numbers
     is_wrong = np.isnan(numbers)
     expected = "a number"
@@ -28,12 +29,30 @@ def blank_impossible(sheet: Sheet, name: str, oldest: float | None = None) -> li
         is_wrong |= (numbers < 0) | (numbers > oldest)
         expected = f"an age from 0 to {oldest:g}" if np.isfinite(oldest) else "an age"
     is_code = _are_codes(np.where(is_wrong, np.nan, numbers))
-    invalid = [
-        *sheet.invalid(name, is_wrong, expected),
-        *sheet.invalid(name, is_code, "a measurement, not a code for a missing one"),
-    ]
+    is_code |= _is_code_below(levels, ~(is_wrong | is_code))
+    invalid = [*sheet.invalid(name, is_wrong, expected), *sheet.invalid(name, is_code, _NOT_A_CODE)]
     if invalid:
         sheet.replace(name, levels.by_row(np.where(is_wrong | is_code, np.nan, numbers)))
+    return invalid
+
+
+def _could_hold_codes(values: Floats) -> bool:
+    """A code is a whole number at one end, which spares finding most columns' distinct values."""
+    ends = np.fmin.reduce(values), np.fmax.reduce(values)
+    return any(np.isinf(end) or end.is_integer() for end in ends)
+
+
+def _blank_among_words(sheet: Sheet, name: str) -> list[InvalidCells]:
+    levels = sheet.levels(name)
+    if len(levels) > 1000:
+        return []
+    numbers = levels.numbers
+    is_code = _look_like_codes(numbers)
+    # Where other numbers name categories too, 99 or -1 may be one of them.
+    has_others = np.any((numbers >= 0) & ~is_code)
+    is_code = is_code & (numbers < 0) if has_others else is_code | (numbers < 0)
+    if invalid := sheet.invalid(name, is_code, _NOT_A_CODE):
+        sheet.blank(name, is_code)
     return invalid
 
 
@@ -45,12 +64,38 @@ def _is_mostly_numbers(levels: Levels) -> bool:
     return levels.share(is_number) >= (0.5 if has_few_words else 0.9)
 
 
+def _look_like_codes(numbers: Floats) -> Bools:
+    is_code = (numbers % 1 == 0) & ((numbers < 0) | (numbers >= _SHORTEST_CODE))
+    is_code[is_code] = [is_missing_code(number) for number in numbers[is_code].tolist()]
+    return is_code
+
+
 def _are_codes(numbers: Floats) -> Bools:
-    """Mark the likes of -99 and 999, where they lie far outside every other value."""
-    is_high, is_low = np.isin(numbers, _HIGH_CODES), np.isin(numbers, _LOW_CODES)
-    rest = numbers[~(is_high | is_low | np.isnan(numbers))]
+    """Mark the likes of -99 and 777, where they lie far outside every other value."""
+    is_code = _look_like_codes(numbers)
+    rest = numbers[~(is_code | np.isnan(numbers))]
     if len(rest) < 2:
-        return np.zeros(len(numbers), dtype=bool)
+        return is_code & (numbers <= -_SHORTEST_CODE)
     low, high, spread = rest.min(), rest.max(), np.ptp(rest)
-    too_high = is_high & (numbers > max(high + spread, 1.5 * high))
-    return too_high | (is_low & ((low >= 0) | (numbers < low - spread)))
+    too_high = numbers > max(high + spread, 1.5 * high, 0)
+    return is_code & (too_high | ((numbers < 0) & ((low >= 0) | (numbers < low - spread))))
+
+
+def _is_code_below(levels: Levels, is_valid: Bools) -> Bools:
+    """Mark a lowest value of 0 or less that is no tail of the rest, as 0 is not of IQs.
+
+    It lies far below them, or else is the only negative value and commoner than the next.
+    """
+    is_code = np.zeros(len(levels), bool)
+    valid = np.flatnonzero(is_valid)
+    if len(valid) <= _FEWEST_VALUES:
+        return is_code
+    lowest, second = valid[np.argpartition(levels.numbers[valid], 1)[:2]]
+    (value, following), counts = levels.numbers[[lowest, second]], levels.counts
+    if value > 0 or value % 1 or following < 0 or counts[lowest] > counts[valid].sum() / 2:
+        return is_code
+    rest = valid[valid != lowest]
+    sd = np.sqrt(np.cov(levels.numbers[rest], fweights=counts[rest]))
+    is_spike = value < 0 and counts[lowest] > max(counts[second], _FEWEST_CELLS)
+    is_code[lowest] = is_spike or following - value > _FAR * sd
+    return is_code

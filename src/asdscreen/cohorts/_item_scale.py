@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from asdscreen.cohorts._sheet import Levels, Sheet, is_missing_code
+from asdscreen.cohorts._sheet import Levels, Sheet, is_missing_code, some_rows
 from asdscreen.instruments import FORMS, ORDERED_SCALES, YES_OR_NO, ItemKey
 
 LEAST_ITEMS = 5
@@ -13,6 +13,9 @@ MOST_ANSWERS = 7
 LEAST_SHARE = 0.8
 """The share of its cells that an item must have on the scale."""
 _MOST_SPELLINGS = 60
+_MOST_CODED = 0.25
+_MOST_ROWS = 1000
+_LEAST_Z = 3
 _LOW_CODES = frozenset({-8, -7, 7, 8})
 _FORMS_ANSWERS = ItemKey(
     (), {w: 0 for form in FORMS.values() for key in form.keys for w in key.words}
@@ -54,12 +57,46 @@ def numeric_scale(sheet: Sheet, names: Sequence[str]) -> list[float]:
     if not plain:
         return []
     low, high = min(plain), max(plain)
-    return sorted(
+    scale = sorted(
         value
         for value in columns
         if (low <= value <= high and (value in common or value % 1 == 0))
         or (value == high + 1 and (value in common or cells[value] >= 0.01 * cells.total()))
     )
+    if 2 < len(scale) <= MOST_ANSWERS + 1:
+        for end, neighbour in ((scale[0], scale[1]), (scale[-1], scale[-2])):
+            is_rare = cells[end] < _MOST_CODED * cells.total()
+            if is_rare and _is_out_of_order(sheet, names, scale, end, neighbour):
+                return [value for value in scale if value != end]
+    return scale
+
+
+def _is_out_of_order(
+    sheet: Sheet, names: Sequence[str], scale: list[float], end: float, neighbour: float
+) -> bool:
+    """Tell whether a scale's end is a code, as 0 may be before 1 to 5.
+
+    On the other items, those who give a true end are more extreme than those who give the next
+    answer. Those who give a code are like anyone.
+    """
+    rows = some_rows(len(sheet.frame), _MOST_ROWS)
+    answers = np.column_stack(
+        [sheet.levels(n).by_row(sheet.levels(n).numbers, rows) for n in names]
+    )
+    is_known = np.isin(answers, scale)
+    means = np.where(is_known, answers, 0).sum(axis=0) / is_known.sum(axis=0).clip(1)
+    centred = np.where(is_known, answers - means, 0)
+    # The first principal component says which items run backwards.
+    loadings = np.linalg.eigh(centred.T @ centred)[1][:, -1]
+    trait = ((centred @ loadings)[:, None] - centred * loadings) * np.sign(loadings)
+    trait *= np.sign(end - neighbour) / trait.std(axis=0).clip(1e-12)
+    gives = np.array([answers == end, answers == neighbour])
+    counts = gives.sum(axis=1)
+    # Items are compared one by one, since some are easier to endorse than others.
+    weights = counts.prod(axis=0) / counts.sum(axis=0).clip(1)
+    at_end, at_neighbour = (gives * trait).sum(axis=1) / counts.clip(1) @ weights
+    is_like_anyone = abs(at_end) < at_neighbour / 2
+    return bool(is_like_anyone and at_neighbour - at_end > _LEAST_Z * np.sqrt(weights.sum()))
 
 
 def sharing_a_scale(sheet: Sheet, names: Sequence[str]) -> list[str]:
@@ -67,7 +104,7 @@ def sharing_a_scale(sheet: Sheet, names: Sequence[str]) -> list[str]:
     names = [name for name in names if could_be_item(sheet, name)]
     worded = [name for name in names if holds_words(sheet.levels(name))]
     if 2 * len(worded) > len(names):
-        names = [name for name in names if _is_in_answer_words(sheet.levels(name))]
+        names = [name for name in names if is_in_answer_words(sheet.levels(name))]
         # A question of consent may be numbered along with the items.
         graded = [name for name in names if not are_yes_or_no(sheet, [name])]
         is_apart = 2 * len(graded) > len(names) and not share_in_words(
@@ -86,7 +123,7 @@ def is_on_scale(scale: Sequence[float], levels: Levels) -> bool:
     return levels.share(is_off) <= 1 - LEAST_SHARE
 
 
-def _is_in_answer_words(levels: Levels) -> bool:
+def is_in_answer_words(levels: Levels) -> bool:
     is_unknown = [_ANY_ANSWER.of_word(str(value)) is None for value in levels.values]
     return levels.share(is_unknown) < 0.5
 

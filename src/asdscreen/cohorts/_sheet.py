@@ -16,7 +16,7 @@ _WORD_BREAK = re.compile(
 )
 _WORDS_OF_WORDING = 4
 _ALL_ROWS = slice(None)
-_MISSING_CODE = re.compile(r"-?(9+|9+[78]|77+|88+)")
+_MISSING_CODE = re.compile(r"-?(9+|9+[78]|99+[0-6]|555+|666+|77+|88+)")
 
 
 def words_of(name: str) -> frozenset[str]:
@@ -163,6 +163,13 @@ class Sheet:
         self._levels.pop(name, None)
         self._cells.pop(name, None)
         self._numeric.add(name)
+
+    def blank(self, name: str, is_wrong: Bools) -> None:
+        """Take some of a text column's distinct values for missing."""
+        self.frame[name] = self.frame[name].cat.remove_categories(
+            self.levels(name).distinct[is_wrong]
+        )
+        del self._levels[name]
 
     def invalid(self, name: str, is_wrong: Bools, expected: str) -> list[InvalidCells]:
         """Record the cells that hold the wrong ones among a column's distinct values."""

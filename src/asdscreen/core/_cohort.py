@@ -1,10 +1,10 @@
 """The cohort: an immutable table whose rows belong to people and whose columns have roles."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -73,6 +73,10 @@ class Outcome:
 
 
 NO_OUTCOME = Outcome("", "", "")
+WITHOUT_OUTCOME = "having no outcome"
+
+MOST_BLANK = 0.2
+"""With a larger share of a test blank, a person has no score: in a study, or from a saved model."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +108,42 @@ class Copies:
     """Whether there are so many that copies stay on one side of every split."""
 
 
+@dataclass(frozen=True)
+class LeftOut:
+    """People of the file who are not in the study. `reason` reads after "left out for".
+
+    Without an outcome, `n_cases` is None and each row counts as a person. `blanks` counts
+    their gaps in each feature that has any.
+    """
+
+    reason: str
+    n_rows: int
+    n_people: int
+    n_cases: int | None = None
+    blanks: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class InformativeBlanks:
+    """The pattern of blanks that best tells cases from others, before anyone was left out.
+
+    Attributes
+    ----------
+    columns, at_least
+        The pattern is a blank in `at_least` of these columns.
+    counts, sizes
+        The people with that pattern, and all the people: others, then cases.
+    is_decisive
+        Blanks alone would make a good screen of those who answered.
+    """
+
+    columns: tuple[str, ...]
+    at_least: int
+    counts: tuple[int, int]
+    sizes: tuple[int, int]
+    is_decisive: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Cohort:
     """A table made ready for study.
@@ -111,7 +151,7 @@ class Cohort:
     Attributes
     ----------
     frame
-        Every column of the file, for the rows that have an outcome, indexed by data row counted
+        Every column of the file, for the rows that are studied, indexed by data row counted
         from 1. Items hold points. A column is float64 or a category of text.
     is_case, person, group
         One value a row. `person` counts people from 0 in order of first appearance. `group` does
@@ -120,8 +160,10 @@ class Cohort:
         The columns that learners see.
     sums
         The sum of the items, then that of each short form inside them. Empty without items.
-    n_without_outcome
-        Rows of the file that were left out for a missing outcome.
+    left_out
+        Everyone else in the file, by reason.
+    informative_blanks
+        Set where blanks go with the outcome. Learners then see them filled at random.
     notes
         Sentences that say what was taken and why.
     options
@@ -146,7 +188,8 @@ class Cohort:
     invalid: tuple[InvalidCells, ...] = ()
     totals: tuple[TotalCheck, ...] = ()
     copies: Copies | None = None
-    n_without_outcome: int = 0
+    left_out: tuple[LeftOut, ...] = ()
+    informative_blanks: InformativeBlanks | None = None
     notes: tuple[str, ...] = ()
     options: Mapping[str, object] = field(default_factory=dict)
     written: pd.DataFrame | None = None
@@ -195,6 +238,14 @@ class Cohort:
         return len(self.frame)
 
     @property
+    def n_rows_read(self) -> int:
+        return self.n_rows + sum(each.n_rows for each in self.left_out)
+
+    @property
+    def n_without_outcome(self) -> int:
+        return sum(each.n_rows for each in self.left_out if each.reason == WITHOUT_OUTCOME)
+
+    @property
     def n_people(self) -> int:
         return int(self.person.max()) + 1
 
@@ -207,6 +258,25 @@ class Cohort:
     def people(self) -> People:
         """One summary row a person."""
         return summarise_people(self.frame, self.is_case, self.person, self.group)
+
+    def without(self, people: Bools, reason: str) -> Self:
+        """Leave out the people who are marked, and count them."""
+        if not people.any():
+            return self
+        stays = ~people[self.person]
+        n_cases = int(self.people.is_case[people].sum()) if self.has_outcome else None
+        blanks = self.frame.loc[~stays, list(self.features)].isna().sum()
+        gone = LeftOut(
+            reason, int(np.sum(~stays)), int(people.sum()), n_cases, blanks[blanks > 0].to_dict()
+        )
+        return replace(
+            self,
+            frame=self.frame[stays],
+            is_case=self.is_case[stays],
+            person=pd.factorize(self.person[stays])[0],
+            group=pd.factorize(self.group[stays])[0],
+            left_out=(*self.left_out, gone),
+        )
 
     def __repr__(self) -> str:
         cases = f"{self.n_cases:,} with {self.outcome.column} = {self.outcome.positive}"

@@ -8,11 +8,21 @@ from asdscreen.evaluation._performance import N_DRAWS, Performance, Resampling
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._selection import TOLERABLE_LOSS, Recommendation, Selection
 from asdscreen.evaluation._sklearn_splits import SklearnSplits
-from asdscreen.evaluation._splitters import CrossValidation, Fold, HoldOut, Splitter
+from asdscreen.evaluation._splitters import (
+    N_INNER_FOLDS,
+    CrossValidation,
+    Fold,
+    HoldOut,
+    Splitter,
+    inner_folds,
+)
+from asdscreen.evaluation._thresholds import OWN_BOUNDARY
 from asdscreen.evaluation._weka_folds import WekaFolds
 
 __all__ = [
     "N_DRAWS",
+    "N_INNER_FOLDS",
+    "OWN_BOUNDARY",
     "TOLERABLE_LOSS",
     "Comparison",
     "Contrast",
@@ -32,5 +42,6 @@ __all__ = [
     "WekaFolds",
     "compare",
     "contrast_family",
+    "inner_folds",
     "predict_out_of_fold",
 ]

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from asdscreen.core import Cohort, InputError, Progress, no_progress
 from asdscreen.evaluation._contrasts import METRICS, Contrast, Metric, contrast_family
@@ -11,6 +12,7 @@ from asdscreen.evaluation._performance import Performance, Resampling
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._selection import Recommendation, Selection, recommend, select
 from asdscreen.evaluation._splitters import Splitter
+from asdscreen.evaluation._thresholds import set_thresholds
 from asdscreen.evaluation._weka_folds import WekaFolds
 from asdscreen.learners import Learner
 
@@ -21,6 +23,8 @@ class Comparison:
 
     Attributes
     ----------
+    threshold
+        The probability above which fitted models flagged, or None for Youden's index.
     learners
         All that were asked for, in that order.
     models
@@ -33,6 +37,7 @@ class Comparison:
     """
 
     splitter: Splitter
+    threshold: float | None
     learners: tuple[Learner, ...]
     models: tuple[Performance, ...]
     failures: tuple[Failure, ...]
@@ -52,6 +57,11 @@ class Comparison:
         return tuple(m for m in self.models if not m.learner.is_prepared or m in picked)
 
     @property
+    def with_curves(self) -> tuple[Performance, ...]:
+        """The featured models but for cut-offs, each of which is a point on its sum's curve."""
+        return tuple(model for model in self.featured if not model.learner.is_reference)
+
+    @property
     def sums(self) -> tuple[Performance, ...]:
         return _sums(self.models)
 
@@ -69,15 +79,21 @@ def compare(
     learners: Sequence[Learner],
     splitter: Splitter,
     *,
+    threshold: float | None = None,
     seed: int = 0,
     n_jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> Comparison:
-    folds = splitter.split(cohort, seed)
-    results = predict_out_of_fold(
-        cohort, learners, folds, seed=seed, n_jobs=n_jobs, scheduler=scheduler, progress=progress
+    predict = partial(
+        predict_out_of_fold,
+        cohort,
+        seed=seed,
+        n_jobs=n_jobs,
+        scheduler=scheduler,
+        progress=progress,
     )
+    results = set_thresholds(predict(learners, splitter.split(cohort, seed)), threshold, predict)
     predictions = [result for result in results if isinstance(result, Predictions)]
     failures = tuple(result for result in results if isinstance(result, Failure))
     if all(each.learner.is_reference for each in predictions):
@@ -86,6 +102,8 @@ def compare(
             f"{failures[0].cause} Try others with --models.",
             "models",
         )
+    if isinstance(splitter, WekaFolds):
+        predictions = [replace(each, averages_folds=True) for each in predictions]
     resampling = Resampling(predictions[0].trials, seed)
     predictions.sort(
         key=lambda each: (
@@ -111,6 +129,7 @@ def compare(
     with_and_without = _preparation_contrasts(learners, predictions)
     return Comparison(
         splitter,
+        threshold,
         tuple(learners),
         models,
         failures,

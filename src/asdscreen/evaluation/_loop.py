@@ -16,7 +16,7 @@ from threadpoolctl import ThreadpoolController
 from asdscreen.core import Bools, Cohort, Floats, Progress, connect, no_progress
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._splitters import Fold
-from asdscreen.learners import Learner, LearningData, Sample, Training, make_ready
+from asdscreen.learners import Estimator, Learner, LearningData, Sample, Training, make_ready
 
 _STAGE = "Comparing models"
 
@@ -27,6 +27,8 @@ class _Fit:
     flagged: Bools
     seconds: float
     approximation: str | None
+    rates: tuple[float, float] | None
+    estimator: Estimator | None
 
 
 def predict_out_of_fold(
@@ -92,10 +94,19 @@ def _run_fold(
             try:
                 fitted = training.fit(learner)
                 score, flagged = fitted.predict(test_inputs(fitted.view))
-                fits.append(_Fit(score, flagged, fitted.seconds, fitted.approximation))
+                rates = None
+                if learner.learns_cutoff:
+                    _, learnt = fitted.predict(training.inputs(learner))
+                    rates = _rates(np.r_[learnt, flagged], is_case[np.r_[fold.train, fold.test]])
+                kept = fitted.estimator if learner.keeps_fits else None
+                fits.append(_Fit(score, flagged, fitted.seconds, fitted.approximation, rates, kept))
             except Exception as error:  # An estimator may raise anything, and the others go on.
                 fits.append(str(error).strip().partition("\n")[0] or type(error).__name__)
     return fits
+
+
+def _rates(flagged: Bools, is_case: Bools) -> tuple[float, float]:
+    return flagged[is_case].mean(), 1 - flagged[~is_case].mean()
 
 
 def _gather(learner: Learner, trials: Trials, fits: Sequence[_Fit | str]) -> Predictions | Failure:
@@ -111,4 +122,6 @@ def _gather(learner: Learner, trials: Trials, fits: Sequence[_Fit | str]) -> Pre
         flagged=np.concatenate([fit.flagged for fit in whole]),
         fit_seconds=sum(fit.seconds for fit in whole),
         approximation=next(filter(None, (fit.approximation for fit in whole)), None),
+        fold_rates=np.array([fit.rates for fit in whole]) if learner.learns_cutoff else None,
+        estimators=tuple(fit.estimator for fit in whole if learner.keeps_fits),
     )

@@ -18,8 +18,8 @@ N_DRAWS = 2_000
 class Performance:
     """How one model did on people whom it had not seen.
 
-    `metrics["auc"]` is the mean over folds. The other metrics come from `confusion`, which counts
-    each tested person once, averaged over repeats.
+    A fitted model's AUC is the mean over folds. The other metrics come from `confusion`, which
+    counts each tested person once, averaged over repeats.
     """
 
     predictions: Predictions
@@ -51,7 +51,10 @@ class Resampling:
         cells = [side * share for side in self._sides for share in (flagged, 1 - flagged)]
         counts = np.array([cell.sum() for cell in cells])
         drawn = np.array([self._bootstrap.totals(cell) for cell in cells])
-        metrics = {"auc": self._auc(predictions), **self._confusion_metrics(counts, drawn)}
+        metrics = self._confusion_metrics(counts, drawn)
+        if predictions.fold_rates is not None:
+            metrics = self._with_threshold_spread(metrics, predictions.fold_rates)
+        metrics = {"auc": self._auc(predictions), **metrics}
         return Performance(predictions, metrics, Confusion(*counts.tolist()))
 
     def auc_draws(self, predictions: Predictions, *, left_out: bool = False) -> Floats:
@@ -73,7 +76,7 @@ class Resampling:
         return self._widened(stats.percentile_interval(auc, draws.clip(0, 1)))
 
     def _auc(self, predictions: Predictions) -> Estimate:
-        if self._trials.is_hold_out:
+        if self._trials.is_hold_out or predictions.is_pooled:
             group = self._trials.people.group[self._trials.person]
             return self._widened(
                 stats.delong_interval(predictions.placed, self._trials.is_case, group)
@@ -104,6 +107,19 @@ class Resampling:
             wilson = stats.wilson_interval(float(values[name] * whole), float(whole))
             metrics[name] = replace(wilson, value=float(values[name]))
         return metrics
+
+    def _with_threshold_spread(
+        self, metrics: dict[str, Estimate], fold_rates: Floats
+    ) -> dict[str, Estimate]:
+        """The figures average over the folds' thresholds, and the final model has just one."""
+        (found, cleared), (cases, others) = fold_rates.T, self._sizes
+        counts = [found * cases, (1 - found) * cases, (1 - cleared) * others, cleared * others]
+        widened = {}
+        for name, values in stats.confusion_metrics(np.array(counts)).items():
+            defined = values[~np.isnan(values)]
+            sd = float(defined.std()) if len(defined) else 0.0
+            widened[name] = stats.with_spread(metrics[name], sd, -1 if name == "kappa" else 0)
+        return widened
 
     def _unseen_limits(self, counts: Floats) -> Floats:
         """Give a confusion matrix a cell. No draw fills an empty cell, so Wilson's limit does."""

@@ -8,8 +8,8 @@ import pandas as pd
 
 from asdscreen.core import Bools, Floats, Ints, People
 from asdscreen.evaluation._splitters import Fold
-from asdscreen.learners import Learner
-from asdscreen.stats import placements
+from asdscreen.learners import Estimator, Learner
+from asdscreen.stats import placements, roc_curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,10 @@ class Trials:
     def fold(self) -> Ints:
         """The position in `folds`."""
         return np.repeat(np.arange(len(self.folds)), [len(fold.test) for fold in self.folds])
+
+    @cached_property
+    def repeat(self) -> Ints:
+        return np.array([fold.repeat for fold in self.folds])[self.fold]
 
     @cached_property
     def is_case(self) -> Bools:
@@ -55,29 +59,73 @@ class Trials:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """One learner's score and flag in each trial."""
+    """One learner's score and flag in each trial.
+
+    Attributes
+    ----------
+    fit_seconds
+        The processor time of all its fits together.
+    threshold
+        The score from which its fit on everyone should flag. None where its own flag stands.
+    fold_rates
+        Where each fold learnt a threshold: a row a fold, with the sensitivity and specificity that
+        it has on everyone. Their spread is how far the final rule may lie from the folds' mean.
+    averages_folds
+        Even a sum's AUC is the mean over folds, as in WEKA.
+    estimators
+        Each fold's fit, where the learner keeps them.
+    """
 
     learner: Learner
     trials: Trials
     score: Floats
     flagged: Bools
     fit_seconds: float
-    """The processor time of all its fits together."""
     approximation: str | None = None
+    threshold: float | None = None
+    fold_rates: Floats | None = None
+    averages_folds: bool = False
+    estimators: tuple[Estimator, ...] = ()
+
+    @property
+    def final_learner(self) -> Learner:
+        """The learner to fit on everyone."""
+        learner = self.learner
+        return learner if self.threshold is None else learner.flagging_from(self.threshold)
+
+    @property
+    def threshold_spread(self) -> tuple[float, float]:
+        """The standard deviations of `fold_rates`."""
+        return (0, 0) if self.fold_rates is None else tuple(self.fold_rates.std(axis=0))
+
+    @property
+    def is_pooled(self) -> bool:
+        """Whether nothing was fitted, so that people of different folds can be compared."""
+        return self.learner.item_sum is not None and not self.averages_folds
 
     @cached_property
     def placed(self) -> Floats:
-        return placements(self.score, self.trials.is_case, self.trials.fold)
+        trials = self.trials
+        return placements(self.score, trials.is_case, None if self.is_pooled else trials.fold)
 
     @cached_property
     def fold_auc(self) -> Floats:
         """NaN for a fold that tests one class only."""
+        trials = self.trials
+        placed = (
+            placements(self.score, trials.is_case, trials.fold) if self.is_pooled else self.placed
+        )
         # Both classes' placements average to the AUC, so everyone's do.
-        return self.trials.mean_by_fold(self.placed)
+        return trials.mean_by_fold(placed)
 
     @property
     def auc(self) -> float:
-        return float(np.nanmean(self.fold_auc))
+        return float(self.placed.mean() if self.is_pooled else np.nanmean(self.fold_auc))
+
+    @cached_property
+    def roc(self) -> Floats:
+        """Rows of false positive rate and sensitivity, from the scores of every trial."""
+        return roc_curve(self.score, self.trials.is_case).thinned()
 
     @cached_property
     def training_noise(self) -> float:

@@ -35,16 +35,18 @@ class Recommendation:
 
     Where the best is clearly better than chance, the recommended model must be so too.
 
-    `against_best` is its AUC minus the best model's, or None when it is the best.
+    `against_best` is its AUC minus the best model's, or None when it is the best. With
+    `is_withheld`, nothing is recommended, and `performance` is only what would have been.
     """
 
     performance: Performance
     against_best: Contrast | None
     reason: str
+    is_withheld: bool = False
 
     @property
-    def model(self) -> str:
-        return self.performance.learner.id
+    def model(self) -> str | None:
+        return None if self.is_withheld else self.performance.learner.id
 
     @property
     def is_inconclusive(self) -> bool:
@@ -130,6 +132,4 @@ def _reason(
         reason = "It has the highest AUC and significantly beats every simpler model."
     else:
         reason = "No model has a higher AUC, and none is simpler."
-    if not selected.beats_chance:
-        reason += " No model is clearly better than chance, so none is fit for use."
     return reason

@@ -6,8 +6,9 @@ from typing import Protocol, Self
 import numpy as np
 from sklearn.model_selection import RepeatedStratifiedKFold
 
-from asdscreen.core import Bools, Cohort, InputError, Ints, counted
+from asdscreen.core import Bools, Cohort, InputError, Ints, People, counted
 
+N_INNER_FOLDS = 5
 _REPEATS_UP_TO = ((2_500, 10), (5_000, 5), (12_500, 2), (float("inf"), 1))
 
 
@@ -104,6 +105,16 @@ class HoldOut:
         return [_fold(0, 0, cohort, np.concatenate(test_groups))]
 
 
+def inner_folds(everyone: People, people: Ints, seed: int) -> list[Fold]:
+    """Deal a training set's groups into folds at random, one class after the other."""
+    _, first, group = np.unique(everyone.group[people], return_index=True, return_inverse=True)
+    is_case = everyone.is_case[people][first]
+    n_folds = min(N_INNER_FOLDS, int(is_case.sum()), int((~is_case).sum()))
+    order = np.lexsort((np.random.default_rng(seed).random(len(first)), is_case))
+    fold = (np.argsort(order) % n_folds)[group]
+    return [Fold(0, n, people[fold != n], people[fold == n]) for n in range(n_folds)]
+
+
 _NEED_MORE = "A comparison needs at least two people of each."
 
 
@@ -119,10 +130,12 @@ def _fold(repeat: int, number: int, cohort: Cohort, test_groups: Ints) -> Fold:
 
 def _too_few(cohort: Cohort, group_is_case: Bools, problem: str, option: str) -> InputError:
     outcome = cohort.outcome
-    copies = ", counting copied rows once" if len(group_is_case) < cohort.n_people else ""
+    asides = ", counting copied rows once" if len(group_is_case) < cohort.n_people else ""
+    for each in cohort.left_out:
+        asides += f", after leaving out {each.n_people:,} for {each.reason}"
     return InputError(
         f"{cohort.source.name}: column '{outcome.column}' has "
         f"{counted(int(group_is_case.sum()), 'person', 'people')} with '{outcome.positive}' and "
-        f"{(~group_is_case).sum():,} with '{outcome.negative}'{copies}: {problem}",
+        f"{(~group_is_case).sum():,} with '{outcome.negative}'{asides}: {problem}",
         option,
     )

@@ -1,6 +1,5 @@
 """The catalogue for a cohort that is taken as WEKA takes it."""
 
-import math
 from dataclasses import replace
 
 import pandas as pd
@@ -37,4 +36,4 @@ def _is_first_class_positive(cohort: Cohort, written: pd.DataFrame) -> bool:
 
 
 def _flagging_ties(learner: Learner) -> Learner:
-    return replace(learner, flags_above=math.nextafter(learner.flags_above or 0.0, -math.inf))
+    return learner.flagging_from(learner.flags_above or 0.0)

@@ -14,7 +14,7 @@ from asdscreen.learners._points import PointsRule
 _probabilistic = partial(Learner, flags_above=0.5)
 _linear = partial(_probabilistic, complexity=Complexity.LINEAR)
 _coded = partial(_probabilistic, view=View.CODED)
-_over_bags = partial(Learner, view=View.BAGS)
+_over_bags = partial(Learner, view=View.BAGS, has_own_rule=True)
 # A few thresholds are as easy to use and explain as a linear model.
 _rules = partial(_over_bags, complexity=Complexity.LINEAR, flags_above=0.0)
 
@@ -78,6 +78,7 @@ CATALOGUE = {
             lambda seed: PointsRule(random_state=seed),
             View.CODED,
             Complexity.POINTS,
+            has_own_rule=True,
         ),
         _rules("ssi", "Subset of instances (SSI)", lambda _: bags.SubsetInstance()),
         _rules(

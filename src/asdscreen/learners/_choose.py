@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
-from sklearn.base import clone
-
 from asdscreen.core import Cohort, InputError, ItemSum, suggestion
 from asdscreen.learners._as_in_weka import WEKA_IDS, catalogue_for
 from asdscreen.learners._catalogue import CATALOGUE, DEFAULT_IDS
 from asdscreen.learners._learner import Complexity, Estimator, Learner, View
+from asdscreen.learners._own import own_learner
 from asdscreen.learners._sum import SumRule
 
 Models = Iterable[str | Learner | Estimator] | Mapping[str, str | Estimator]
@@ -40,30 +39,6 @@ def choose_learners(cohort: Cohort, models: Models | None = None) -> tuple[Learn
     return tuple(chosen.values())
 
 
-def own_learner(
-    estimator: Estimator, name: str | None = None, view: View = View.ENCODED
-) -> Learner:
-    """Wrap a scikit-learn classifier. The study's seed fills any `random_state` left unset."""
-    name = name or type(estimator).__name__
-    needed = ("fit", "predict", "get_params")
-    if isinstance(estimator, type) or not all(hasattr(estimator, method) for method in needed):
-        raise InputError(
-            f"The model '{name}' is neither a learner's id nor a scikit-learn classifier, "
-            "such as LogisticRegression().",
-            "models",
-        )
-    return Learner(name, name, partial(_seeded_clone, estimator), view)
-
-
-def _seeded_clone(estimator: Estimator, seed: int) -> Estimator:
-    unseeded = [
-        name
-        for name, value in estimator.get_params().items()
-        if name.endswith("random_state") and value is None
-    ]
-    return clone(estimator).set_params(**dict.fromkeys(unseeded, seed))
-
-
 def _look_up(name: str, known: Mapping[str, Learner], cohort: Cohort) -> Learner:
     name = name.strip().lower()
     if name in known:
@@ -86,6 +61,7 @@ def _sum_learners(item_sum: ItemSum, items: tuple[str, ...]) -> Iterator[Learner
             f"cutoff{suffix}",
             f"{item_sum.name} cut-off ({item_sum.cutoff} or more)",
             lambda _: SumRule(columns, item_sum.point_from, item_sum.cutoff),
+            has_own_rule=True,
             is_reference=True,
         )
     yield rule(

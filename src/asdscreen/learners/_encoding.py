@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from asdscreen.core import Bools, Floats
+from asdscreen.learners._features import Features
 
 # Rarer categories get no indicator, as if unseen: they are too small to learn from.
 MOST_INDICATORS = 50
@@ -61,6 +62,16 @@ class Encoding:
             for codes, levels in zip(complete[:, self.is_category].T, self.levels, strict=True)
         ]
         return np.ascontiguousarray(np.hstack([numbers, *indicators]) if indicators else numbers)
+
+    def names(self, features: Features) -> list[str]:
+        """Name the columns that `transform` gives."""
+        columns = list(zip(features.names, features.categories, strict=True))
+        categories = [(name, values) for name, values in columns if values is not None]
+        return [name for name, values in columns if values is None] + [
+            f"{name}_{values[int(code)]}"
+            for (name, values), codes in zip(categories, self.levels, strict=True)
+            for code in codes
+        ]
 
 
 def _centre_and_spread(columns: Floats) -> tuple[Floats, Floats]:

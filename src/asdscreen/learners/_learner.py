@@ -1,5 +1,6 @@
 """What the evaluation loop needs to know about a learner."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
@@ -23,6 +24,10 @@ class View(Enum):
     """The raw view as `Features`, which spares our own learners the cost of a DataFrame."""
     ENCODED = auto()
     """An array with gaps filled, numbers standardised and categories as indicators."""
+    FILLED = auto()
+    """A DataFrame in the features' own units, with gaps filled."""
+    NUMERIC = auto()
+    """The same, with categories as indicators that are named as `pandas.get_dummies` would."""
     BAGS = auto()
     """Every row of each person, as an array in the features' own units with gaps filled.
 
@@ -51,6 +56,9 @@ class Learner:
         Makes a new estimator from a seed.
     flags_above
         The score above which the estimator flags. When None, its `predict` is asked.
+    has_own_rule
+        Its flags are part of the method, as with a published cut-off or a cry rule. Any other
+        learner's are replaced by those of the study's threshold.
     item_sum
         The sum that the learner scores by, if it is one.
     is_reference
@@ -59,6 +67,8 @@ class Learner:
         It runs our compiled code.
     takes_weights
         It gives the same model from distinct rows with `sample_weight`, which is quicker.
+    keeps_fits
+        The loop gives back each fold's fitted estimator.
     preparation
         What is done to the features first, inside the fold.
     """
@@ -69,10 +79,12 @@ class Learner:
     view: View = View.ENCODED
     complexity: Complexity = Complexity.OTHER
     flags_above: float | None = None
+    has_own_rule: bool = False
     item_sum: ItemSum | None = None
     is_reference: bool = False
     is_compiled: bool = False
     takes_weights: bool = False
+    keeps_fits: bool = False
     preparation: Preparation = NO_PREPARATION
 
     @property
@@ -83,6 +95,18 @@ class Learner:
     @property
     def is_prepared(self) -> bool:
         return self.preparation.id != NO_PREPARATION.id
+
+    @property
+    def gives_probability(self) -> bool:
+        return hasattr(self.build(0), "predict_proba")
+
+    @property
+    def learns_cutoff(self) -> bool:
+        """Whether it makes its own points and so picks its own cut-off, as a scorecard does."""
+        return self.complexity <= Complexity.POINTS and not self.item_sum
+
+    def flagging_from(self, threshold: float) -> Self:
+        return replace(self, flags_above=math.nextafter(threshold, -math.inf))
 
     def after(self, preparation: Preparation) -> Self:
         return replace(self, name=f"{self.name}, {preparation.name}", preparation=preparation)

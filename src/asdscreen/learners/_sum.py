@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.stats import roc_curve
+from asdscreen.stats import ScoreCounts
 
 
 class SumRule(ClassifierMixin, BaseEstimator):
@@ -54,9 +54,4 @@ class SumRule(ClassifierMixin, BaseEstimator):
 
 def youden_threshold(total: Floats, is_case: Bools) -> float:
     """Give the total from which to flag for the highest sensitivity plus specificity."""
-    curve = roc_curve(total, is_case)
-    youden = np.round(curve.sensitivity - curve.false_positive_rate, 12)
-    best = np.flatnonzero(youden == youden.max())[-1]
-    # Halfway to the next sum down, so that sums unseen in training go to the nearer side.
-    halfway = curve.thresholds[best : best + 2].mean()
-    return float(np.ceil(halfway) if (curve.thresholds[1:] % 1 == 0).all() else halfway)
+    return ScoreCounts(total, is_case).youden_threshold(in_points=True)

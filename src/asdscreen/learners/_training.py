@@ -83,6 +83,10 @@ class Training:
         estimator.fit(features.copy(), outcome, **keywords)
         return FittedLearner(learner, view, estimator, time.thread_time() - start)
 
+    def inputs(self, learner: Learner) -> Inputs:
+        """Give the training people as the learner sees them."""
+        return self._view(learner.preparation, learner.view)[1]
+
     def _view(self, preparation: Preparation, view: View) -> tuple[FittedView, Inputs]:
         # Learners come a preparation at a time, so the last one's views would only take up memory.
         if self._step is None or self._step[0] != preparation:

@@ -1,6 +1,6 @@
 """What learners see of a cohort, and how a training set turns it into each view."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -31,9 +31,22 @@ class LearningData:
         features = Features.of(cells[list(cohort.features)])
         same = cohort.items == cohort.features and not cohort.as_in_weka
         points = features.values if same else summary[list(cohort.items)].to_numpy(float)
+        if cohort.informative_blanks and not cohort.as_in_weka:
+            features = replace(features, values=_filled_at_random(features.values))
+            points = features.values if same else _filled_at_random(points)
         is_one_each = cohort.n_rows == cohort.n_people
         rows = features if is_one_each else Features.of(cohort.frame[list(cohort.features)])
         return cls(features, points, rows, cohort.person)
+
+
+def _filled_at_random(values: Floats) -> Floats:
+    """Give each gap someone else's value. A median would still show a model where the gaps were."""
+    values, random = values.copy(), np.random.default_rng(0)
+    for column in values.T:
+        is_gap = np.isnan(column)
+        if not is_gap.all():
+            column[is_gap] = random.choice(column[~is_gap], is_gap.sum())
+    return values
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +114,17 @@ class FittedView:
         if self.point_fill is not None:
             return Inputs(filled(sample.points, self.point_fill))
         features, person = sample.bags if self.view is View.BAGS else (sample.features, None)
-        features = self.step.transform(features)
+        return self.shaped(self.step.transform(features), person)
+
+    def shaped(self, features: Features, person: Ints | None = None) -> Inputs:
+        """Put prepared features in the view's form."""
         if self.encoding is None:
             return Inputs(features if self.view is View.CODED else features.to_frame())
-        return Inputs(self.encoding.transform(features.values), person)
+        if self.view is View.FILLED:
+            # A saved model codes an unseen category as -1.
+            known = np.where(features.is_category & (features.values < 0), np.nan, features.values)
+            return Inputs(replace(features, values=filled(known, self.encoding.fill)).to_frame())
+        values = self.encoding.transform(features.values)
+        if self.view is View.NUMERIC:
+            return Inputs(pd.DataFrame(values, columns=self.encoding.names(features)))
+        return Inputs(values, person)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from asdscreen.cohorts import DATASETS, Choices, build_cohort, locate
 from asdscreen.core import Cohort, InputError, Progress, Role, Table, no_progress, quoted
-from asdscreen.evaluation import Comparison, Performance, Splitter, compare
+from asdscreen.evaluation import OWN_BOUNDARY, Comparison, Performance, Splitter, compare
 from asdscreen.learners import Learner
 from asdscreen.study import Part, Plan, Study, conduct
 from asdscreen.tables import load_table
@@ -108,7 +108,13 @@ class Workbench:
     ) -> Scores:
         """Run a paper's own protocol."""
         comparison = compare(
-            cohort, learners, splitter, seed=seed, n_jobs=self.n_jobs, progress=self.progress
+            cohort,
+            learners,
+            splitter,
+            threshold=OWN_BOUNDARY,
+            seed=seed,
+            n_jobs=self.n_jobs,
+            progress=self.progress,
         )
         return Scores.of(comparison)
 
@@ -120,7 +126,7 @@ class Workbench:
         **options: Any,
     ) -> Study:
         """Run what `asdscreen compare` would with these options: the audit, the sum and models."""
-        options = {"repeats": _REPEATS, "jobs": self.n_jobs, **options}
+        options = {"repeats": _REPEATS, "threshold": OWN_BOUNDARY, "jobs": self.n_jobs, **options}
         plan = Plan(models=tuple(models), prepare=prepare, **options)
         return conduct(cohort, Part.COMPARISON, plan, self.command, self.progress)
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 from asdscreen.core import counted, listed, quoted
-from asdscreen.report._format import estimate, percent
+from asdscreen.report._format import estimate, percent, threshold
 
 if TYPE_CHECKING:
     from asdscreen.screening.models import Card, Model
@@ -24,7 +25,7 @@ def card_lines(model: Model) -> dict[str, tuple[str, str]]:
     holds = model.holds_people.capitalize()
     lines = {
         "model": ("Model", f"{card.name} ({card.model})."),
-        "caution": ("Caution", " ".join(card.caveats)),
+        "caution": ("Caution", " ".join(model.caveats)),
         **origin_lines(card),
         "takes": ("Takes", f"{takes}."),
         "threshold": ("Refers", _threshold(model)),
@@ -51,16 +52,16 @@ def origin_lines(card: Card) -> dict[str, tuple[str, str]]:
 
 
 def _threshold(model: Model) -> str:
+    if model.predictor.has_no_rule:
+        return ""
     if model.rule.thresholds is None:
-        flags_above = model.predictor.flags_above
-        if model.predictor.is_own:
+        if model.predictor.asks_estimator:
             return "Where the estimator flags."
-        shown = float(f"{flags_above:.12g}")
-        return (
-            f"At a score of {shown:g} or more."
-            if shown > flags_above
-            else f"At a score above {shown:g}."
-        )
+        flags_above = model.predictor.flags_above
+        # "3 or more" is stored as "above the float just below 3".
+        if (least := math.nextafter(flags_above, math.inf)) == float(threshold(least)):
+            return f"At a score of {threshold(least)} or more."
+        return f"At a score above {threshold(flags_above)}."
     lower, upper = model.rule.thresholds
-    band = f" From {lower:.3g} up to that, the result is indeterminate." if lower < upper else ""
-    return f"At a score of {upper:.3g} or more, as the study's targets asked.{band}"
+    band = f" From {threshold(lower)} up to that, the result is indeterminate." * (lower < upper)
+    return f"At a score of {threshold(upper)} or more, as the study's targets asked.{band}"

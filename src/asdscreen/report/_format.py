@@ -56,3 +56,9 @@ def p_value(p: float) -> str:
 def typeset(formatted: str) -> str:
     """Give a formatted number true minus signs, which not every terminal can show."""
     return formatted.replace("-", "−")
+
+
+def threshold(x: float) -> str:
+    """Give four digits, counted from the nearer end where a probability is close to 1."""
+    nines = -math.floor(math.log10(1 - x)) - 1 if 0.9 < x < 1 else 0
+    return f"{x:.{4 + nines}g}"

@@ -6,8 +6,7 @@ from asdscreen.study import Study
 
 def can_recommend(study: Study) -> bool:
     """Whether any view may call a model recommended."""
-    comparison = study.comparison
-    return bool(comparison and comparison.selected.beats_chance and not study.audit.circular)
+    return study.comparison is not None and not study.objection
 
 
 def model_marks(study: Study) -> dict[str, str]:

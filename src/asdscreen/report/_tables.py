@@ -29,7 +29,13 @@ def findings_table(audit: Audit) -> pd.DataFrame:
 def leaderboard_table(comparison: Comparison) -> pd.DataFrame:
     """Give a row a model. Each metric has its value, then `<metric>_low` and `<metric>_high`."""
     ran = [
-        {**named(model.learner), "status": "ok", **_figures(model), "reason": ""}
+        {
+            **named(model.learner),
+            "status": "ok",
+            **_figures(model),
+            "threshold": model.predictions.threshold,
+            "reason": "",
+        }
         for model in comparison.models
     ]
     failed = [

@@ -9,7 +9,7 @@ from asdscreen.stats._confusion import (
     proportions,
     wilson_interval,
 )
-from asdscreen.stats._estimate import ALPHA, UNDEFINED, Difference, Estimate
+from asdscreen.stats._estimate import ALPHA, UNDEFINED, Difference, Estimate, with_spread
 from asdscreen.stats._logistic import fit_logistic, platt_scaling
 from asdscreen.stats._net_benefit import decision_curve, net_benefit
 from asdscreen.stats._paired import corrected_t_test, holm, mcnemar_test
@@ -25,6 +25,7 @@ from asdscreen.stats._roc import (
 )
 from asdscreen.stats._sample_size import RileySize, greatest_r2, riley_size
 from asdscreen.stats._shares import complement, effective_size, share_interval
+from asdscreen.stats._youden import ScoreCounts
 
 __all__ = [
     "ALPHA",
@@ -37,6 +38,7 @@ __all__ = [
     "Estimate",
     "RileySize",
     "RocCurve",
+    "ScoreCounts",
     "calibration",
     "complement",
     "confusion_metrics",
@@ -61,4 +63,5 @@ __all__ = [
     "share_interval",
     "widened_auc",
     "wilson_interval",
+    "with_spread",
 ]

@@ -1,6 +1,7 @@
 """A figure with its interval, and a difference with its test."""
 
 from dataclasses import dataclass
+from math import hypot
 from statistics import NormalDist
 
 ALPHA = 0.05
@@ -25,3 +26,12 @@ class Difference(Estimate):
 
     statistic: float
     p: float
+
+
+def with_spread(estimate: Estimate, sd: float, lowest: float = 0) -> Estimate:
+    """Add independent variation to each arm of an interval (Zou and Donner 2008), up to 1."""
+    if not sd > 0:
+        return estimate
+    value = estimate.value
+    low, high = (hypot(limit - value, Z * sd) for limit in (estimate.low, estimate.high))
+    return Estimate(value, max(value - low, lowest), min(value + high, 1.0))

@@ -11,6 +11,7 @@ from asdscreen.stats._paired import normal_test
 # With fewer in a class, DeLong's 95% interval holds the truth as seldom as four times in five.
 _FEWEST_FOR_SPREAD = 30
 _NEARLY_ZERO = 1e-12
+_MOST_POINTS = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,15 @@ class RocCurve:
     thresholds: Floats
     sensitivity: Floats
     false_positive_rate: Floats
+
+    def thinned(self) -> Floats:
+        """Give rows of false positive rate and sensitivity: all of them, or enough to draw."""
+        points = np.column_stack([self.false_positive_rate, self.sensitivity])
+        if len(points) <= _MOST_POINTS:
+            return points
+        # Both ends of each short stretch stay, so that a jump starts and ends where it should.
+        is_new = np.diff(np.floor(points.sum(axis=1) * _MOST_POINTS / 4)) > 0
+        return points[np.r_[True, is_new] | np.r_[is_new, True]]
 
 
 def roc_curve(score: Floats, is_case: Bools) -> RocCurve:

@@ -91,12 +91,15 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
         choose_learners(cohort, plan.models), cohort, prepare, plan.factors
     )
     learners = with_model_to_save(learners, cohort, plan)
+    if plan.keep_estimators:
+        learners = tuple(replace(learner, keeps_fits=True) for learner in learners)
     _refuse_idle_options(study, plan, {learner.preparation.id for learner in learners})
     check_baseline(learners, plan.baseline, cohort.source.name)
     comparison = compare(
         cohort,
         learners,
         plan.splitter(cohort),
+        threshold=plan.flagging_probability(cohort),
         seed=plan.seed,
         n_jobs=plan.n_jobs,
         scheduler=plan.scheduler,

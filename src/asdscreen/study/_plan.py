@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,8 @@ class Plan:
     target_sensitivity: float | str | None = None
     target_specificity: float | str | None = None
     subgroup: tuple[str, ...] | None = None
+    threshold: float | str | None = None
+    keep_estimators: bool = False
     baseline: str | None = None
     save_model: str | None = None
     external: Table | None = None
@@ -55,6 +58,22 @@ class Plan:
     @property
     def n_jobs(self) -> int | None:
         return None if self.jobs == -1 else self.jobs
+
+    def flagging_probability(self, cohort: Cohort) -> float | None:
+        """Give the probability above which fitted models flag, or None for Youden's index."""
+        from asdscreen.evaluation import OWN_BOUNDARY
+
+        if self.threshold is None:
+            return OWN_BOUNDARY if cohort.as_in_weka else None
+        given = str(self.threshold).strip()
+        if given.lower() == "youden":
+            return None
+        with suppress(ValueError):
+            if 0 < float(given) < 1:
+                return float(given)
+        raise InputError(
+            f"--threshold is youden or a probability such as 0.5, not '{given}'.", "threshold"
+        )
 
     def splitter(self, cohort: Cohort) -> Splitter:
         from asdscreen.evaluation import CrossValidation, GivenSplit, HoldOut, WekaFolds

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from asdscreen.audit import Audit
-from asdscreen.core import Cohort
+from asdscreen.core import Cohort, listed
 from asdscreen.study._description import Description
 
 if TYPE_CHECKING:
-    from asdscreen.evaluation import Comparison
+    from asdscreen.evaluation import Comparison, Recommendation
     from asdscreen.features import FactorAnalysis, Ranking
     from asdscreen.screening.decisions import Decisions
     from asdscreen.screening.models import FinalModel
@@ -62,6 +62,25 @@ class Study:
     @property
     def cohort(self) -> Cohort:
         return self.audit.cohort
+
+    @property
+    def objection(self) -> str:
+        """Why no model may be recommended, as a clause. Empty where one may."""
+        if self.audit.circular:
+            return "the outcome is circular"
+        if leaks := self.audit.leaks:
+            return f"the data give the outcome away ({listed(leak.code for leak in leaks)})"
+        if self.comparison and not self.comparison.selected.beats_chance:
+            return "no model is clearly better than chance"
+        return ""
+
+    @property
+    def recommendation(self) -> Recommendation:
+        assert self.comparison
+        if not self.objection:
+            return self.comparison.recommended
+        reason = f"Nothing is recommended, because {self.objection}."
+        return replace(self.comparison.recommended, reason=reason, is_withheld=True)
 
     @property
     def is_audit(self) -> bool:

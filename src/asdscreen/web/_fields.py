@@ -160,6 +160,7 @@ PLAN = (
     Field("prevalence", "Prevalence", "Where the screen would be used, such as 2%."),
     Field("target_sensitivity", "Target sensitivity", "The share of cases to find, such as 90%."),
     Field("target_specificity", "Target specificity", "The same for other people."),
+    Field("threshold", "Threshold", "A probability such as 0.5. Blank is Youden's index."),
     Field("subgroup", "Subgroups", "Columns to give results by, beside sex and age."),
     Field("models", "Models", "Such as lr,cart,rf. Blank is the usual set."),
     Field("save_model", "Model to save", "Such as lr. Blank saves the recommended one."),

@@ -7,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asdscreen.core import InputError
-from asdscreen.evaluation import Fold, predict_out_of_fold
+from asdscreen.evaluation import Fold, inner_folds, predict_out_of_fold
 from asdscreen.learners import choose_learners, with_preparations
 from asdscreen.screening.decisions import DecisionRule, Targets, Zone, fit_rule
 from asdscreen.screening.decisions._fit_rule import choose_thresholds
-from asdscreen.screening.decisions._scores import _inner_folds
 
 ITEMS = tuple("abcdef")
 
@@ -108,7 +107,7 @@ def test_preparations_and_bags_get_rules(cohort, make_cohort):
 def test_inner_folds_keep_copies_together_and_hold_both_classes(make_cohort):
     group = np.arange(60) // 3
     people = make_cohort({"x": np.arange(60)}, group < 4, group=group).people
-    folds = _inner_folds(people, np.arange(3, 60), seed=0)
+    folds = inner_folds(people, np.arange(3, 60), seed=0)
     assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(3, 60))
     for fold in folds:
         assert not set(group[fold.train]) & set(group[fold.test])

@@ -37,6 +37,7 @@ def fit():
         final = finalise(
             Audit(cohort, findings), comparison, decisions, label, seed=0, n_jobs=1, versions={}
         )
-        return final.model, next(each for each in learners if each.label == label)
+        [model] = (each for each in comparison.models if each.learner.label == label)
+        return final.model, model.predictions.final_learner
 
     return fit

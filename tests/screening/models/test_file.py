@@ -34,6 +34,9 @@ def cohort(people):
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("label", ["sum", "cutoff", *CATALOGUE, *PREPARED])
 def test_a_saved_model_scores_as_the_fitted_one(label, people, cohort, fit, tmp_path):
+    if label.startswith("ssi"):  # It finds no rule unless some cases lie far out.
+        people = people.assign(weight=people["weight"] + 9 * cohort.is_case)
+        cohort = asdscreen.read_cohort(people[["weight", cohort.outcome.column]], keep="weight")
     model, learner = fit(cohort, label)
     training = Training.on_everyone(cohort, seed=0)
     fitted = training.fit(learner)
@@ -49,7 +52,16 @@ def test_a_saved_model_scores_as_the_fitted_one(label, people, cohort, fit, tmp_
     assert ((results["result"] == "refer") == flagged)[is_decided].all()
 
 
-@pytest.mark.parametrize("name", EXPECTED["models"])
+def test_a_model_that_found_no_rule_gives_no_result():
+    model = asdscreen.load_model(FIXTURES / "ssi.asdmodel")
+    results = model.predict(pd.DataFrame(EXPECTED["people"])).results
+    assert set(results["result"]) == {"incomplete"}
+    assert results["score"].isna().all()
+    assert results["result_text"].str.startswith("This model found no rule").all()
+    assert "Refers" not in str(model)
+
+
+@pytest.mark.parametrize("name", [name for name in EXPECTED["models"] if name != "ssi"])
 def test_files_from_the_first_release_open(name):
     model = asdscreen.load_model(FIXTURES / f"{name}.asdmodel")
     results = model.predict(pd.DataFrame(EXPECTED["people"])).results

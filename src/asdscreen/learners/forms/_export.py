@@ -48,7 +48,7 @@ def export(fitted: FittedLearner, cohort: Cohort) -> tuple[tuple[str, ...], Pred
     """Give the columns that a learner fitted on this cohort needs, and its predictor from them."""
     learner, view, estimator = fitted.learner, fitted.view, fitted.estimator
     if learner.item_sum and view.point_fill is not None:
-        return learner.item_sum.items, _sum(estimator, view.point_fill)
+        return learner.item_sum.items, _sum(estimator, view.point_fill, learner.flags_above)
     names = cohort.features
     step = view.step if isinstance(view.step, Imputation | Factoring) else None
     if isinstance(view.step, Selection):
@@ -70,12 +70,14 @@ def _is_ours(learner: Learner) -> bool:
     return is_catalogued or isinstance(learner.build, _LargeLeaves)
 
 
-def _sum(rule: Estimator, fill: Floats) -> Predictor:
+def _sum(rule: Estimator, fill: Floats, flags_above: float | None) -> Predictor:
     """A short form's sum takes that form's own points, so that it can be given that form alone."""
     fill = fill[rule.columns]
     if rule.point_from is not None:
         fill = (fill >= rule.point_from).astype(float)
-    return Predictor(Imputation(fill), None, PointSum(), False, _just_below(rule.threshold_))
+    if flags_above is None:
+        flags_above = _just_below(rule.threshold_)
+    return Predictor(Imputation(fill), None, PointSum(), False, flags_above)
 
 
 def _just_below(threshold: float) -> float:

@@ -22,7 +22,6 @@ from asdscreen.learners._plain_forms import (
 from asdscreen.learners._preparation import Factoring, Imputation
 from asdscreen.learners._scorecard import Condition, Scorecard
 from asdscreen.learners._training import FittedLearner
-from asdscreen.learners._views import Inputs
 from asdscreen.learners.bags import KernelVote, Rules
 from asdscreen.learners.trees import TreeEnsemble
 from asdscreen.learners.weka import BayesModel, BranchingTree, LinearModel, Neighbours, Terms
@@ -53,6 +52,20 @@ class Predictor:
     @property
     def is_own(self) -> bool:
         return isinstance(self.form, FittedLearner)
+
+    @property
+    def own_estimator(self) -> Any:
+        return self.form.estimator if isinstance(self.form, FittedLearner) else None
+
+    @property
+    def asks_estimator(self) -> bool:
+        """Whether a user's estimator flags by its own `predict`, and `flags_above` is idle."""
+        return isinstance(self.form, FittedLearner) and self.form.learner.flags_above is None
+
+    @property
+    def has_no_rule(self) -> bool:
+        """Whether it looked for rules and found none. It then says nothing about anyone."""
+        return isinstance(self.form, Rules) and not len(self.form)
 
     @property
     def holds_rows(self) -> bool:
@@ -88,14 +101,12 @@ class Predictor:
 
     def predict(self, features: Features, person: Ints | None = None) -> tuple[Floats, Bools]:
         """Give scores and flags. With `takes_bags`, rows are each alone or in order of `person`."""
-        features, values = self._prepared(features)
         if self.takes_bags and person is None:
-            person = np.arange(len(values))
+            person = np.arange(len(features.values))
         if isinstance(self.form, FittedLearner):
-            as_coded = {View.RAW: features.to_frame, View.CODED: features.copy}
-            given = as_coded.get(self.form.learner.view, values.copy)()
-            return self.form.predict(Inputs(given, person))
+            return self.form.predict(self.form.view.shaped(self._stepped(features), person))
         form: Any = self.form
+        values = self._prepared(features)
         if self.takes_bags:
             score = form.score(values, person)
         elif self.gives_probability:
@@ -107,16 +118,18 @@ class Predictor:
     def margins(self, features: Features) -> Floats:
         """Give scores, with probabilities as log odds."""
         if isinstance(self.form, Logistic | LinearModel | GaussianBayes | BayesModel):
-            return self.form.score(self._prepared(features)[1])
+            return self.form.score(self._prepared(features))
         score, _ = self.predict(features)
         if self.gives_probability:
             return logit(score.clip(_NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
         return score
 
-    def _prepared(self, features: Features) -> tuple[Features, Floats]:
-        features = self.step.transform(features) if self.step else features
-        values = self.encoding.transform(features.values) if self.encoding else features.values
-        return features, values
+    def _stepped(self, features: Features) -> Features:
+        return self.step.transform(features) if self.step else features
+
+    def _prepared(self, features: Features) -> Floats:
+        values = self._stepped(features).values
+        return self.encoding.transform(values) if self.encoding else values
 
     def flagged_rows(self, features: Features, person: Ints) -> tuple[Bools, Ints] | None:
         """For a learner over bags, give the rows that it flags and by which feature (or -1)."""

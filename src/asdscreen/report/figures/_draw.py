@@ -34,5 +34,9 @@ def draw(make_sheets: Callable[[], Mapping[str, Sheet]], caveat: str = "") -> di
 
 def caveat_of(audit: Audit) -> str:
     """Give what must stay with a figure that is lifted out of its report."""
-    caveats = {"Simulated data.": audit.cohort.source.simulated, CIRCULAR_CAVEAT: audit.circular}
+    caveats = {
+        "Simulated data.": audit.cohort.source.simulated,
+        CIRCULAR_CAVEAT: audit.circular,
+        "The data give the outcome away.": audit.leaks and not audit.circular,
+    }
     return " ".join(words for words, applies in caveats.items() if applies)

@@ -1,13 +1,12 @@
 """ROC curves: all on one plot, and a panel a model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
 import numpy as np
 
-from asdscreen.core import Floats
-from asdscreen.evaluation import Comparison, Performance, Predictions
+from asdscreen.evaluation import Comparison, Performance
 from asdscreen.report._format import estimate
 from asdscreen.report.figures import _plot
 from asdscreen.report.figures._sheet import (
@@ -22,12 +21,8 @@ from asdscreen.report.figures._sheet import (
     Scale,
     Sheet,
 )
-from asdscreen.stats import roc_curve
 
-Curves = Mapping[Performance, Floats]
-"""Each model's false positive rates and sensitivities, as two rows."""
-
-_RATES, _TICKS, _ENDS = (np.linspace(0, 1, n_points) for n_points in (201, 6, 2))
+_TICKS, _ENDS = np.linspace(0, 1, 6), np.linspace(0, 1, 2)
 _LINES: tuple[dict[str, Any], ...] = (
     {"color": BLUE, "linewidth": 2},
     {"color": VERMILION, "linewidth": 1.5, "dashes": (4, 1.5)},
@@ -39,35 +34,17 @@ _KEY_LINE, _KEY_WORDS = (310, 334), 341
 _X_TITLE, _Y_TITLE = "1 − specificity", "Sensitivity"
 
 
-def mean_curve(predictions: Predictions) -> Floats:
-    """Average the folds' sensitivities at fixed false positive rates (Fawcett 2006).
-
-    The area under this curve is the mean of the folds' AUCs. Pooling the scores of models fitted
-    on different folds would give another.
-    """
-    trials = predictions.trials
-    ends = np.cumsum([len(fold.test) for fold in trials.folds])[:-1]
-    folds = zip(np.split(predictions.score, ends), np.split(trials.is_case, ends), strict=True)
-    curves = (roc_curve(score, is_case) for score, is_case in folds if 0 < is_case.mean() < 1)
-    heights = [np.interp(_RATES, each.false_positive_rate, each.sensitivity) for each in curves]
-    return np.array([np.r_[0, _RATES], np.r_[0, np.mean(heights, axis=0)]])
-
-
-def mean_curves(comparison: Comparison) -> Curves:
-    models = (model for model in comparison.featured if not model.learner.is_reference)
-    return {model: mean_curve(model.predictions) for model in models}
-
-
-def draw_together(comparison: Comparison, curves: Curves, marks: Mapping[str, str]) -> Sheet:
+def draw_together(comparison: Comparison, marks: Mapping[str, str]) -> Sheet:
     sheet = Sheet(296, "ROC curves of all the models, with the leading ones and the sums named.")
     x, y = Scale(0, 1, 38, 293), Scale(0, 1, 263, 8)
     _plot.frame(sheet, x, y, (_TICKS, _TICKS), (_X_TITLE, _Y_TITLE))
     _chance(sheet, x, y)
     leading = (comparison.recommended.performance, comparison.selected.best, *comparison.sums)
     styles = dict(zip(dict.fromkeys(leading), _LINES, strict=False))
-    others = [model for model in curves if model not in styles]
+    others = [model for model in comparison.with_curves if model not in styles]
     for model in (*others, *styles):
-        sheet.line(x(curves[model][0]), y(curves[model][1]), **styles.get(model, _OTHERS))
+        alarms, found = model.predictions.roc.T
+        sheet.line(x(alarms), y(found), **styles.get(model, _OTHERS))
     key_y = 14
     for model, style in styles.items():
         mark = f", {marks[model.learner.label]}" if model.learner.label in marks else ""
@@ -85,17 +62,18 @@ def draw_together(comparison: Comparison, curves: Curves, marks: Mapping[str, st
     return sheet
 
 
-def draw_apart(curves: Curves) -> Sheet:
-    grid = Grid(len(curves), cell_height=140, left=32)
+def draw_apart(models: Sequence[Performance]) -> Sheet:
+    grid = Grid(len(models), cell_height=140, left=32)
     sheet = Sheet(grid.height + 10, "Each model's ROC curve in a panel of its own.")
-    for (model, curve), (left, top) in zip(curves.items(), grid.corners(), strict=True):
+    for model, (left, top) in zip(models, grid.corners(), strict=True):
         x, y = Scale(0, 1, left, left + 100), Scale(0, 1, top + 124, top + 24)
         _plot.grid(sheet, x, y, _ENDS, _ENDS, label_y=left == grid.left)
         _chance(sheet, x, y)
-        sheet.line(x(curve[0]), y(curve[1]), BLUE, linewidth=1.3)
+        alarms, found = model.predictions.roc.T
+        sheet.line(x(alarms), y(found), BLUE, linewidth=1.3)
         sheet.title(left, top + 6, model.learner.name, grid.cell_width - 6)
         sheet.text(left, top + 16, f"AUC {estimate(model.metrics['auc'])}", size=7, color=MUTED)
-    used_width = min(len(curves), grid.N_COLUMNS) * grid.cell_width
+    used_width = min(len(models), grid.N_COLUMNS) * grid.cell_width
     sheet.text(grid.left + used_width / 2 - 10, grid.height + 4, _X_TITLE, "center")
     sheet.text(8, grid.height / 2, _Y_TITLE, "center", rotation=90)
     return sheet

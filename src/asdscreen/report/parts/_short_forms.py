@@ -42,6 +42,8 @@ class ShortFormsPart(Part[ShortForms]):
         if self.study.audit.circular:
             text = "A short form's figures show only how closely it repeats the rule."
             return Statement("No short form", text, "warning")
+        if self.study.audit.leaks:
+            return Statement("No short form", "The data give the outcome away.", "warning")
         if not self.result.comparison.selected.beats_chance:
             return Statement("No short form", "No form is clearly better than chance.", "warning")
         if form is None:

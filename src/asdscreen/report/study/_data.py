@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from asdscreen.core import Cohort
+from asdscreen.report._flow import flow_data
 from asdscreen.report._json import plain_data
 from asdscreen.report._tables import findings_table
 from asdscreen.report.parts import parts_of
@@ -16,6 +17,7 @@ def as_data(study: Study) -> dict[str, Any]:
         "circular": study.audit.circular is not None,
         "summary": [statement.as_data() for statement in summarise(study)],
         "cohort": _cohort(study.cohort),
+        "flow": flow_data(study.cohort),
         "findings": findings_table(study.audit),
     }
     for part in parts_of(study):

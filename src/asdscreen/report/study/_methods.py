@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from asdscreen.core import Cohort, counted, quoted
+from asdscreen.report._flow import flow_words
 from asdscreen.report.parts import parts_of
 from asdscreen.study import Study
 
@@ -39,8 +40,8 @@ def _participants(cohort: Cohort) -> Iterator[str]:
         f"We analysed {'simulated ' if cohort.source.simulated else ''}data on "
         f"{counted(cohort.n_people, 'person', 'people')}{cases if cohort.has_outcome else ''}."
     )
-    if cohort.n_without_outcome:
-        yield f"We left out {counted(cohort.n_without_outcome, 'row')} with no outcome."
+    if cohort.left_out:
+        yield flow_words(cohort)
     if cohort.n_rows != cohort.n_people:
         yield (
             f"For models that take one row a person, their {cohort.n_rows:,} rows were summarised "

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from asdscreen.audit import Audit, Finding, Severity
 from asdscreen.core import Cohort, Exclusion, counted, listed, quoted
+from asdscreen.report._flow import flow_words
 from asdscreen.report._format import percent
 from asdscreen.report._statement import Statement
 from asdscreen.report.parts import parts_of
@@ -84,9 +85,7 @@ def _data(study: Study) -> Statement:
         )
     opening = "These data are simulated" if cohort.source.simulated else cohort.source.name
     text = f"{opening}: {text}"
-    if cohort.n_without_outcome:
-        text += f" Left out for having no outcome: {counted(cohort.n_without_outcome, 'row')}."
-    return Statement("The data", text)
+    return Statement("The data", f"{text} {flow_words(cohort)}".strip())
 
 
 def _outcome(audit: Audit) -> Statement:

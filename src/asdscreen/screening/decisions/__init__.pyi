@@ -15,7 +15,6 @@ from ._plan import DecisionPlan as DecisionPlan
 from ._rule import DecisionRule as DecisionRule
 from ._rule import Targets as Targets
 from ._rule import Zone as Zone
-from ._scores import N_INNER_FOLDS as N_INNER_FOLDS
 from ._size import CAUTIOUS_R2 as CAUTIOUS_R2
 from ._size import HOPEFUL_R2 as HOPEFUL_R2
 from ._size import Requirement as Requirement

@@ -1,6 +1,6 @@
 """All the figures for a decision on the recommended model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -113,7 +113,8 @@ def decide(
     else:
         probabilities = _probabilities(model, references, final, ruled, prevalence, seed)
         if plan.targets:
-            strategies.insert(0, _strategy(model, ruled.zones, plan, prevalence))
+            for_targets = replace(model, fold_rates=ruled.fold_rates)
+            strategies.insert(0, _strategy(for_targets, ruled.zones, plan, prevalence))
     return Decisions(
         model.learner,
         plan,
@@ -133,11 +134,12 @@ def _strategy(
     predictions: Predictions, for_targets: Ints | None, plan: DecisionPlan, prevalence: float
 ) -> Strategy:
     trials = predictions.trials
+    group = trials.people.group[trials.person]
     zones = zones_of(predictions.flagged) if for_targets is None else for_targets
     return Strategy(
         predictions.learner,
         for_targets is not None,
-        operating_point(zones, trials.is_case, trials.people.group[trials.person], prevalence),
+        operating_point(zones, trials.is_case, group, prevalence, predictions.threshold_spread),
         by_subgroup(predictions, plan.groupings, zones),
     )
 

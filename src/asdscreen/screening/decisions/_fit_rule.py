@@ -8,7 +8,7 @@ import numpy as np
 from asdscreen.core import Bools, Cohort, Floats, Ints
 from asdscreen.learners import Learner
 from asdscreen.screening.decisions._rule import NO_TARGETS, DecisionRule, Targets
-from asdscreen.screening.decisions._scores import gives_probabilities, unflattering_scores
+from asdscreen.screening.decisions._scores import unflattering_scores
 from asdscreen.stats import platt_scaling, roc_curve
 
 # 0.9 of 30 people is 27, whatever floating point says.
@@ -48,7 +48,7 @@ def fit_rules(
         return repeat(DecisionRule(), len(samples))
     return (
         DecisionRule(
-            None if gives_probabilities(learner) else platt_scaling(score, is_case),
+            None if learner.gives_probability else platt_scaling(score, is_case),
             choose_thresholds(score, is_case, targets) if targets else None,
         )
         for score, is_case in unflattering_scores(cohort, learner, samples, seed, n_jobs)
@@ -56,7 +56,7 @@ def fit_rules(
 
 
 def needs_fitting(learner: Learner, targets: Targets) -> bool:
-    return bool(targets) or not gives_probabilities(learner)
+    return bool(targets) or not learner.gives_probability
 
 
 def choose_thresholds(score: Floats, is_case: Bools, targets: Targets) -> tuple[float, float]:

@@ -8,17 +8,22 @@ from asdscreen.core import Cohort, Floats, Ints, Progress
 from asdscreen.evaluation import Predictions, Trials
 from asdscreen.screening.decisions._fit_rule import fit_rules
 from asdscreen.screening.decisions._rule import DecisionRule, Targets
+from asdscreen.stats import ScoreCounts
 
 _STAGE = "Setting probabilities and thresholds"
 
 
 @dataclass(frozen=True, eq=False)
 class Ruled:
-    """A rule a fold, and a probability and a `Zone` for each trial."""
+    """A rule a fold, and a probability and a `Zone` for each trial.
+
+    `fold_rates` is as in `Predictions`, for the targets' thresholds.
+    """
 
     rules: tuple[DecisionRule, ...]
     probability: Floats
     zones: Ints
+    fold_rates: Floats | None
 
 
 def rule_each_fold(
@@ -39,7 +44,12 @@ def rule_each_fold(
         probabilities.append(rule.probability(predictions.score[tested]))
         zones.append(rule.zones(predictions.score[tested], predictions.flagged[tested]))
         progress(_STAGE, len(rules), len(folds))
-    return Ruled(tuple(rules), np.concatenate(probabilities), np.concatenate(zones))
+    fold_rates = None
+    if targets:
+        counts = ScoreCounts(predictions.score, predictions.trials.is_case)
+        lower, upper = map(counts.rates, np.array([rule.thresholds for rule in rules]).T)
+        fold_rates = np.column_stack([lower[:, 0], upper[:, 1]])
+    return Ruled(tuple(rules), np.concatenate(probabilities), np.concatenate(zones), fold_rates)
 
 
 def first_repeats(predictions: Predictions, n_repeats: int) -> Predictions:

@@ -6,7 +6,7 @@ import numpy as np
 
 from asdscreen.core import Bools, Ints
 from asdscreen.screening.decisions._rule import Zone
-from asdscreen.stats import Estimate, complement, predictive_value, share_interval
+from asdscreen.stats import Estimate, complement, predictive_value, share_interval, with_spread
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,21 @@ class OperatingPoint:
     others_per_1000: Counts
 
 
-def operating_point(zones: Ints, is_case: Bools, group: Ints, prevalence: float) -> OperatingPoint:
-    """Assess each trial's `Zone`. A group's trials, such as a person's repeats, count once."""
+def operating_point(
+    zones: Ints,
+    is_case: Bools,
+    group: Ints,
+    prevalence: float,
+    spread: tuple[float, float] = (0, 0),
+) -> OperatingPoint:
+    """Assess each trial's `Zone`. A group's trials, such as a person's repeats, count once.
+
+    `spread` is the standard deviation of sensitivity and of specificity over the folds' thresholds.
+    """
 
     def share(side: Bools, zone: Zone) -> Estimate:
-        return share_interval(zones[side] == zone, group[side])
+        sd = spread[0] if side is is_case else spread[1]
+        return with_spread(share_interval(zones[side] == zone, group[side]), sd)
 
     def per_1000(side: Bools, share_of_people: float) -> Counts:
         shares = np.bincount(zones[side], minlength=len(Zone)) / side.sum()

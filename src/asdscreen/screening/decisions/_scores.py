@@ -2,17 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
-from asdscreen.core import Bools, Cohort, Floats, InputError, Ints, People
-from asdscreen.evaluation import Failure, Fold, predict_out_of_fold
+from asdscreen.core import Bools, Cohort, Floats, InputError, Ints
+from asdscreen.evaluation import Failure, inner_folds, predict_out_of_fold
 from asdscreen.learners import Learner, LearningData, Sample, Training
-
-N_INNER_FOLDS = 5
-
-
-def gives_probabilities(learner: Learner) -> bool:
-    return hasattr(learner.build(0), "predict_proba")
 
 
 def needs_inner_folds(learner: Learner) -> bool:
@@ -37,7 +29,7 @@ def unflattering_scores(
 def _inner_scores(
     cohort: Cohort, learner: Learner, people: Ints, seed: int, n_jobs: int | None
 ) -> tuple[Floats, Bools]:
-    folds = _inner_folds(cohort.people, people, seed)
+    folds = inner_folds(cohort.people, people, seed)
     cause = "A training set has only one person of a class."
     if len(folds) > 1:
         [inner] = predict_out_of_fold(cohort, [learner], folds, seed=seed, n_jobs=n_jobs)
@@ -49,13 +41,3 @@ def _inner_scores(
         f"probabilities and thresholds. {cause.rstrip('.')}. Try another with --models.",
         "models",
     )
-
-
-def _inner_folds(everyone: People, people: Ints, seed: int) -> list[Fold]:
-    """Deal whole groups into folds at random, one class after the other."""
-    _, first, group = np.unique(everyone.group[people], return_index=True, return_inverse=True)
-    is_case = everyone.is_case[people][first]
-    n_folds = min(N_INNER_FOLDS, int(is_case.sum()), int((~is_case).sum()))
-    order = np.lexsort((np.random.default_rng(seed).random(len(first)), is_case))
-    fold = (np.argsort(order) % n_folds)[group]
-    return [Fold(0, n, people[fold != n], people[fold == n]) for n in range(n_folds)]

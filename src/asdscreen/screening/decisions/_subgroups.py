@@ -47,8 +47,7 @@ def by_subgroup(
     trials = predictions.trials
     zones = zones_of(predictions.flagged) if zones is None else zones
     group = trials.people.group[trials.person]
-    repeat = np.array([fold.repeat for fold in trials.folds])[trials.fold]
-    by_trial: list[np.ndarray] = [predictions.score, zones, trials.is_case, group, repeat]
+    by_trial: list[np.ndarray] = [predictions.score, zones, trials.is_case, group, trials.repeat]
     is_case = trials.people.is_case[trials.tested]
     subgroups = []
     for column, grouping in groupings.items():
@@ -61,19 +60,27 @@ def by_subgroup(
                     grouping.categories[code],
                     len(outcomes),
                     int(outcomes.sum()) if len(outcomes) >= FEWEST_NAMED else None,
-                    **_figures(*(each[inside] for each in by_trial)),
+                    **_figures(
+                        *(each[inside] for each in by_trial), spread=predictions.threshold_spread
+                    ),
                 )
             )
     return tuple(subgroups)
 
 
 def _figures(
-    score: Floats, zones: Ints, is_case: Bools, group: Ints, repeat: Ints
+    score: Floats,
+    zones: Ints,
+    is_case: Bools,
+    group: Ints,
+    repeat: Ints,
+    *,
+    spread: tuple[float, float],
 ) -> dict[str, Estimate]:
-    def share(is_counted: Bools, among: Bools) -> Estimate:
+    def share(is_counted: Bools, among: Bools, sd: float = 0) -> Estimate:
         if stats.effective_size(group[among]) < FEWEST_TO_JUDGE:
             return UNDEFINED
-        return stats.share_interval(is_counted[among], group[among])
+        return stats.with_spread(stats.share_interval(is_counted[among], group[among]), sd)
 
     auc = UNDEFINED
     sizes = [stats.effective_size(group[side]) for side in (is_case, ~is_case)]
@@ -82,7 +89,7 @@ def _figures(
         auc = stats.widened_auc(auc, *sizes)
     return {
         "auc": auc,
-        "sensitivity": share(zones != Zone.BELOW, is_case),
-        "specificity": share(zones != Zone.REFER, ~is_case),
+        "sensitivity": share(zones != Zone.BELOW, is_case, spread[0]),
+        "specificity": share(zones != Zone.REFER, ~is_case, spread[1]),
         "indeterminate": share(zones == Zone.INDETERMINATE, np.ones_like(is_case)),
     }

@@ -21,6 +21,7 @@ from asdscreen.screening.models._intake import Intake, summary_of, without_rare_
 from asdscreen.screening.models._model import Model
 from asdscreen.stats import Estimate
 
+_ON_LEAKY_DATA = ", on data that give the outcome away, so they cannot be trusted"
 _PERSONAL = (Exclusion.IDENTIFIER, Exclusion.FREE_TEXT)
 
 
@@ -64,10 +65,15 @@ def finalise(
         if shareable:  # It is another model, so its card needs figures of its own.
             learner = shareable
             [performance] = compare(
-                cohort, [learner], comparison.splitter, seed=seed, n_jobs=n_jobs
+                cohort,
+                [learner],
+                comparison.splitter,
+                threshold=comparison.threshold,
+                seed=seed,
+                n_jobs=n_jobs,
             ).models
         with warnings.catch_warnings(action="ignore"):
-            fitted = Training.on_everyone(cohort, seed).fit(learner)
+            fitted = Training.on_everyone(cohort, seed).fit(performance.predictions.final_learner)
     except Exception as error:  # As in the folds, a learner neither warns nor stops the study.
         return FinalModel(None, f"{learner.name} could not be fitted on everyone: {error}")
     names, predictor = export(fitted, cohort)
@@ -81,7 +87,7 @@ def finalise(
         **_origin(audit),
         kept=tuple(column.name for column in kept),
         has_large_leaves=shareable is not None,
-        design=comparison.splitter.description,
+        design=comparison.splitter.description + _ON_LEAKY_DATA * bool(audit.leaks),
         metrics=_metrics(performance, rule, decisions),
         targets=decisions.plan.targets if rule.thresholds else Targets(),
         profile=tuple(profile(cohort, np.arange(cohort.n_people), intake, values)),
@@ -90,6 +96,12 @@ def finalise(
     )
     model = Model(card, intake, predictor, rule)
     personal = [column.name for column in kept if column.exclusion in _PERSONAL]
+    if audit.leaks and not label:
+        return FinalModel(
+            model,
+            "The data give the outcome away, so a model from them is not fit for use. To save one "
+            f"all the same, give --save-model {card.model}.",
+        )
     return FinalModel(model, _why_withheld(model, personal, is_named=label is not None))
 
 

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asdscreen.core import Bools, Floats, Ints, summarise_people
+from asdscreen.core import MOST_BLANK, Bools, Floats, Ints, summarise_people
 from asdscreen.learners import Features
 from asdscreen.learners.forms import Predictor
 from asdscreen.screening.decisions import DecisionRule
 from asdscreen.screening.models._card import Card
 from asdscreen.screening.models._intake import Intake
 
-# With a larger share of their inputs blank, a person gets no result.
-_MOST_BLANK = 0.2
+NO_RULE = "This model found no rule in its training cries, so it has no result to give."
 _CELLS_AT_ONCE = 1_000_000
 # Far past any measurement, and small enough to be squared and summed.
 _LARGEST = 1e100
@@ -52,6 +51,11 @@ class Model:
             return "leaves that may spell out one person's answers and outcome"
         return ""
 
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """What must be said with every result."""
+        return (NO_RULE,) * self.predictor.has_no_rule + self.card.caveats
+
     def score(self, values: Floats, person: Ints | None = None) -> Scored:
         """Score each row of inputs or, with `person` (from 0), each person's rows together."""
         summary = values if person is None else self.summarise(values, person)
@@ -61,8 +65,9 @@ class Model:
                 score, flagged = self.predictor.predict(self.coded(values[order]), person[order])
         else:
             score, flagged = self.predict(summary)
-        has_too_few = np.isnan(summary).sum(axis=1) > _MOST_BLANK * summary.shape[1]
-        return Scored(np.where(has_too_few, np.nan, score), self.rule.zones(score, flagged))
+        has_too_few = np.isnan(summary).sum(axis=1) > MOST_BLANK * summary.shape[1]
+        has_none = has_too_few | self.predictor.has_no_rule
+        return Scored(np.where(has_none, np.nan, score), self.rule.zones(score, flagged))
 
     def predict(self, values: Floats) -> tuple[Floats, Bools]:
         """Give each row's score and flag, however many gaps it has."""

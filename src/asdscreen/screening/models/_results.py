@@ -68,13 +68,13 @@ def results_frame(
         (Result.BELOW.value, advice(Result.BELOW, "model's")),
         (_INDETERMINATE, _BETWEEN),
         (Result.REFER.value, advice(Result.REFER, "model's")),
-        (Result.INCOMPLETE.value, without_score),
+        (Result.INCOMPLETE.value, "" if model.predictor.has_no_rule else without_score),
         (Result.INCOMPLETE.value, _UNDECIDED),
         (Result.INCOMPLETE.value, _UNKNOWN),
     ]
     which = np.where(doubt == Doubt.NONE, scored.zone, len(Zone) + doubt * scored.is_complete)
     results = [result for result, _ in said]
-    texts = [" ".join((words, *model.card.caveats)) for _, words in said]
+    texts = [" ".join((words, *model.caveats)).strip() for _, words in said]
     reasons = reasons.set_categories(reasons.categories.union([""]))
     return pd.DataFrame(
         {
@@ -91,6 +91,6 @@ def tally(model: Model, frame: pd.DataFrame, who: str) -> tuple[str, ...]:
     shown = [f"{n:,} {result}" for result, n in counts.items() if n or result != _INDETERMINATE]
     return (
         f"The model is {card.summary}",
-        *card.caveats,
+        *model.caveats,
         f"Screened {who}: {listed(shown)}. A screen is not a diagnosis.",
     )

@@ -139,5 +139,6 @@ def _form_learner(length: int, search: Preparation) -> Learner:
         lambda _: SumRule([length - 1]),
         View.RAW,
         Complexity.SUM,
+        has_own_rule=True,
         preparation=search,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from asdscreen.core import Cohort, InputError, Progress, no_progress
+from asdscreen.core import Cohort, InputError, LeftOut, Progress, no_progress
 from asdscreen.evaluation import Comparison, Predictions
 from asdscreen.learners import DEFAULT_IDS, Models
 from asdscreen.screening.decisions import by_subgroup, choose_groupings
@@ -62,6 +62,10 @@ def conduct_cry_study(
 ) -> Study:
     """Audit, rank and compare as for a questionnaire, then look closely at SSI."""
     cohort, younger = hold_apart(units.table, units.choices, cry_plan.younger_than)
+    if n_silent := len(units.without_cry):
+        n_cases = int(units.without_cry["outcome"].sum())
+        silent = LeftOut("having no usable cry", 0, n_silent, n_cases)
+        cohort = replace(cohort, left_out=(*cohort.left_out, silent))
     plan = replace(plan, models=_with_ssi(plan.models))
     study = conduct(cohort, _PARTS, plan, command(cohort), progress)
     if study.final and units.settings:
@@ -114,8 +118,7 @@ def _best_chance(votes: Predictions | None) -> BestChance | None:
     """Tune the share on the tested children of each repeat, as the paper does for its baseline."""
     if votes is None:
         return None
-    trials = votes.trials
-    repeat = np.array([fold.repeat for fold in trials.folds])[trials.fold]
+    trials, repeat = votes.trials, votes.trials.repeat
     best = []
     for number in np.unique(repeat):
         is_case = trials.is_case[repeat == number]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts import Choices
-from asdscreen.core import Cohort, InputError, Role, Table, counted
+from asdscreen.core import Cohort, InputError, LeftOut, Role, Table, counted
 from asdscreen.study.cries._cohort import as_numbers, cry_cohort
 
 YOUNGER_THAN = 18
@@ -63,6 +63,9 @@ def hold_apart(
     older = cry_cohort(replace(table, frame=table.frame[~is_younger]), choices)
     units = table.frame[is_younger]
     outcome = pd.Series(cohort.is_case.astype(float), cohort.frame.index).reindex(units.index)
+    n_cases = child[outcome.index[outcome == 1]].nunique()
+    held = LeftOut(f"being under {limit} months", len(units), child[is_younger].nunique(), n_cases)
+    older = replace(older, left_out=(*older.left_out, held))
     return (
         _noted(older, f"Held apart by '{age.name}': {who}. --younger-than 0 keeps them in."),
         HeldApart(limit, units[list(older.features)], child[is_younger], outcome),

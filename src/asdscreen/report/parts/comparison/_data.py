@@ -3,14 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
-from asdscreen.evaluation import Comparison, Performance
+from asdscreen.evaluation import Comparison, Performance, Recommendation
 from asdscreen.report._tables import contrasts_table, named
 
-_CIRCULAR = " The outcome is circular, so it only repeats a rule."
 
-
-def comparison_data(comparison: Comparison, *, is_circular: bool) -> dict[str, Any]:
-    selected, recommended = comparison.selected, comparison.recommended
+def comparison_data(comparison: Comparison, recommended: Recommendation) -> dict[str, Any]:
+    selected = comparison.selected
     failed = [
         {
             **named(failure.learner),
@@ -20,7 +18,6 @@ def comparison_data(comparison: Comparison, *, is_circular: bool) -> dict[str, A
         }
         for failure in comparison.failures
     ]
-    against_best = recommended.against_best
     return {
         "evaluation": comparison.splitter.description,
         "approximations": comparison.approximations,
@@ -31,13 +28,19 @@ def comparison_data(comparison: Comparison, *, is_circular: bool) -> dict[str, A
             "uncorrected_auc": asdict(selected.best.metrics["auc"]),
             "beats_chance": selected.beats_chance,
         },
-        "recommended": {
-            **named(recommended.performance.learner),
-            "reason": recommended.reason + (_CIRCULAR if is_circular else ""),
-            "difference_from_best": asdict(against_best.difference) if against_best else None,
-            "inconclusive": recommended.is_inconclusive,
-        },
+        "recommended": None if recommended.is_withheld else _recommended(recommended),
+        "roc": {model.learner.label: model.predictions.roc for model in comparison.with_curves},
         "tests": contrasts_table(comparison.contrasts),
+    }
+
+
+def _recommended(recommended: Recommendation) -> dict[str, Any]:
+    against_best = recommended.against_best
+    return {
+        **named(recommended.performance.learner),
+        "reason": recommended.reason,
+        "difference_from_best": asdict(against_best.difference) if against_best else None,
+        "inconclusive": recommended.is_inconclusive,
     }
 
 
@@ -46,6 +49,7 @@ def _performance(model: Performance) -> dict[str, Any]:
         **named(model.learner),
         "status": "ok",
         **{name: asdict(estimate) for name, estimate in model.metrics.items()},
+        "threshold": model.predictions.threshold,
         "confusion": asdict(model.confusion),
         "fit_seconds": model.predictions.fit_seconds,
     }

@@ -6,6 +6,7 @@ from asdscreen.core import Cohort, counted, listed
 from asdscreen.evaluation import N_DRAWS, TOLERABLE_LOSS, Comparison
 from asdscreen.learners import View
 from asdscreen.report.parts._references import HOLM
+from asdscreen.report.parts._thresholds import threshold_method
 from asdscreen.stats import ALPHA
 
 REFERENCES = HOLM | {
@@ -54,9 +55,12 @@ def _models(cohort: Cohort, comparison: Comparison) -> Iterator[str]:
         yield "Copied rows stayed on one side of every split and were resampled together."
     if comparison.failures:
         yield f"{listed(failure.learner.name for failure in comparison.failures)} failed to run."
-    yield "Missing values took the training data's median or commonest category."
-    if comparison.sums:
-        yield "The threshold of a sum maximised Youden's index (Youden 1950) in the training data."
+    if cohort.informative_blanks and not cohort.as_in_weka:
+        yield "Blanks went with the outcome, so each took the value of a person drawn at random."
+    else:
+        yield "Missing values took the training data's median or commonest category."
+    if thresholds := threshold_method(comparison):
+        yield thresholds
     if coded := [learner.name for learner in learners if learner.view is View.CODED]:
         yield f"{listed(coded)} instead took gaps and categories as WEKA does."
     if classifiers := [learner for learner in learners if learner.view is View.ENCODED]:
@@ -68,6 +72,12 @@ def _models(cohort: Cohort, comparison: Comparison) -> Iterator[str]:
             "tuning by asdscreen; numbers were standardised and categories coded as indicators "
             "on the training data alone."
         )
+    for views, how in (
+        ((View.FILLED, View.NUMERIC), "in their own units"),
+        ((View.RAW,), "untouched, with their gaps"),
+    ):
+        if given := [learner.name for learner in learners if learner.view in views]:
+            yield f"{listed(given)} took the features {how}."
     yield from comparison.approximations
 
 
@@ -83,9 +93,14 @@ def _uncertainty(comparison: Comparison) -> Iterator[str]:
             "a 95% interval from resampling each person's placement value (LeDell et al. 2015); "
             "other metrics came from one confusion matrix, averaged over any repeats."
         )
+        if any(model.predictions.is_pooled for model in comparison.models):
+            yield (
+                "A plain sum, which is not fitted, has its AUC on everyone with DeLong's interval "
+                "(DeLong et al. 1988)."
+            )
         if any(model.predictions.training_noise for model in comparison.models):
             yield (
-                "To allow for refitting, that variance was raised by the share of a model's score "
+                "To allow for refitting, a model's variance was raised by the share of its score "
                 "variance that was due to its training sample, judged from the repeats."
             )
     yield (
@@ -93,6 +108,8 @@ def _uncertainty(comparison: Comparison) -> Iterator[str]:
         f"intervals. The bootstrap drew people within each class {N_DRAWS:,} times, and no lower "
         "limit exceeded that of a flawless result on as many people (for AUC, Newcombe 2006)."
     )
+    if any(any(model.predictions.threshold_spread) for model in comparison.models):
+        yield "Intervals at a learnt threshold added the variance between the folds' thresholds."
 
 
 def _choice(comparison: Comparison, *, recommends: bool) -> Iterator[str]:

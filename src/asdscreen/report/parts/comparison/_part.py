@@ -15,8 +15,12 @@ from asdscreen.report._marks import can_recommend, model_marks
 from asdscreen.report._part import Part, Section
 from asdscreen.report._statement import Statement
 from asdscreen.report._tables import contrasts_table, leaderboard_table
+from asdscreen.report.parts._thresholds import threshold_method
 from asdscreen.report.parts.comparison._data import comparison_data
-from asdscreen.report.parts.comparison._methods import REFERENCES, comparison_methods
+from asdscreen.report.parts.comparison._methods import (
+    REFERENCES,
+    comparison_methods,
+)
 from asdscreen.report.parts.comparison._words import verdicts
 from asdscreen.stats import PER_CLASS
 
@@ -50,7 +54,7 @@ class ComparisonPart(Part[Comparison]):
             yield labelled(failure.learner.label, failure.cause, "warning")
 
     def data(self) -> dict[str, Any]:
-        return comparison_data(self.result, is_circular=self.study.audit.circular is not None)
+        return comparison_data(self.result, self.study.recommendation)
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {
@@ -59,7 +63,7 @@ class ComparisonPart(Part[Comparison]):
         }
 
     def sections(self) -> Iterator[Section]:
-        yield Section("leaderboard", "Leaderboard")
+        yield Section("leaderboard", "Leaderboard", {"thresholds": threshold_method(self.result)})
         yield Section("classes", "Metrics by class", {"per_class": PER_CLASS})
         if self.result.contrasts:
             yield Section("tests", "Paired tests")
@@ -70,11 +74,10 @@ class ComparisonPart(Part[Comparison]):
         from asdscreen.report.figures import _confusion, _leaderboard, _roc
 
         marks = model_marks(self.study)
-        curves = _roc.mean_curves(self.result)
         return {
             "leaderboard": _leaderboard.draw(self.result, marks),
-            "roc": _roc.draw_together(self.result, curves, marks),
-            "roc-by-model": _roc.draw_apart(curves),
+            "roc": _roc.draw_together(self.result, marks),
+            "roc-by-model": _roc.draw_apart(self.result.with_curves),
             "confusion": _confusion.draw(self.result),
         }
 

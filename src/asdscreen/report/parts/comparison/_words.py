@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from asdscreen.core import counted, listed
 from asdscreen.evaluation import TOLERABLE_LOSS, Comparison, Performance
-from asdscreen.report._format import difference, estimate, fraction, percent
+from asdscreen.report._format import difference, estimate, fraction, percent, threshold
 from asdscreen.report._marks import can_recommend
 from asdscreen.report._statement import Statement
 from asdscreen.report.parts.decisions import per_1000
@@ -47,8 +47,13 @@ def _recommendation(study: Study, comparison: Comparison) -> Statement:
         f"{choice.learner.name} has AUC {auc}, sensitivity {sensitivity} and specificity "
         f"{specificity}"
     )
+    if (least := choice.predictions.threshold) is not None:
+        figures += f" when it refers at a score of {threshold(least)} or more"
     if study.audit.circular:
         text = f"{figures}, but relearning a rule says nothing about screening."
+        return Statement("No recommendation", text, "warning")
+    if study.audit.leaks:
+        text = f"Nothing is fit for use, because {study.objection}. No figure below can be trusted."
         return Statement("No recommendation", text, "warning")
     if not comparison.selected.beats_chance:
         text = (
@@ -60,7 +65,9 @@ def _recommendation(study: Study, comparison: Comparison) -> Statement:
         doubts.append("It is not itself clearly better than chance.")
     if study.audit.is_critical:
         doubts.append("Do not rely on these figures until what is marked critical is resolved.")
-    text = " ".join([f"{figures}, with 95% intervals.", comparison.recommended.reason, *doubts])
+    text = " ".join(
+        [f"{figures}. Brackets hold 95% intervals.", comparison.recommended.reason, *doubts]
+    )
     return Statement("Recommended model", text, "warning" if doubts else "plain")
 
 

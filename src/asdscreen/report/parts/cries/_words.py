@@ -142,10 +142,6 @@ def methods(cries: Cries) -> Iterator[str]:
             f"{cut}; each cry was limited to {settings.low_hz}–{settings.high_hz} Hz and brought "
             "to one level before its features were measured."
         )
-    if n_children := len(cries.children_in("no-cry")):
-        yield f"We left out {counted(n_children, 'child', 'children')} with no usable cry."
-    if cries.younger_than:
-        yield f"Children under {cries.younger_than} months were held apart from all fitting."
     yield (
         "SSI and WSI follow Khozaei et al. 2020 and saw every cry; SSI sought exclusive clusters "
         "one feature at a time, with thresholds that allowed for each child's number of cries."

@@ -2,7 +2,9 @@
 
 from asdscreen.core import Cohort, counted, quoted
 from asdscreen.evaluation import Comparison
+from asdscreen.report._flow import flow_words
 from asdscreen.report._format import estimate, percent
+from asdscreen.report.parts._thresholds import threshold_method
 from asdscreen.report.parts.decisions import _words as words
 from asdscreen.report.parts.decisions._methods import rule_methods
 from asdscreen.screening.decisions import Decisions
@@ -22,7 +24,7 @@ def filled(study: Study, decisions: Decisions) -> dict[str, str]:
     return {
         "7": f"An audit checked the outcome, columns and rows (see Findings). Excluded columns: "
         f"{excluded or 'none'}. Impossible values, treated as missing: {n_invalid:,}.",
-        "11": f"People who lack a feature: {n_with_gaps:,}. They were kept, and gaps were filled "
+        "11": f"People studied who lack a feature: {n_with_gaps:,}. Their gaps were filled "
         "from the training data alone. Rows with no outcome were left out.",
         "12a": f"By {comparison.splitter.description}, with each person wholly on one side.",
         "12b": "A sum adds item points as they are. For other models, see Methods: all coding and "
@@ -37,8 +39,7 @@ def filled(study: Study, decisions: Decisions) -> dict[str, str]:
         "13": f"Cases are {percent(cohort.n_cases / cohort.n_people)} of the sample. Splits were "
         "stratified. The study added no resampling or weighting of the classes.",
         "15": _output(study, decisions),
-        "20a": f"{counted(cohort.n_rows + cohort.n_without_outcome, 'row')} read, "
-        f"{cohort.n_without_outcome:,} left out for having no outcome, and "
+        "20a": f"{flow_words(cohort) or 'No row was left out.'} "
         f"{counted(cohort.n_people, 'person', 'people')} analysed, with "
         f"{counted(cohort.n_cases, 'case')}.",
         "20b": "See Participants.",
@@ -88,14 +89,13 @@ def drafted(study: Study, decisions: Decisions) -> dict[str, str]:
 
 def _output(study: Study, decisions: Decisions) -> str:
     probabilities, targets = decisions.probabilities, decisions.plan.targets
+    own = threshold_method(study.comparison) if study.comparison else ""
     if probabilities is None:
-        return "A score, flagged at the model's own threshold. No probability could be fitted."
+        return f"A score and a flag. No probability could be fitted. {own}".strip()
     if targets:
         rule = words.threshold_words(study, probabilities)
         return f"A probability and a result. For {words.target_words(targets)}: {rule}."
-    if decisions.learner.item_sum:
-        return "A sum and a probability. The threshold maximised Youden's index in training."
-    return "A probability, and a flag at the model's own threshold."
+    return f"A {'sum, a ' * bool(decisions.learner.item_sum)}probability and a flag. {own}".strip()
 
 
 def _counts(cohort: Cohort, comparison: Comparison) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from asdscreen.evaluation import N_INNER_FOLDS
 from asdscreen.report.parts.decisions._words import prevalence_words, target_words
-from asdscreen.screening.decisions import CAUTIOUS_R2, HOPEFUL_R2, N_INNER_FOLDS, Decisions
+from asdscreen.screening.decisions import CAUTIOUS_R2, HOPEFUL_R2, Decisions
 
 REFERENCES = {
     "Cox 1958": "Cox DR (1958). Two further applications of a model for binary regression. "
@@ -36,8 +37,8 @@ def decision_methods(decisions: Decisions) -> Iterator[str]:
         )
     prevalence = prevalence_words(decisions)
     yield (
-        f"Net benefit and predictive values assume {prevalence}. Their intervals combine Wilson's "
-        "for sensitivity and specificity (Zou and Donner 2008; Donner and Zou 2012)."
+        f"Net benefit and predictive values assume {prevalence}. Their intervals combine those "
+        "of sensitivity and specificity (Zou and Donner 2008; Donner and Zou 2012)."
     )
     yield (
         "Sample size was judged by three criteria (Riley et al. 2019) at an anticipated Nagelkerke "

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from asdscreen.core import counted, listed
-from asdscreen.report._format import estimate, fraction, number, percent
+from asdscreen.report._format import estimate, fraction, number, percent, threshold
 from asdscreen.report._marks import can_recommend
 from asdscreen.report._statement import Statement
 from asdscreen.screening.decisions import Decisions, Probabilities, SampleSize, Strategy, Targets
@@ -29,10 +29,8 @@ def decision_verdicts(study: Study, decisions: Decisions) -> Iterator[Statement]
 
 def caveat(study: Study) -> str:
     """Give what must be read before any figure for a decision, if anything."""
-    if study.audit.circular:
-        return "The outcome is circular, so these figures describe a rule and support no decision."
-    if not can_recommend(study):
-        return "No model is clearly better than chance, so these figures support no decision."
+    if objection := study.objection:
+        return f"{objection[0].upper()}{objection[1:]}, so these figures support no decision."
     return ""
 
 
@@ -72,11 +70,8 @@ def threshold_words(study: Study, probabilities: Probabilities) -> str:
     is_whole = probabilities.are_mapped and bool((scores % 1 == 0).all())
     scale = "score" if probabilities.are_mapped else "probability"
 
-    def shown(threshold: float) -> str:
-        if is_whole:
-            return str(math.ceil(threshold))
-        short = f"{threshold:.4g}"
-        return str(threshold) if short == "1" else short
+    def shown(value: float) -> str:
+        return str(math.ceil(value)) if is_whole else threshold(value)
 
     if math.isinf(upper):
         words = "refer nobody" if upper > 0 else "refer everyone"
