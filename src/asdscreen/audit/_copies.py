@@ -1,27 +1,65 @@
-"""Rows that repeat others more often than chance explains."""
+"""Rows that repeat others more often than chance explains, or were made up from them."""
 
 from collections.abc import Iterator
 
 from asdscreen.audit._finding import Finding, Severity
+from asdscreen.audit._weka import FLATTERS
 from asdscreen.audit._words import share
-from asdscreen.core import Cohort
+from asdscreen.core import Cohort, Copies
+
+_REMEDY = "Use the file as it was before any resampling."
 
 
 def check_copies(cohort: Cohort) -> Iterator[Finding]:
     copies = cohort.copies
-    if copies is None or not copies.n_found or (copies.grouped and cohort.as_in_weka):
+    if copies is None:
         return
-    if not copies.grouped and copies.n_found <= copies.n_by_chance + 3 * copies.n_by_chance**0.5:
-        return
-    verdict = (
-        "That is far too many, so copies stay on one side of every split."
-        if copies.grouped
-        else "Real people can be that much alike, so they count as different people."
+    if copies.untraced:
+        yield Finding(
+            "resampled-rows",
+            Severity.CRITICAL,
+            (cohort.outcome.column,),
+            f"{_side(cohort, copies)} lie far closer to each other than independent people would, "
+            "as when rows are made up by SMOTE or by adding noise to copies. Such rows cannot be "
+            "traced to their sources, so models are tested on people whom they have learnt from, "
+            f"and even random answers can look accurate. {_REMEDY}",
+        )
+    elif copies.grouped:
+        yield _grouped(cohort, copies)
+    elif copies.n_found > copies.n_by_chance:
+        yield Finding(
+            "duplicate-rows",
+            Severity.NOTE,
+            (),
+            f"{_count(cohort, copies)} Real people can be that much alike, so they count as "
+            "different people.",
+        )
+
+
+def _grouped(cohort: Cohort, copies: Copies) -> Finding:
+    severity = Severity.CRITICAL if cohort.as_in_weka else Severity.WARNING
+    handling = (
+        f". {FLATTERS}"
+        if cohort.as_in_weka
+        else ", so copies stay on one side of every split and count as one person."
     )
-    yield Finding(
-        "duplicate-rows",
-        Severity.WARNING if copies.grouped else Severity.NOTE,
-        (),
+    message = f"{_count(cohort, copies)} That is far too many{handling}"
+    if copies.resampled_cases is None:
+        return Finding("duplicate-rows", severity, (), message)
+    message = (
+        f"{_side(cohort, copies)} look oversampled. {message} The file overstates how common "
+        f"that group is. {_REMEDY}"
+    )
+    return Finding("resampled-rows", severity, (cohort.outcome.column,), message)
+
+
+def _count(cohort: Cohort, copies: Copies) -> str:
+    return (
         f"An earlier row is repeated in {share(copies.n_found, cohort.n_rows)}, where chance "
-        f"would give about {copies.n_by_chance:,.0f}. {verdict}",
+        f"would give about {copies.n_by_chance:,.0f}."
     )
+
+
+def _side(cohort: Cohort, copies: Copies) -> str:
+    negation = "" if copies.resampled_cases else "not "
+    return f"The rows where '{cohort.outcome.column}' is {negation}'{cohort.outcome.positive}'"

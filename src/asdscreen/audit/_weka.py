@@ -9,7 +9,7 @@ from asdscreen.audit._finding import Finding, Severity
 from asdscreen.core import Cohort, Exclusion, Role, counted
 
 _MOST_NAMED = 20
-_FLATTERS = (
+FLATTERS = (
     "WEKA's folds split rows, so a model can be tested on someone whom it has learnt from, which "
     "flatters it. Leave out --weka for figures that hold on new people."
 )
@@ -20,12 +20,8 @@ def check_weka(cohort: Cohort) -> Iterator[Finding]:
         return
     for name in cohort.named(Role.PERSON):
         if cohort.frame[name].dropna().duplicated().any():
-            message = f"Column '{name}' shows that some people have several rows. {_FLATTERS}"
+            message = f"Column '{name}' shows that some people have several rows. {FLATTERS}"
             yield Finding("repeated-people", Severity.CRITICAL, (name,), message)
-    if cohort.copies and cohort.copies.grouped:
-        copies = counted(cohort.copies.n_found, "row")
-        message = f"An earlier row is repeated in {copies}, far more than by chance. {_FLATTERS}"
-        yield Finding("duplicate-rows", Severity.CRITICAL, (), message)
     yield from _columns_withheld(cohort, cohort.written)
 
 

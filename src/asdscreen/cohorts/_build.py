@@ -77,7 +77,7 @@ def build_cohort(
     scores = [total.column for total in roles.totals if sheet.is_numeric(total.column)]
     scores += answers_and_totals(sheet, other_sets, covariates)
     background = pd.Index(covariates).difference(scores, sort=False).tolist()
-    copies, group = find_copies(sheet, [*answers.points, *scores], background, is_case, person)
+    copies, group = find_copies(sheet, list(answers.points), scores, background, is_case, person)
     columns = _item_columns(sheet, answers) | {name: roles.columns[name] for name in others}
     if outcome:
         columns[outcome] = Column(outcome, Role.OUTCOME)

@@ -1,23 +1,49 @@
-"""Rows that are copies of one another, as against those that are alike by chance."""
+"""Rows that were copied or made up from others, as against those that are alike by chance."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from asdscreen.cohorts._sheet import Sheet
+from asdscreen.cohorts._closeness import Closeness, closeness, free_columns, neighbourhoods
+from asdscreen.cohorts._sheet import Sheet, some_rows
 from asdscreen.core import Bools, Copies, Floats, Ints
 
 Hashes = NDArray[np.uint64]
 
-_LEAST_EXCESS = 0.1
-"""The share of rows that must be copies, beyond chance, for copies to be grouped."""
-_PLAIN_RATIO = 5.0
-"""With this many times the repeats that chance gives, half that share is enough."""
+_LEAST_SHARE = 0.1
+"""The share of one side's rows that must be copies for them to be grouped, or half that of all."""
+_LEAST_TESTED_SHARE = 0.005
 _LEAST_COPIES = 5
 _LEAST_PATTERNS_FOR_PASTING = 15
+_LOPSIDED = 3
+_LEAST_TAIL = 0.04
+_LEAST_TO_COMPARE = 30
+_MOST_COLUMNS = 64
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True, eq=False)
+class _Repeats:
+    """The equal rows on one side of the outcome.
+
+    Attributes
+    ----------
+    n_originals
+        For each row, how many different people its pattern would stand for, if there are copies.
+    share
+        The estimated share of the rows that are copies.
+    n_seen, n_expected
+        How many lone patterns recur, counting twice any that four rows have, and how many
+        would by chance.
+    """
+
+    n_originals: Ints
+    share: float = 0.0
+    n_seen: int = 0
+    n_expected: float = 0.0
 
 
 def cell_hashes(sheet: Sheet, name: str) -> Hashes:
@@ -26,103 +52,211 @@ def cell_hashes(sheet: Sheet, name: str) -> Hashes:
 
 
 def find_copies(
-    sheet: Sheet, items: Sequence[str], covariates: Sequence[str], is_case: Bools, person: Ints
+    sheet: Sheet,
+    items: Sequence[str],
+    scores: Sequence[str],
+    background: Sequence[str],
+    is_case: Bools,
+    person: Ints,
 ) -> tuple[Copies, Ints]:
-    """Count copied rows, and give each row the group that must stay on one side of a split."""
-    outcome = is_case.astype(np.uint64)
-    keys = _combine(outcome, (cell_hashes(sheet, name) for name in (*items, *covariates)))
-    pattern = pd.factorize(keys)[0]
+    """Find copied and made-up rows, and the groups that must stay on one side of a split.
+
+    `scores` are totals and other sets of answers, and `background` the remaining covariates.
+    """
+    names = [*items, *scores, *background]
+    answers = _keys(sheet, [*items, *scores]) + is_case
+    pattern = pd.factorize(answers * _MIXER + _keys(sheet, background))[0]
+    is_empty, is_flat = _empty_and_flat(sheet, items or names)
     # A person's own repeats already stay together.
-    rows = np.flatnonzero(~pd.Index(person * (pattern.max() + 1) + pattern).duplicated())
+    is_own_repeat = pd.Index(person * (pattern.max() + 1) + pattern).duplicated()
+    rows = np.flatnonzero(~is_own_repeat & ~is_empty)
     n_found = _n_repeats(pattern[rows])
-    if n_found == 0:
-        return Copies(0, 0.0, grouped=False), person
-    if (times := _times_pasted(pattern[rows])) > 1:
-        originals = _original_rows(pattern, times)
-        n_natural = len(rows) // times - len(np.unique(pattern))
-        return Copies(n_found, float(n_natural), grouped=True), _join(person, originals)
-    by_chance, least_ratio = _by_chance(sheet, items, covariates, is_case, rows)
-    excess = n_found - by_chance
-    least_share = _LEAST_EXCESS / (2 if n_found >= _PLAIN_RATIO * by_chance else 1)
-    grouped = (
-        excess >= max(least_share * len(rows), _LEAST_COPIES, 4 * by_chance**0.5)
-        and n_found >= least_ratio * by_chance
+    free = _free(sheet, names, _one_each(pattern, rows))
+    sides = rows[~is_case[rows]], rows[is_case[rows]]
+    times = _times_pasted(pattern[rows])
+    both = [_repeats(sheet, free, pattern, is_flat, side, times) for side in sides]
+    n_copies, grouped, copied = _verdict(both)
+    if items and n_found >= (least := max(_LEAST_SHARE * len(rows), 2 * n_copies, _LEAST_COPIES)):
+        n_tied = _n_tied(sheet, answers, [name for name in background if name in free], rows)
+        if n_tied >= least:
+            n_copies, grouped, copied = n_tied, True, None
+            both = [_Repeats(np.ones_like(side)) for side in sides]
+
+    numbers = [sheet.cells(name) for name in free if sheet.is_numeric(name)]
+    people = [_one_each(pattern, _one_each(person, side[~is_flat[side]])) for side in sides]
+    made_up = _made_up_side(numbers, people, copied)
+    resampled = copied if made_up is None else made_up
+    copies = Copies(
+        n_found,
+        max(n_found - n_copies, 0.0),
+        grouped,
+        resampled_cases=None if resampled is None else bool(resampled),
+        untraced=made_up is not None,
     )
-    return Copies(n_found, by_chance, bool(grouped)), _join(person, pattern) if grouped else person
+    if not grouped:
+        return copies, person
+    original = -1 - np.arange(len(pattern))
+    for side in (0, 1) if copied is None else (copied,):
+        original[sides[side]] = _originals(pattern[sides[side]], both[side].n_originals)
+    return copies, _join(person, original)
 
 
-def _combine(start: Hashes, columns: Iterable[Hashes]) -> Hashes:
-    for column in columns:
-        start = start * _MIXER + column
-    return start
+def _keys(sheet: Sheet, names: Sequence[str]) -> Hashes:
+    keys = np.zeros(len(sheet.frame), np.uint64)
+    for name in names:
+        keys = keys * _MIXER + cell_hashes(sheet, name)
+    return keys
 
 
 def _n_repeats(keys: Hashes | Ints) -> int:
     return len(keys) - len(pd.unique(keys))
 
 
-def _by_chance(
-    sheet: Sheet, items: Sequence[str], covariates: Sequence[str], is_case: Bools, rows: Ints
-) -> tuple[float, float]:
-    """Give the repeats in shuffled tables, and how many times that number a real excess is.
+def _one_each(keys: Ints, rows: Ints) -> Ints:
+    return rows[~pd.Index(keys[rows]).duplicated()]
 
-    Where there are only answers, they are shuffled among people with the same outcome, sum and
-    blanks. That loses some of their natural likeness, so the excess must be far larger to count.
+
+def _empty_and_flat(sheet: Sheet, names: Sequence[str]) -> tuple[Bools, Bools]:
+    """Mark the rows that are blank, and those with one number all along. Anyone may give these."""
+    lowest, highest = np.full((2, len(sheet.frame)), np.nan)
+    has_text = np.zeros(len(sheet.frame), bool)
+    for name in names:
+        if sheet.is_numeric(name):
+            np.fmin(lowest, sheet.cells(name), out=lowest)
+            np.fmax(highest, sheet.cells(name), out=highest)
+        else:
+            has_text |= ~sheet.is_blank(name)
+    return np.isnan(lowest) & ~has_text, (lowest == highest) & ~has_text
+
+
+def _free(sheet: Sheet, names: Sequence[str], rows: Ints) -> list[str]:
+    """Choose the columns to judge by: enough of them, and none that follows from the others."""
+    if not (names and len(rows)):
+        return []
+    names = [names[place] for place in some_rows(len(names), _MOST_COLUMNS)]
+    rows = rows[some_rows(len(rows), 500)]
+    cells = [
+        sheet.cells(name)[rows]
+        if sheet.is_numeric(name)
+        else sheet.levels(name).by_row(np.arange(len(sheet.levels(name)), dtype=float), rows)
+        for name in names
+    ]
+    return [names[place] for place in free_columns(np.column_stack(cells))]
+
+
+def _repeats(
+    sheet: Sheet, free: Sequence[str], pattern: Ints, is_flat: Bools, rows: Ints, times: int
+) -> _Repeats:
+    """Estimate the copies among these rows from the patterns that nobody should share."""
+    own = pd.factorize(pattern[rows])[0]
+    counts = np.bincount(own)
+    if (times := max(times, _times_pasted(own))) > 1:
+        return _Repeats((counts // times).clip(1)[own], 1 - 1 / times, len(counts))
+    if not free or len(rows) - len(counts) <= _LEAST_TESTED_SHARE * len(rows):
+        return _Repeats(counts[own])
+    around = neighbourhoods([sheet.levels(name).codes[rows] for name in free])
+    is_judged = around.is_lone & (np.bincount(around.pattern, is_flat[rows]) == 0)
+    if is_judged.sum() < 3:
+        return _Repeats(counts[own])
+    extra = around.counts[is_judged] - 1
+    # One pattern can tower as a form's default, and two with neighbours as the ends of a scale.
+    third, second = np.sort(extra)[-3:-1]
+    extra = np.minimum(extra, np.where(around.n_near[is_judged] > 0, third, second))
+    # A pattern that was seen at a low rate recurs about half as often as that rate.
+    n_expected = float(around.rate[is_judged].sum()) / 2
+    n_each = 1 + max(extra.sum() - n_expected, 0) / len(extra)
+    # A common pattern stands for several people, but for no more than its neighbours make likely.
+    most = np.where(is_flat[rows], np.inf, 1 + around.rate[around.pattern] / n_each)
+    n_originals = np.minimum(counts[own] / n_each, most).round().clip(1).astype(np.int64)
+    return _Repeats(
+        n_originals, float(1 - 1 / n_each), int((extra > 0).sum() + (extra > 2).sum()), n_expected
+    )
+
+
+def _are_too_many(*repeats: _Repeats) -> bool:
+    """Real people may repeat twice as often as expected, and three standard deviations more."""
+    n_allowed = 2 * sum(each.n_expected for each in repeats)
+    return sum(each.n_seen for each in repeats) >= n_allowed + 3 * (n_allowed + 1) ** 0.5
+
+
+def _verdict(both: Sequence[_Repeats]) -> tuple[float, bool, int | None]:
+    """Give the number of copies, whether to group them, and any side that has nearly all."""
+    sizes = [len(each.n_originals) for each in both]
+    shares = [each.share * _are_too_many(each) for each in both]
+    if not (any(shares) or _are_too_many(*both)):
+        return 0.0, False, None
+    n_copies = sum(each.share * size for each, size in zip(both, sizes, strict=True))
+    least = max(_LEAST_SHARE / 2 * sum(sizes), _LEAST_COPIES)
+    # In a file with few copies all over, one side's may reach significance by luck.
+    other = min(each.share for each in both) if max(shares) < 0.5 else min(shares)
+    is_lopsided = all(sizes) and max(shares) >= max(_LEAST_SHARE, _LOPSIDED * other)
+    grouped = max(shares) >= _LEAST_SHARE or n_copies >= least
+    return n_copies, grouped, int(np.argmax(shares)) if is_lopsided else None
+
+
+def _n_tied(sheet: Sheet, answers: Hashes, covariates: Sequence[str], rows: Ints) -> int:
+    """Count the repeats that come of answers going with covariates, if they far exceed the rest.
+
+    A block that was filled in from a few templates has no lone patterns, but shows in this.
     """
-    strata = np.zeros(len(rows), np.int64)
-    if items and covariates:
-        fixed, shuffled, least_ratio = items, covariates, 1.5
-    else:
-        fixed, shuffled, least_ratio = (), (*items, *covariates), _PLAIN_RATIO
-        keys = _combine(is_case.astype(np.uint64), (cell_hashes(sheet, n) for n in shuffled))[rows]
-        answers = sheet.frame[list(filter(sheet.is_numeric, items))].to_numpy(float)
-        strata = _strata(answers[rows], is_case[rows], keys)
-        order = np.argsort(strata)
-        rows, strata = rows[order], strata[order]
-    start = _combine(is_case.astype(np.uint64), (cell_hashes(sheet, n) for n in fixed))[rows]
-    columns = [cell_hashes(sheet, name)[rows] for name in shuffled]
-    if fixed:  # A row's covariates move together, since they go with one another.
-        columns = [_combine(columns[0], columns[1:])]
-    blocks = np.flatnonzero(np.diff(strata)) + 1
-    random = np.random.default_rng(0)
-    repeats = []
-    for _ in range(5 if len(rows) < 20_000 else 1):
-        for column in columns:
-            for block in np.split(column, blocks):
-                random.shuffle(block)
-        repeats.append(_n_repeats(_combine(start, columns)))
-    return float(np.mean(repeats)), least_ratio
+    rows = rows[~_empty_and_flat(sheet, covariates)[0][rows]]
+    answers, details = answers[rows] * _MIXER, _keys(sheet, covariates)[rows]
+    n_found = _n_repeats(answers + details)
+    by_chance = _n_repeats(answers + np.random.default_rng(0).permutation(details))
+    return n_found - by_chance if n_found >= _LOPSIDED * by_chance else 0
 
 
-def _strata(answers: Floats, is_case: Bools, keys: Hashes) -> Ints:
-    """Number the sets of rows with one outcome, one sum and the same items blank."""
+def _made_up_side(
+    numbers: Sequence[Floats], sides: Sequence[Ints], copied: int | None
+) -> int | None:
+    """Give the side whose distinct rows are too close, where the other side's are not.
 
-    def is_alone(strata: Ints) -> Bools:
-        return pd.Series(keys).groupby(strata).transform("nunique").to_numpy() == 1
+    Relatives, and columns that are tied in ways that a surrogate lacks, affect both sides.
+    """
+    if not all(map(len, sides)):
+        return None
+    found = [closeness(numbers, rows) for rows in sides]
+    for side, own in enumerate(found):
+        if own is None:
+            continue
+        other = found[1 - side] or Closeness(0, 0, 0)
+        error = 2 / np.sqrt(min(own.n_judged, max(other.n_judged, _LEAST_TO_COMPARE)))
+        tail = own.tail - 2 * max(other.tail, 0)
+        if other.n_judged >= _LEAST_TO_COMPARE and tail > _LEAST_TAIL + error:
+            return side
+        # Real clumps can shift all the rows a little, so that counts only with a second sign.
+        if own.shift - max(other.shift, 0) > error and (
+            side == copied or _is_off_grid(numbers, sides[side], sides[1 - side])
+        ):
+            return side
+    return None
 
-    blanks = pd.factorize(_combine(np.zeros(len(keys), np.uint64), np.isnan(answers).T))[0]
-    level = 2 * np.nansum(answers, axis=1) + is_case
-    is_inner = (level > level.min() + 1) & (level < level.max() - 1)
-    strata = pd.factorize(level)[0] * (blanks.max() + 1) + blanks
-    # Copies that have a set to themselves could not be shuffled apart, so such sets are pooled.
-    for pool in (-2 - blanks, -1):
-        strata = np.where(is_alone(strata) & is_inner, pool, strata)
-    return strata
+
+def _is_off_grid(numbers: Sequence[Floats], rows: Ints, others: Ints) -> bool:
+    """Tell whether many rows have fractions of their own where the others have whole numbers.
+
+    Imputed and prorated answers are fractions too, but the same ones recur.
+    """
+    rows, others = (each[some_rows(len(each), 2000)] for each in (rows, others))
+    n_odd = np.zeros(len(rows))
+    for column in numbers:
+        if not np.any(column[others] % 1 > 0):
+            n_odd += (column[rows] % 1 > 0) & ~pd.Index(column[rows]).duplicated(keep=False)
+    return bool(np.mean(n_odd >= 2) >= _LEAST_SHARE)
 
 
 def _times_pasted(pattern: Ints) -> int:
     """Give k if nearly every pattern occurs a multiple of k times, as natural repeats never do."""
-    counts = np.bincount(pattern)
+    counts = np.bincount(pd.factorize(pattern)[0])
     if len(counts) < _LEAST_PATTERNS_FOR_PASTING:
         return 1
     return max((k for k in range(2, 11) if np.mean(counts % k == 0) >= 0.95), default=1)
 
 
-def _original_rows(pattern: Ints, times: int) -> Ints:
-    """Match each row with its pasted copies only, and not with all that look like it."""
-    n_originals = np.maximum(np.bincount(pattern) // times, 1)[pattern]
+def _originals(pattern: Ints, n_originals: Ints) -> Ints:
+    """Deal out the rows of each pattern among the people whom it stands for."""
     turn = pd.Series(pattern).groupby(pattern).cumcount().to_numpy() % n_originals
-    return pd.factorize(pattern * (turn.max() + 1) + turn)[0]
+    return pattern + (turn << 32)
 
 
 def _join(person: Ints, pattern: Ints) -> Ints:

@@ -100,12 +100,25 @@ class TotalCheck:
 
 @dataclass(frozen=True)
 class Copies:
-    """Rows that repeat an earlier row, against the number that chance would give."""
+    """Rows that repeat an earlier row or were made up from others.
+
+    Attributes
+    ----------
+    n_found, n_by_chance
+        The rows that repeat another person's, and how many of them chance can explain.
+    grouped
+        There are so many copies that they stay on one side of every split.
+    resampled_cases
+        True if just the cases were resampled, False if just the others were, and otherwise None.
+    untraced
+        That side has made-up rows that are no exact copies, so grouping cannot stop the leak.
+    """
 
     n_found: int
     n_by_chance: float
     grouped: bool
-    """Whether there are so many that copies stay on one side of every split."""
+    resampled_cases: bool | None = None
+    untraced: bool = False
 
 
 @dataclass(frozen=True)
