@@ -5,13 +5,14 @@ from sklearn.metrics import roc_auc_score
 
 import asdscreen
 
-QUICK = {"models": "adaboost,rf", "repeats": 1, "folds": 5}
+QUICK = {"models": "adaboost,rf,svm", "repeats": 1, "folds": 5}
 
 
 def answers(seed, n_people, n_items=20, lead=0.0):
     random = np.random.default_rng(seed)
     is_case = random.random(n_people) < 0.45
-    cells = random.binomial(4, 0.3 + lead * is_case[:, None], (n_people, n_items)).astype(float)
+    chance = random.uniform(0.1, 0.5, n_people) + lead * is_case
+    cells = random.binomial(4, chance[:, None], (n_people, n_items)).astype(float)
     frame = pd.DataFrame(cells, columns=[f"Q{item}" for item in range(1, n_items + 1)])
     return frame, is_case, random
 

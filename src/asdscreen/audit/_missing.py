@@ -59,7 +59,7 @@ def _informative(cohort: Cohort) -> Iterator[Finding]:
     done = (
         "As in WEKA, models see the blanks and can learn from them."
         if cohort.as_in_weka
-        else "Any blanks of the people studied were filled at random, so that no model can."
+        else "Here each group was given the other's blanks too, which makes the figures cautious."
     )
     yield Finding(
         "informative-blanks",

@@ -18,6 +18,6 @@ def row_list(rows: "tuple[int, ...] | pd.Index") -> str:
 def share(count: int, total: int, noun: str = "row", plural: str | None = None) -> str:
     """Give '12 of 300 rows (4%)'."""
     part = count / total
-    digits = 0 if 0.01 <= part <= 0.99 or count == total else 1
-    percent = "under 0.1%" if part < 0.001 else f"{part:.{digits}%}"
+    digits = 0 if 0.01 <= part <= 0.99 or count in (0, total) else 1
+    percent = "under 0.1%" if 0 < part < 0.001 else f"{part:.{digits}%}"
     return f"{count:,} of {counted(total, noun, plural)} ({percent})"

@@ -176,7 +176,7 @@ class Cohort:
     left_out
         Everyone else in the file, by reason.
     informative_blanks
-        Set where blanks go with the outcome. Learners then see them filled at random.
+        Set where blanks go with the outcome. Learners then see as many in both groups.
     notes
         Sentences that say what was taken and why.
     options

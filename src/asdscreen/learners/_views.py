@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Cohort, Floats, Ints
+from asdscreen.core import Bools, Cohort, Floats, Ints
 from asdscreen.learners._encoding import Encoding, filled, medians
 from asdscreen.learners._features import Features
 from asdscreen.learners._learner import View
@@ -32,21 +32,23 @@ class LearningData:
         same = cohort.items == cohort.features and not cohort.as_in_weka
         points = features.values if same else summary[list(cohort.items)].to_numpy(float)
         if cohort.informative_blanks and not cohort.as_in_weka:
-            features = replace(features, values=_filled_at_random(features.values))
-            points = features.values if same else _filled_at_random(points)
+            is_case = cohort.people.is_case
+            features = replace(features, values=_with_gaps_evened(features.values, is_case))
+            points = features.values if same else _with_gaps_evened(points, is_case)
         is_one_each = cohort.n_rows == cohort.n_people
         rows = features if is_one_each else Features.of(cohort.frame[list(cohort.features)])
         return cls(features, points, rows, cohort.person)
 
 
-def _filled_at_random(values: Floats) -> Floats:
-    """Give each gap someone else's value. A median would still show a model where the gaps were."""
-    values, random = values.copy(), np.random.default_rng(0)
-    for column in values.T:
-        is_gap = np.isnan(column)
-        if not is_gap.all():
-            column[is_gap] = random.choice(column[~is_gap], is_gap.sum())
-    return values
+def _with_gaps_evened(values: Floats, is_case: Bools) -> Floats:
+    """Give each person the gaps of someone from the other group too, so that gaps tell nothing.
+
+    No way of filling them would do: a model can tell filled answers from real ones.
+    """
+    random, partner = np.random.default_rng(0), np.empty(len(values), np.int64)
+    for side in (is_case, ~is_case):
+        partner[side] = random.choice(np.flatnonzero(~side), side.sum())
+    return np.where(np.isnan(values)[partner], np.nan, values)
 
 
 @dataclass(frozen=True, eq=False)

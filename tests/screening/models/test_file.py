@@ -35,7 +35,7 @@ def cohort(people):
 @pytest.mark.parametrize("label", ["sum", "cutoff", *CATALOGUE, *PREPARED])
 def test_a_saved_model_scores_as_the_fitted_one(label, people, cohort, fit, tmp_path):
     if label.startswith("ssi"):  # It finds no rule unless some cases lie far out.
-        people = people.assign(weight=people["weight"] + 9 * cohort.is_case)
+        people = people.assign(weight=people["weight"].fillna(11) + 9 * cohort.is_case)
         cohort = asdscreen.read_cohort(people[["weight", cohort.outcome.column]], keep="weight")
     model, learner = fit(cohort, label)
     training = Training.on_everyone(cohort, seed=0)

@@ -56,9 +56,11 @@ def _models(cohort: Cohort, comparison: Comparison) -> Iterator[str]:
     if comparison.failures:
         yield f"{listed(failure.learner.name for failure in comparison.failures)} failed to run."
     if cohort.informative_blanks and not cohort.as_in_weka:
-        yield "Blanks went with the outcome, so each took the value of a person drawn at random."
-    else:
-        yield "Missing values took the training data's median or commonest category."
+        yield (
+            "Blanks went with the outcome, so each person was also given the blanks of someone "
+            "drawn at random from the other group."
+        )
+    yield "Missing values took the training data's median or commonest category."
     if thresholds := threshold_method(comparison):
         yield thresholds
     if coded := [learner.name for learner in learners if learner.view is View.CODED]:
