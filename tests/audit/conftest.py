@@ -25,9 +25,9 @@ class Simulator:
     def answers(self, rng, n, n_items=10, top=1):
         return self._answerer(rng, n_items, top)(rng.normal(size=n))
 
-    def clean(self, rng, n, n_items=10, auc=0.9, kind="case-control", top=1):
+    def clean(self, rng, n, n_items=10, auc=0.9, kind="case-control", top=1, prevalence=None):
         """Give answers whose sum has this AUC in the population, or the nearest possible."""
-        prevalence = rng.uniform(0.2, 0.6)
+        prevalence = prevalence or rng.uniform(0.2, 0.6)
         answer = self._answerer(rng, n_items, top)
         uneven = rng.uniform(0.6, 1.4, n_items)
 
@@ -45,7 +45,7 @@ class Simulator:
         low, high = 0.0, 8.0
         for _ in range(8):
             strength = (low + high) / 2
-            answers, is_case = draw(strength, 2000)
+            answers, is_case = draw(strength, max(2000, int(300 / prevalence)))
             ranks = rankdata(answers.sum(axis=1))[is_case]
             reached = (ranks.mean() - (len(ranks) + 1) / 2) / np.sum(~is_case)
             low, high = (strength, high) if reached < auc else (low, strength)

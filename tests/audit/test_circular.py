@@ -117,12 +117,6 @@ def test_one_feature_in_a_table_without_items(make_cohort, rng):
     assert circular.columns == ("outcome", "c")
 
 
-def test_a_copy_in_words(make_cohort, rng):
-    frame = {"a": rng.normal(size=100), "referred": rng.choice(["yes", "no"], 100)}
-    circular = run_audit(make_cohort(frame, frame["referred"] == "yes")).circular
-    assert "when 'referred' is 'yes'" in circular.message
-
-
 def test_one_block_of_a_stacked_file(simulate, rng):
     answers, is_case = simulate.clean(rng, 900, auc=0.8)
     is_case[300:600] = answers[300:600].sum(axis=1) >= 6

@@ -90,3 +90,27 @@ def test_different_toddlers_do_not_overlap(read, shared):
 def test_the_polish_items_that_run_against_the_key(read):
     findings = {found.code: found for found in run_audit(read("polish-qchat.sav")).findings}
     assert findings["reversed-item"].columns == ("qchat18recode", "qchat22recode")
+
+
+@pytest.mark.parametrize("name", ["Autism-Adolescent-Data.arff", "toddler-2018.csv"])
+def test_an_app_files_total_and_label_alone_are_circular(read, name):
+    whole = read(name)
+    alone = whole.frame[[whole.totals[0].column, whole.outcome.column]]
+    assert run_audit(build_cohort(load_table(alone))).circular
+
+
+@pytest.mark.parametrize("total", ["SRS_RAW_TOTAL", "SCQ_TOTAL"])
+def test_abides_subtype_is_a_stand_in_and_no_rule(shared, total):
+    frame = pd.read_csv(shared / "data" / "abide1.csv", na_values=[-9999]).dropna(subset=total)
+    table = load_table(
+        frame[[total, "DSM_IV_TR", "ADI_R_SOCIAL_TOTAL_A", "ADOS_GOTHAM_TOTAL", "DX_GROUP"]]
+    )
+    cohort = build_cohort(table, Choices(outcome="DX_GROUP", positive=("1",)))
+    assert cohort.features == (total,)
+    assert not run_audit(cohort).is_critical
+
+
+def test_a_real_total_that_separates_perfectly(shared):
+    scq, groups = (pd.read_csv(shared / "data" / f"bang-{part}.csv") for part in ("scq", "groups"))
+    cohort = build_cohort(load_table(scq.merge(groups)[["scq_total", "group"]]))
+    assert set(messages(cohort)) == {"too-good", "small-sample"}

@@ -2,6 +2,15 @@
 
 from asdscreen.audit._finding import Audit, Finding, Severity
 from asdscreen.audit._run import run_audit
+from asdscreen.audit._too_good import flag_good_model
 from asdscreen.audit.overlap import Overlap, find_overlap
 
-__all__ = ["Audit", "Finding", "Overlap", "Severity", "find_overlap", "run_audit"]
+__all__ = [
+    "Audit",
+    "Finding",
+    "Overlap",
+    "Severity",
+    "find_overlap",
+    "flag_good_model",
+    "run_audit",
+]

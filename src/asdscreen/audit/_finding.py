@@ -40,7 +40,10 @@ class Audit:
     @property
     def circular(self) -> Finding | None:
         """The finding that the outcome is a rule on the answers, if it is."""
-        return next((found for found in self.findings if found.code == "circular-outcome"), None)
+        return self.find("circular-outcome")
+
+    def find(self, code: str) -> Finding | None:
+        return next((found for found in self.findings if found.code == code), None)
 
     @property
     def leaks(self) -> tuple[Finding, ...]:

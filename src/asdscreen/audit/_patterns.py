@@ -13,6 +13,7 @@ from asdscreen.core import Bools, Cohort, Floats, Ints, counted
 _MOST_IN_A_BLOCK = 5
 _SHORTEST_BLOCK = 50
 _SURPRISE = 30.0
+_NARROW = 2
 _N_COMMONEST = 10
 _LEAST_ROWS = 10
 _LEAST_SHARE = 0.01
@@ -70,9 +71,21 @@ def _monotonous_block(pattern: Ints, commonest: Ints, sums: Floats, is_case: Boo
             continue
         usual = np.bincount(is_case, is_common, 2) / np.maximum(np.bincount(is_case, None, 2), 1)
         surprise = -np.log(usual[is_case[block].astype(int)]).sum()
-        if surprise > most_surprise:
+        if surprise > most_surprise and not _is_floor(block, is_common, sums):
             found, most_surprise = block, surprise
     return found
+
+
+def _is_floor(block: slice, is_common: Bools, sums: Floats) -> bool:
+    """Tell whether the block has much the same sum, and that alone explains its few patterns.
+
+    A community site, say, can have hardly anyone who endorses more than an item or two.
+    """
+    level = np.unique(sums, return_inverse=True)[1]
+    n_levels, outside = level.max() + 1, np.delete(level, block)
+    n_common = np.bincount(outside, np.delete(is_common, block), n_levels)
+    usual = (n_common + 0.5) / (np.bincount(outside, None, n_levels) + 1)
+    return bool(np.ptp(sums[block]) <= _NARROW and -np.log(usual[level[block]]).sum() < _SURPRISE)
 
 
 def _isolated(distinct: Floats, counts: Ints, commonest: Ints, answers: Floats) -> Iterator[int]:

@@ -15,6 +15,7 @@ from asdscreen.audit._patterns import check_patterns
 from asdscreen.audit._recording_confound import check_recording_confound
 from asdscreen.audit._repeated_people import check_repeated_people
 from asdscreen.audit._sample_size import check_sample_size
+from asdscreen.audit._too_good import flag_good_scores
 from asdscreen.audit._totals import check_totals
 from asdscreen.audit._weka import check_weka
 from asdscreen.audit.circular import check_circular
@@ -52,4 +53,5 @@ _NEED_AN_OUTCOME = (
 def run_audit(cohort: Cohort) -> Audit:
     """Check a cohort for whatever would make figures from it misleading."""
     checks = [check for check in _CHECKS if cohort.has_outcome or check not in _NEED_AN_OUTCOME]
-    return Audit(cohort, ()).adding(*(finding for check in checks for finding in check(cohort)))
+    audit = Audit(cohort, ()).adding(*(finding for check in checks for finding in check(cohort)))
+    return flag_good_scores(audit)

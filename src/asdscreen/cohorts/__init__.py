@@ -12,6 +12,7 @@ from asdscreen.cohorts._public import DATASETS, Dataset, find_dataset
 from asdscreen.cohorts._records import with_records_gathered
 from asdscreen.cohorts._sheet import is_missing_code
 from asdscreen.cohorts._simulate import simulate_table
+from asdscreen.cohorts._stand_ins import could_be_score
 from asdscreen.cohorts._verbatim import verbatim_cohort
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "address",
     "build_cohort",
     "cached_path",
+    "could_be_score",
     "fetch",
     "find_dataset",
     "find_items",

@@ -1,7 +1,8 @@
 """Columns that give the outcome away.
 
 A strong honest predictor can look perfect in a small sample. So each test asks for evidence
-that the column beats any honest one, allowing for the number of columns tried.
+that the column beats any honest one, allowing for the number of columns tried. A score is no
+stand-in however well it predicts: the audit asks whether the outcome is a cut-off on it.
 """
 
 from dataclasses import dataclass
@@ -11,19 +12,37 @@ from math import log
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._sheet import Levels, Sheet, some_rows
+from asdscreen.cohorts._sheet import Levels, Sheet, some_rows, vocabulary, words_of
 from asdscreen.core import Bools, Floats, Ints
 
-_MOST_ERROR = 0.03
-_HONEST_ERROR_OF_LEVELS = 0.12
-_HONEST_ERROR_OF_CUT = 0.05
+_MOST_ERROR = 0.05
+_HONEST_ERROR = 0.12
 _LEAST_FOR_A_COPY = 20
-_WIDEST_HONEST_GAP = 10
-"""In standard deviations within the groups."""
 _LEAST_OTHERS = 59
 """None of this many puts a value's share among them below 5%, with 95% confidence."""
 _LEAST_SHARE = 0.1
 _LEAST_RATIO = 8
+_LEAST_VALUES_OF_A_SCORE = 6
+_MOST_WITH_ONE_SCORE = 0.9
+_WIDEST_HONEST_GAP = 10
+"""In standard deviations within the groups."""
+# No content tells these from a screen's total: the ADOS's severity, say, runs from 1 to 10.
+_DIAGNOSTIC = vocabulary("ados adi adir cars css dsm icd dx diagnosis severity subtype")
+_NO_SCREEN = _DIAGNOSTIC | vocabulary("level code age site")
+
+
+def could_be_score(name: str, values: Floats, is_case: Bools) -> bool:
+    """Tell a screen's score, which varies within both groups, from a code for the diagnosis."""
+    known = np.isfinite(values)
+    if words_of(name) & _NO_SCREEN or len(pd.unique(values[known])) < _LEAST_VALUES_OF_A_SCORE:
+        return False
+    unit = np.abs(values[known]).max()
+    cases, others = (values[known & side] / unit for side in (is_case, ~is_case))
+    for group in (cases, others):
+        if np.bincount(pd.factorize(group)[0]).max(initial=0) >= _MOST_WITH_ONE_SCORE * len(group):
+            return False
+    spread = np.sqrt((cases.var() + others.var()) / 2)
+    return bool(abs(cases.mean() - others.mean()) < _WIDEST_HONEST_GAP * spread)
 
 
 def _surprise(n: float, share: float, expected: float) -> float:
@@ -38,15 +57,13 @@ class StandInTest:
 
     sheet: Sheet
     rows: Ints
-    last_rows: Ints
     is_case: Bools
     n_columns: int
 
     @classmethod
     def of(cls, sheet: Sheet, is_case: Bools, person: Ints, n_columns: int) -> "StandInTest":
         first = np.unique(person, return_index=True)[1]
-        last = len(person) - 1 - np.unique(person[::-1], return_index=True)[1]
-        return cls(sheet, first, last, is_case[first], n_columns)
+        return cls(sheet, first, is_case[first], n_columns)
 
     @cached_property
     def _sizes(self) -> Ints:
@@ -61,34 +78,32 @@ class StandInTest:
         return ", and ".join(filter(None, reasons)) or None
 
     def _by_values(self, name: str) -> str | None:
-        if self.sheet.is_numeric(name) and self.sheet.n_distinct(name, 50) > 40:
-            values = self.sheet.cells(name)
-            return None if self._is_measured(values) else self._by_cut(values[self.rows])
+        is_numeric = self.sheet.is_numeric(name)
+        is_varied = is_numeric and self.sheet.n_distinct(name, 50) > 40
+        if is_varied or (is_numeric and len(self.sheet.levels(name)) > 3):
+            values = self.sheet.cells(name)[self.rows]
+            error, sizes = self._error_of_best_cut(values)
+            if error <= _HONEST_ERROR and could_be_score(name, values, self.is_case):
+                return None
+            if self._beats_honest(error, sizes) or self._is_diagnostic(name, error, sizes):
+                return (
+                    f"one cut on it gives the outcome with a balanced accuracy of {1 - error:.1%}"
+                )
+            if is_varied:
+                return None
         levels = self.sheet.levels(name)
         codes = levels.codes[self.rows]
+        reason = self._by_levels(codes) if levels.is_text or len(levels) <= 10 else None
         if levels.is_text or len(levels) <= 3:
-            reason = self._by_levels(codes) or self._by_lone_level(codes, "one of its values")
-        else:
-            reason = self._by_cut(self.sheet.cells(name)[self.rows])
-            reason = reason or (self._by_levels(codes) if len(levels) <= 10 else None)
-        if reason or len(levels) <= 2:
+            reason = reason or self._by_lone_level(codes, "one of its values")
+        if reason or len(levels) <= 2 or codes.max() < 0:
             return reason
-        # 'Not applicable', or 0, for everyone else is as telling as a blank.
-        is_unusual = (codes >= 0) & (codes != levels.counts.argmax())
-        return self._by_levels(np.where(codes < 0, -1, is_unusual)) or self._by_lone_level(
-            is_unusual - 1, "any but its usual value"
-        )
-
-    def _is_measured(self, values: Floats) -> bool:
-        """A number that changes between a person's rows measures each row, however well."""
-        first, last = values[self.rows], values[self.last_rows]
-        if np.mean(np.abs(first - last) > 0) < 0.5:
-            return False
-        cases, others = (first[(self.is_case == side) & ~np.isnan(first)] for side in (True, False))
-        if not (len(cases) and len(others)):
-            return False
-        spread = np.sqrt((cases.var() + others.var()) / 2)
-        return bool(abs(cases.mean() - others.mean()) < _WIDEST_HONEST_GAP * spread)
+        # 'Not applicable', or 0, for one group is as telling as a blank.
+        for usual in set(self._count(codes, self.is_case)[1:].argmax(axis=0)):
+            is_unusual = (codes >= 0) & (codes != usual)
+            reason = reason or self._by_levels(np.where(codes < 0, -1, is_unusual))
+            reason = reason or self._by_lone_level(is_unusual - 1, "any but its usual value")
+        return reason
 
     def prefix_tells(self, levels: Levels) -> bool:
         """Tell whether the letters that open an identifier go closely with the outcome."""
@@ -109,25 +124,45 @@ class StandInTest:
     def _is_beyond(self, surprise: float, alpha: float, n_tests: int = 1) -> bool:
         return surprise > log(self.n_columns * n_tests / alpha)
 
-    def _is_one_sided(self, counts: Ints, sizes: Ints) -> bool:
+    def _is_one_sided(self, counts: Ints, sizes: Ints, least: float = _LEAST_SHARE) -> bool:
         shares = counts / np.maximum(sizes, 1)
-        if shares.max() < max(_LEAST_SHARE, _LEAST_RATIO * shares.min()) or not sizes.all():
+        if shares.max() < max(least, _LEAST_RATIO * shares.min()) or not sizes.all():
             return False
         overall = counts.sum() / sizes.sum()
         surprise = sum(_surprise(n, share, overall) for n, share in zip(sizes, shares, strict=True))
         return self._is_beyond(surprise, 0.001)
 
-    def _beats_honest(self, error: float, sizes: Ints, honest: float) -> bool:
-        n_if_balanced = 4 / np.sum(1 / sizes)
+    def _beats_honest(self, error: float, sizes: Ints) -> bool:
         return error <= _MOST_ERROR and self._is_beyond(
-            _surprise(n_if_balanced, error, honest), 0.05
+            _surprise(4 / np.sum(1 / sizes), error, _HONEST_ERROR), 0.05
         )
+
+    def _is_diagnostic(self, name: str, error: float, sizes: Ints) -> bool:
+        """A part of the assessment need only do as well as a good screen, beyond chance."""
+        return (
+            error <= _HONEST_ERROR
+            and bool(words_of(name) & _DIAGNOSTIC)
+            and self._is_beyond(_surprise(4 / np.sum(1 / sizes), error, 0.5), 0.05)
+        )
+
+    def _is_for_one_group(self, filled: Ints) -> bool:
+        """Use Fisher's exact test. Such a column cannot compare the groups, so little is lost."""
+        if np.count_nonzero(filled) != 1:
+            return False
+        earlier = np.arange(filled.max())
+        chances = (self._sizes[filled.argmax()] - earlier) / (self._sizes.sum() - earlier)
+        return self._is_beyond(-np.log(chances).sum(), 0.05)
 
     def _by_blanks(self, is_blank: Bools) -> str | None:
         if not is_blank.any():
             return None
         blank = np.bincount(self.is_case[is_blank], minlength=2)
-        if any(self._is_one_sided(side, self._sizes) for side in (blank, self._sizes - blank)):
+        filled = self._sizes - blank
+        if (
+            self._is_for_one_group(filled)
+            or self._is_one_sided(filled, self._sizes, least=0)
+            or self._is_one_sided(blank, self._sizes)
+        ):
             return (
                 f"its blanks give the outcome away ({blank[1]:,} of {self._sizes[1]:,} cases "
                 f"and {blank[0]:,} of {self._sizes[0]:,} others are blank)"
@@ -143,7 +178,7 @@ class StandInTest:
         # Each further value could be fitted to one person for nothing.
         error = (table / sizes).min(axis=1).sum() / 2 + max(len(table) - 2, 0) / sizes.sum() / 2
         is_copy = error == 0 and sizes.sum() >= _LEAST_FOR_A_COPY and sizes.min() >= 5
-        if is_copy or self._beats_honest(error, sizes, _HONEST_ERROR_OF_LEVELS):
+        if is_copy or self._beats_honest(error, sizes):
             right = table.max(axis=1).sum()
             return f"its value gives the outcome of {right:,} of {sizes.sum():,} people"
         return None
@@ -158,17 +193,15 @@ class StandInTest:
             return f"all {n_lone:,} people with {which} are cases"
         return None
 
-    def _by_cut(self, values: Floats) -> str | None:
+    def _error_of_best_cut(self, values: Floats) -> tuple[float, Ints]:
+        """Give the balanced error, and how many others and cases have a value."""
         rows = np.flatnonzero(~np.isnan(values))
         rows = rows[some_rows(len(rows), 20_000)]
         rows = rows[np.argsort(values[rows])]
         is_case = self.is_case[rows]
         sizes = np.bincount(is_case, minlength=2)
         if not sizes.all():
-            return None
+            return 0.5, sizes
         youden = np.cumsum(np.where(is_case, 1 / sizes[1], -1 / sizes[0]))
         best = np.abs(youden[:-1][np.diff(values[rows]) > 0]).max(initial=0)
-        error = max((1 - best) / 2, 0)
-        if self._beats_honest(error, sizes, _HONEST_ERROR_OF_CUT):
-            return f"one cut on it gives the outcome with a balanced accuracy of {1 - error:.1%}"
-        return None
+        return max((1 - best) / 2, 0), sizes

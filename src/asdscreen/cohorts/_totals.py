@@ -16,6 +16,7 @@ _TOTAL = vocabulary("total tot sum score scores result resultado totalscore sums
 _QUALIFIERS = vocabulary("raw test screening screen final overall item items of the questionnaire")
 _FAMILY_WORDS = vocabulary("aq q chat qchat adult adolescent child")
 _LEAST_ROWS = 8
+_LEAST_MATCHING = 0.25
 _SUBSCALE = "it is a subscale or another score made from the items"
 
 Relation = Callable[[Floats, Floats], Bools | None]
@@ -60,7 +61,8 @@ def find_totals(sheet: Sheet, candidates: Sequence[str], answers: Answers) -> di
         is_named = not is_text and _is_named_as_total(name, answers)
         if is_named and (found is None or (found[0] == _SUBSCALE and "total" in words_of(name))):
             obeys = max((values[rows] == total[rows] for total in sums.values()), key=np.sum)
-            found = "it is named as the items' total", obeys
+            is_other = _is_of_another_form(name, values[rows], obeys, answers)
+            found = found if is_other else ("it is named as the items' total", obeys)
         if found:
             reason, obeys = found
             if not obeys.all():
@@ -95,10 +97,22 @@ def _relations(
 def _is_named_as_total(name: str, answers: Answers) -> bool:
     """Accept 'result' or 'AQ_total', but not a score that names something else."""
     words, family = words_of(name), family_named(name)
-    own = family_named(answers.instrument.id if answers.instrument else answers.stem)
+    own = _own_family(answers)
     is_own = bool(family & own) or (not own and has_plain_stem(answers.stem))
     allowed = _TOTAL | _QUALIFIERS | words_of(answers.stem) | (_FAMILY_WORDS if is_own else set())
     return words <= allowed and bool(words & _TOTAL or (family and is_own))
+
+
+def _is_of_another_form(name: str, values: Floats, obeys: Bools, answers: Answers) -> bool:
+    """A name such as 'AQ' fits forms of several lengths, and any file may hold the AQ's total."""
+    if not family_named(name) or not len(values) or obeys.mean() >= _LEAST_MATCHING:
+        return False
+    most = answers.points.max().max() * answers.points.shape[1]
+    return not _own_family(answers) or bool(np.median(values) > most)
+
+
+def _own_family(answers: Answers) -> set[str]:
+    return family_named(answers.instrument.id if answers.instrument else answers.stem)
 
 
 def _mostly(obeys: Bools, values: Floats, share: float) -> Bools | None:

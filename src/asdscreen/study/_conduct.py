@@ -9,7 +9,7 @@ from dataclasses import replace
 from enum import Flag, auto
 from importlib.metadata import version
 
-from asdscreen.audit import run_audit
+from asdscreen.audit import flag_good_model, run_audit
 from asdscreen.core import Cohort, InputError, Progress, no_progress
 from asdscreen.study._description import describe
 from asdscreen.study._experiment import check_baseline, tabulate
@@ -109,6 +109,7 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
         study = replace(study, experiment=tabulate({cohort.source.name: comparison}, plan.baseline))
     return replace(
         study,
+        audit=flag_good_model(study.audit, comparison),
         comparison=comparison,
         tree=print_tree(cohort, comparison, plan.seed),
         scorecard=print_scorecard(cohort, comparison, plan.seed),

@@ -1,16 +1,18 @@
 """Scores whose weights are fitted to the outcome, and so are judged on held-out people."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from asdscreen.audit._rows import dichotomised, rare_categories, sampled
+from asdscreen.audit._rows import best_cuts, dichotomised, rare_categories, sampled
 from asdscreen.audit.circular._rule import Rule
 from asdscreen.audit.circular._scores import Score, answer_scale
 from asdscreen.audit.circular._step import MOST_CHANGED, Step, weigh_step
 from asdscreen.audit.circular._weights import fit_weights, held_out_votes, training_error
+from asdscreen.cohorts import could_be_score
 from asdscreen.core import Bools, Cohort, Floats, Ints, listed
 
 _MOST_PEOPLE = 3_000
@@ -19,6 +21,8 @@ _LEAST_A_SIDE = 8
 _ENOUGH_PEOPLE = 200
 _MOST_PARTS_FITTED = 3
 _WORTH_PURSUING = 3.0
+_LEAST_ANSWERS = 5
+_MOST_ERROR_OF_A_CODE = 0.15
 _TOO_LARGE = 1e100
 """Nobody adds up such numbers, and their squares would overflow."""
 
@@ -67,7 +71,7 @@ def _judged(answers: Floats, is_case: Bools, doubt: float) -> tuple[Floats, Step
     margins, votes = held_out_votes(answers, is_case)
     doubt += _charge_for_luck(weights, as_fitted)
     held_out = weigh_step(margins, is_case, doubt=doubt, votes=votes)
-    return (weights, replace(held_out, cut=as_fitted.cut)) if held_out else None
+    return (weights, replace(held_out, cut=as_fitted.cut, dip=as_fitted.dip)) if held_out else None
 
 
 def _charge_for_luck(weights: Floats, as_fitted: Step) -> float:
@@ -105,10 +109,32 @@ def _weighable(cohort: Cohort) -> tuple[tuple[str, ...], Floats]:
         elif len(column.cat.categories) == 2:
             columns[name] = np.where(column.isna(), np.nan, column.cat.codes)
         if len(columns) > _MOST_COLUMNS:
-            break
-    if not 2 <= len(columns) <= _MOST_COLUMNS:
+            return (), np.empty(0)
+    names = list(columns) if cohort.items else list(_without_codes(cohort, columns))
+    if len(names) < 2:
         return (), np.empty(0)
-    return tuple(columns), np.column_stack([*columns.values()])
+    return tuple(names), np.column_stack([columns[name] for name in names])
+
+
+def _without_codes(cohort: Cohort, columns: dict[str, Floats]) -> Iterator[str]:
+    """Leave out a subtype or service that nearly gives the outcome, as it makes a step of any sum.
+
+    A strong answer differs in having others on its scale.
+    """
+    rows = sampled(np.arange(cohort.n_rows), _MOST_PEOPLE)
+    known = {name: rows[np.isfinite(values[rows])] for name, values in columns.items()}
+    scales = {name: np.unique(columns[name][some]).tobytes() for name, some in known.items()}
+    n_on_scale = Counter(scales.values())
+    for name, some in known.items():
+        values, is_case = columns[name][some], cohort.is_case[some]
+        if (
+            n_on_scale[scales[name]] >= _LEAST_ANSWERS
+            or not 0 < is_case.sum() < len(is_case)
+            or best_cuts(np.stack([values, -values]), is_case)[1].min()
+            > _MOST_ERROR_OF_A_CODE * 4 * len(is_case) * is_case.var()
+            or could_be_score(name, values, is_case)
+        ):
+            yield name
 
 
 def _complete(answers: Floats, is_case: Bools) -> tuple[Floats, Bools]:

@@ -8,10 +8,12 @@ from asdscreen.audit.circular._step import Step
 # Each bar is a log likelihood ratio. docs/audit.md gives the error rates that they lead to.
 _CERTAIN = 4.2
 _SUSPICIOUS = 3.0
-_FLAWLESS_SUM = 2.5
+_FLAWLESS_SUM = 3.5
 _FLAWLESS_AND_CROWDED = 1.0
 _FLAWLESS_AND_PUBLISHED = 0.5
 _LEAST_PAIRS_ACROSS = 4
+_LEAST_SHARE_A_SIDE = 0.025
+_MOST_FOR_A_DIP = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,25 +25,36 @@ class Rule:
 
     @property
     def is_certain(self) -> bool:
-        """Small cohorts are often separable by luck, so they must show more."""
-        return self.step.evidence >= _CERTAIN + max(90 - self.step.n_people, 0) / 25
+        return self.step.evidence >= _CERTAIN + self._for_dip + 1.5 * self._for_luck
 
     @property
     def is_convincing(self) -> bool:
         """A sum with no exception needs less, as real assessments almost always have some."""
-        for_luck = max(100 - self.step.n_people, 0) / 45
         return self.is_certain or (
-            self._is_flawless_sum and self.step.evidence >= self._bar_if_flawless + for_luck
+            self._is_flawless_sum and self.step.evidence >= self._bar_if_flawless + self._for_luck
         )
 
     @property
     def is_suspicious(self) -> bool:
-        return self._is_flawless_sum or self.step.evidence >= _SUSPICIOUS
+        adds_items = len(self.score.columns) > 1
+        return (self._is_flawless_sum and adds_items) or (
+            self.step.evidence >= _SUSPICIOUS + self._for_dip
+        )
 
     @property
     def misfit(self) -> float:
         """The share of errors, made to prefer a simple rule that covers more people."""
         return (self.step.n_errors + 1 + self.score.doubt) / self.step.n_people
+
+    @property
+    def _for_luck(self) -> float:
+        """A small group is often separable by luck, however large the other one is."""
+        return max(100 - self.step.n_if_balanced, 0) / 45
+
+    @property
+    def _for_dip(self) -> float:
+        """A cut-off falls among people. A thin valley between two humps shows two real groups."""
+        return min(2 * max(self.step.dip - 1, 0), _MOST_FOR_A_DIP)
 
     @property
     def _is_flawless_sum(self) -> bool:
@@ -53,5 +66,7 @@ class Rule:
         # The 2012 sheets say 'more than' the cut-off, so one higher is as much in use.
         if published is not None and step.n_pairs_across and abs(step.cut - published) < 1:
             return _FLAWLESS_AND_PUBLISHED
-        is_crowded = step.n_pairs_across >= _LEAST_PAIRS_ACROSS
-        return _FLAWLESS_AND_CROWDED if is_crowded else _FLAWLESS_SUM
+        many = max(_LEAST_PAIRS_ACROSS, (_LEAST_SHARE_A_SIDE * step.n_people) ** 2)
+        return (
+            _FLAWLESS_AND_CROWDED if step.n_pairs_across >= many else _FLAWLESS_SUM + self._for_dip
+        )

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from asdscreen.audit._keying import item_directions
-from asdscreen.audit._rows import best_cuts, dichotomised, numbers, points, rare_categories, sampled
+from asdscreen.audit._rows import best_cuts, dichotomised, numbers, points, sampled
 from asdscreen.audit.circular._step import MOST_CHANGED
-from asdscreen.core import Bools, Cohort, Exclusion, Floats, Ints, Role, listed, quoted
+from asdscreen.cohorts import could_be_score
+from asdscreen.core import Bools, Cohort, Exclusion, Floats, Ints, quoted
 
 _MOST_CATEGORIES = 12
 _SCREENED_ROWS = 2_000
@@ -22,7 +23,7 @@ class Score:
     Attributes
     ----------
     words
-        The subject of '... is 7 or more', or the whole condition when `is_condition`.
+        The subject of '... is 7 or more'.
     is_sum
         It is a questionnaire's sum or total, and so what a rule would most likely cut.
     negated
@@ -37,12 +38,9 @@ class Score:
     published_cutoff: int | None = None
     is_sum: bool = False
     negated: bool = False
-    is_condition: bool = False
     doubt: float = 0.0
 
     def condition(self, cut: float) -> str:
-        if self.is_condition:
-            return self.words
         least = float(self.values[self.values > cut].min())
         return f"{self.words} is " + (
             f"{0 - least:g} or less" if self.negated else f"{least:g} or more"
@@ -60,8 +58,9 @@ def sums_and_totals(cohort: Cohort) -> Iterator[Score]:
     for column in cohort.columns:
         if column.exclusion is Exclusion.TOTAL and cohort.frame[column.name].dtype == float:
             values = cohort.frame[column.name].to_numpy()
-            total = Score(values, (column.name,), f"the total '{column.name}'", is_sum=True)
-            yield _towards_cases(total, cohort.is_case)
+            if could_be_score(column.name, values, cohort.is_case):
+                total = Score(values, (column.name,), f"the total '{column.name}'", is_sum=True)
+                yield _towards_cases(total, cohort.is_case)
 
 
 def recoded_sums(cohort: Cohort) -> Iterator[Score]:
@@ -115,55 +114,24 @@ def _towards_cases(score: Score, is_case: Bools) -> Score:
 
 
 def single_columns(cohort: Cohort, judged: Ints) -> Iterator[Score]:
-    """Give each column that could be a feature and, alone, comes near to giving the outcome."""
-    names = [
-        column.name
-        for column in cohort.columns
-        if column.name in cohort.features
-        or column.role in (Role.ITEM, Role.COVARIATE)
-        or (column.exclusion is Exclusion.OUTCOME_PROXY and _is_only_score(cohort, column.name))
-    ]
+    """Give each item, and each covariate like a score, that alone comes near to the outcome."""
+    items = set(cohort.items)
+    names = [*cohort.items, *cohort.covariates]
     doubt = float(np.log(max(len(names), 1))) / 2
     screened = sampled(judged, _SCREENED_ROWS)
     for name in names:
-        if cohort.frame[name].dtype == float:
-            yield from _number_column(cohort, name, screened, doubt)
-        else:
-            yield from _category_column(cohort, name, doubt)
-
-
-def _is_only_score(cohort: Cohort, name: str) -> bool:
-    """Without items, a stand-in may be the score that was cut. A mere copy is no rule."""
-    column = cohort.frame[name]
-    return not cohort.items and column.dtype == float and column.nunique() > 3
-
-
-def _number_column(cohort: Cohort, name: str, screened: Ints, doubt: float) -> Iterator[Score]:
-    values = cohort.frame[name].to_numpy()
-    known = screened[np.isfinite(values[screened])]
-    if len(known) < max(len(screened) / 2, 2):
-        return
-    errors = best_cuts(np.stack([values[known], -values[known]]), cohort.is_case[known])[1]
-    if errors.min() <= MOST_CHANGED * len(known):
-        negated = bool(errors.argmin())
-        signed = -values if negated else values
-        yield Score(signed, (name,), f"'{name}'", negated=negated, doubt=doubt)
-
-
-def _category_column(cohort: Cohort, name: str, doubt: float) -> Iterator[Score]:
-    categories = cohort.frame[name].cat.categories
-    codes = cohort.frame[name].cat.codes.to_numpy()
-    known = codes >= 0
-    if not 2 <= len(categories) <= _MOST_CATEGORIES or known.mean() < 0.5:
-        return
-    lead = np.bincount(codes[known], np.where(cohort.is_case[known], 1, -1), len(categories))
-    rare = categories[lead > 0].intersection(rare_categories(cohort, name))
-    named = [f"'{category}'" for category in categories[lead > 0].difference(rare, sort=False)]
-    named += ["a category that few people have"] * (len(rare) > 0)
-    yield Score(
-        np.where(known, lead[codes] > 0, np.nan),
-        (name,),
-        f"'{name}' is {listed(named, last='or')}",
-        is_condition=True,
-        doubt=doubt + (len(categories) - 2) * float(np.log(2)),
-    )
+        column = cohort.frame[name]
+        if column.dtype != float:
+            continue
+        values = column.to_numpy()
+        known = screened[np.isfinite(values[screened])]
+        if len(known) < max(len(screened) / 2, 2):
+            continue
+        seen, is_case = values[known], cohort.is_case[known]
+        errors = best_cuts(np.stack([seen, -seen]), is_case)[1]
+        if errors.min() > MOST_CHANGED * len(known):
+            continue
+        if name in items or could_be_score(name, seen, is_case):
+            negated, is_total = bool(errors.argmin()), name not in items
+            signed = -values if negated else values
+            yield Score(signed, (name,), f"'{name}'", is_sum=is_total, negated=negated, doubt=doubt)

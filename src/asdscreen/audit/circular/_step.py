@@ -22,7 +22,10 @@ _CHARGE_FOR_EXCEPTIONAL = 5.0
 _CHARGE_FOR_SLIPS = 2.0
 _TWO_VALUED_ACCURACIES = np.array([0.92, 0.96])
 _SHARE_OF_DISCRIMINANT_SLOPE = 0.75
+_LEAST_A_SIDE = 5
 _LEAST_AGREEMENT_A_SIDE = 0.7
+_NEAR = 0.25
+"""As a share of the median distance from the cut."""
 _FARTHEST = 1e6
 """In typical distances from the cut. Squares of wilder values would overflow."""
 
@@ -33,10 +36,14 @@ class Step:
 
     cut: float
     n_people: int
+    n_if_balanced: float
+    """The size of a cohort with equal groups that would say as much."""
     n_errors: int
     evidence: float
     n_pairs_across: int
     """The pairs of people who are one point apart, with the cut between them."""
+    dip: float
+    """The log likelihood ratio for there being fewer people beside the cut than further off."""
 
 
 def expit(logit: Floats) -> Floats:
@@ -59,13 +66,21 @@ def weigh_step(
     above = score > cut
     wrong = above != is_case
     if wrong.mean() > (MOST_CHANGED if votes is None else _MOST_HELD_OUT_ERRORS) or any(
-        side.sum() < 2 or wrong[side].mean() > 1 - _LEAST_AGREEMENT_A_SIDE
+        side.sum() < _LEAST_A_SIDE or wrong[side].mean() > 1 - _LEAST_AGREEMENT_A_SIDE
         for side in (above, ~above)
     ):
         return None
-    n_pairs_across = int(np.sum(score == cut - 0.5) * np.sum(score == cut + 0.5))
-    evidence = _evidence(_in_typical_distances(score - cut), is_case, votes)
-    return Step(cut, len(score), int(wrong.sum()), evidence - doubt, n_pairs_across)
+    margin = _in_typical_distances(score - cut)
+    levels = _Levels.around(margin, is_case)
+    return Step(
+        cut=cut,
+        n_people=len(score),
+        n_if_balanced=4 * len(score) * float(is_case.var()),
+        n_errors=int(wrong.sum()),
+        evidence=_evidence(levels, margin, is_case, votes) - doubt,
+        n_pairs_across=int(np.sum(score == cut - 0.5) * np.sum(score == cut + 0.5)),
+        dip=levels.dip(),
+    )
 
 
 def _in_typical_distances(margin: Floats) -> Floats:
@@ -73,8 +88,7 @@ def _in_typical_distances(margin: Floats) -> Floats:
     return margin.clip(-_FARTHEST * typical, _FARTHEST * typical) / typical
 
 
-def _evidence(margin: Floats, is_case: Bools, votes: Floats | None) -> float:
-    levels = _Levels.around(margin, is_case)
+def _evidence(levels: "_Levels", margin: Floats, is_case: Bools, votes: Floats | None) -> float:
     slips = float(np.mean((margin > 0) != is_case))
     as_step = levels.log_likelihood((levels.margin > 0).astype(float), slips)
     excellent, exceptional = _steepest_real_slopes(levels, margin)
@@ -125,6 +139,18 @@ class _Levels:
     def best_curve(self, slopes: Floats, slips: float) -> float:
         shifts = np.linspace(-4, 4, 33)[:, None, None]
         return self.log_likelihood(expit(slopes[:, None] * self.margin + shifts), slips)
+
+    def dip(self) -> float:
+        """Weigh the number near the cut against what evenly spread scores would put there."""
+        n_near = 0.0
+        for side in (self.margin > 0, np.flatnonzero(self.margin <= 0)[::-1]):
+            distance, people = np.r_[0, np.abs(self.margin[side])], np.r_[0, self.people[side]]
+            nearer = people.cumsum() - people / 2
+            median = np.interp(people.sum() / 2, nearer, distance)
+            n_near += np.interp(_NEAR * median, distance, nearer)
+        seen = np.array([n_near, self.people.sum() - n_near])
+        if_even = self.people.sum() * np.array([_NEAR / 2, 1 - _NEAR / 2])
+        return float(seen @ np.log(seen / if_even)) if n_near < if_even[0] else 0.0
 
     def slope_at(self, auc: float) -> float:
         """Give the logistic slope at which these scores would have this AUC."""

@@ -18,6 +18,8 @@ def alarms(studies: Mapping[str, Study]) -> Iterator[Statement]:
                 yield Statement("Critical finding", f"{name}: {finding.message}", "critical")
             elif finding.code == "differs-from-weka":
                 yield Statement("Unlike WEKA", f"{name}: {finding.message}", "warning")
+            elif finding.code == "too-good":
+                yield Statement("Unusually accurate", f"{name}: {finding.message}", "warning")
 
 
 def tallies(experiment: Experiment) -> Iterator[Statement]:

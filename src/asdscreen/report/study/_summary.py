@@ -31,6 +31,7 @@ def summarise(study: Study) -> tuple[Statement, ...]:
         *_circular(study.audit),
         *(alarm for part in parts for alarm in part.alarms()),
         *_kept(study.audit),
+        *_too_good(study.audit),
         _data(study),
         _outcome(study.audit),
         *([] if study.only_validates else [_excluded(study.cohort)]),
@@ -63,6 +64,11 @@ def _kept(audit: Audit) -> Iterator[Statement]:
         if harms:
             text = harms[0] if len(kept) == 1 else f"{text} {harms[0]}"
         yield Statement("Columns kept", text, "critical" if harms else "warning")
+
+
+def _too_good(audit: Audit) -> Iterator[Statement]:
+    if found := audit.find("too-good"):
+        yield Statement("Unusually accurate", found.message, "warning")
 
 
 def _data(study: Study) -> Statement:
@@ -99,7 +105,7 @@ def _outcome(audit: Audit) -> Statement:
     text += f"given as '{outcome.source}'." if outcome.source else "not stated (--outcome-source)."
     if audit.circular:
         return Statement("The outcome", text)
-    if near := next((found for found in audit.findings if found.code == "near-rule"), None):
+    if near := audit.find("near-rule"):
         return Statement("The outcome", f"{text} {near.message}", "warning")
     return Statement(
         "The outcome",
