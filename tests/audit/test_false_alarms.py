@@ -65,6 +65,13 @@ def test_a_strong_total_stays_even_with_nobody_between_the_groups(rng):
         assert [found.code for found in result.findings] == ["too-good"]
 
 
+def test_a_strong_total_on_a_long_scale_is_no_persons_id(rng):
+    is_case = np.arange(120) % 2 == 1
+    for _ in range(20):
+        total = (100 + 25 * (rng.normal(size=120) + 4 * is_case)).round()
+        assert audit(is_case, total=total).cohort.n_people == 120
+
+
 @pytest.mark.parametrize("with_items", [True, False])
 @pytest.mark.parametrize("digits", [0, 3])
 def test_a_cutoff_among_many_people_on_a_total_is_circular(simulate, rng, digits, with_items):

@@ -113,9 +113,11 @@ def _acts_as_person(sheet: Sheet, name: str, is_case: Bools) -> bool:
         return bool(is_code or len(levels) >= 3 * _LEAST_PEOPLE or "name" in words_of(name))
     # A score can fix the outcome too, but then by a cut, and its values are not equally common.
     by_value = is_case[np.unique(levels.codes, return_index=True)[1][-len(levels) :]]
-    n_turns = np.count_nonzero(np.diff(by_value[np.argsort(levels.numbers)]))
+    ranked = by_value[np.argsort(levels.numbers)]
+    youden = np.abs(ranked.cumsum() / ranked.sum() - (~ranked).cumsum() / (~ranked).sum()).max()
+    has_no_cut = np.count_nonzero(np.diff(ranked)) > 4 and youden < 0.75
     is_even = np.bincount(levels.counts)[2:].max() >= 0.8 * len(levels)
-    return bool(is_even or n_turns > 4 or words_of(name) & set(_NUMBER.split("|")))
+    return bool(is_even or has_no_cut or words_of(name) & set(_NUMBER.split("|")))
 
 
 def number_people(levels: Levels) -> Ints:
