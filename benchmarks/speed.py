@@ -73,7 +73,7 @@ class Benchmarks:
     def scale(self) -> None:
         for n_rows in (100_000, 1_000_000):
             path = self.simulated(n_rows, "demo")
-            study = [*ASDSCREEN, "study", path, "--jobs", "2", "--out", self.scratch / "study"]
+            study = [*ASDSCREEN, "study", path, "--jobs", "2", "--out", self.scratch / str(n_rows)]
             row(f"`study` of {n_rows:,} simulated people", None, *in_turn(study))
 
     def script(self, path: Path, repeats: int) -> list:

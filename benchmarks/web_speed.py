@@ -73,7 +73,7 @@ def main(files: list[Path], scratch: Path) -> None:
     print("| --- " * 6 + "|")
     for job, out in ((study, "study"), (score, "scored.csv")):
         for file in files:
-            command = [*ASDSCREEN, job.__name__, file, "--out", scratch / out]
+            command = [*ASDSCREEN, job.__name__, file, "--out", scratch / f"{file.name}-{out}"]
             first, _ = measure(command)  # Compiles, and fills the file cache.
             typed, clicked, waits = zip(
                 *(

@@ -3,11 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from asdscreen.core import OutputError, new_folder_name, staged_folder
+from asdscreen.core import Origin, OutputError, new_folder_name, staged_folder
 
 
-def write(folder, files, inputs=(), error=None):
-    with staged_folder(folder, inputs) as stage:
+STUDY = Origin("study", ("data",))
+
+
+def write(folder, files, origin=STUDY, error=None):
+    with staged_folder(folder, origin) as stage:
         for name, text in files.items():
             (stage / name).parent.mkdir(exist_ok=True)
             (stage / name).write_text(text)
@@ -31,15 +34,38 @@ def test_a_rerun_replaces_earlier_results_and_nothing_else(tmp_path):
     assert contents(out) == {"report": "new", "notes": "mine"}
 
 
-def test_an_unrelated_edited_or_input_file_is_not_replaced(tmp_path):
-    write(tmp_path, {"edited": "ours", "input": "ours"})
-    (tmp_path / "edited").write_text("mine")
-    (tmp_path / "unrelated").write_text("mine")
-    before = contents(tmp_path)
-    for name in before:
+def test_an_unrelated_or_edited_file_is_not_replaced(tmp_path):
+    write(tmp_path, {"edited": "ours"})
+    for name in ("unrelated", "edited"):
+        (tmp_path / name).write_text("mine")
+        before = contents(tmp_path)
         with pytest.raises(OutputError, match=f"already holds '{name}'"):
-            write(tmp_path, {name: "new"}, inputs=[tmp_path / "input"])
+            write(tmp_path, {name: "new"})
         assert contents(tmp_path) == before
+
+
+def test_nothing_is_written_through_a_users_link(tmp_path):
+    for name in ("out", "elsewhere"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "out/tables").symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(OutputError, match="already holds 'tables'"):
+        write(tmp_path / "out", {"tables/a": "new"})
+
+
+def test_a_folder_emptied_of_its_results_takes_any(tmp_path):
+    write(tmp_path, {"report": "old"})
+    (tmp_path / "report").unlink()
+    write(tmp_path, {"report": "new"}, Origin("audit", ("other",)))
+    assert contents(tmp_path) == {"report": "new"}
+
+
+@pytest.mark.parametrize("folder", [".", "new"])
+def test_two_runs_do_not_write_at_once(tmp_path, folder):
+    with staged_folder(tmp_path / folder, STUDY) as stage:
+        (stage / "report").write_text("first")
+        with pytest.raises(OutputError, match="another run is writing"):
+            write(tmp_path / folder, {"report": "second"})
+    assert contents(tmp_path / folder) == {"report": "first"}
 
 
 def test_a_full_disk_or_an_interruption_leaves_what_was_there(tmp_path):
@@ -51,21 +77,6 @@ def test_a_full_disk_or_an_interruption_leaves_what_was_there(tmp_path):
         with pytest.raises(KeyboardInterrupt):
             write(folder, {"report": "new"}, error=KeyboardInterrupt())
         assert contents(tmp_path) == before
-
-
-def test_an_interruption_while_files_are_moved_is_undone(tmp_path, monkeypatch):
-    write(tmp_path, {"a": "old", "b": "old"})
-    rename = Path.rename
-
-    def interrupted(source, target):
-        if source.parent.name == "new" and source.name == "b":
-            raise KeyboardInterrupt
-        return rename(source, target)
-
-    monkeypatch.setattr(Path, "rename", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        write(tmp_path, {"a": "new", "b": "new"})
-    assert contents(tmp_path) == {"a": "old", "b": "old"}
 
 
 def test_a_file_is_not_a_folder(tmp_path):

@@ -1,10 +1,12 @@
+import hashlib
+
 import pytest
 
 from asdscreen.core import OutputError, staged_file
 
 
-def write(path, text, inputs=()):
-    with staged_file(path, inputs) as staged:
+def write(path, text, inputs=(), command=""):
+    with staged_file(path, inputs, command) as staged:
         staged.write_text(text)
 
 
@@ -17,6 +19,20 @@ def test_only_an_untouched_earlier_result_is_replaced(tmp_path):
     with pytest.raises(OutputError, match="not an untouched result"):
         write(path, "third")
     assert path.read_text() == "edited"
+
+
+def test_another_commands_result_is_not_replaced(tmp_path):
+    write(tmp_path / "out.csv", "features", command="cry features")
+    with pytest.raises(OutputError, match="results of 'cry features'"):
+        write(tmp_path / "out.csv", "scores", command="score")
+    assert (tmp_path / "out.csv").read_text() == "features"
+
+
+def test_a_receipt_that_holds_only_a_hash_still_counts(tmp_path):
+    (tmp_path / "out.csv").write_text("first")
+    (tmp_path / ".out.csv.asdscreen").write_text(hashlib.sha256(b"first").hexdigest())
+    write(tmp_path / "out.csv", "second")
+    assert (tmp_path / "out.csv").read_text() == "second"
 
 
 def test_an_input_is_not_replaced_under_another_name(tmp_path):

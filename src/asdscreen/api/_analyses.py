@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, Unpack
 
 from asdscreen.api._options import (
@@ -33,8 +32,10 @@ from asdscreen.api._results import (
 )
 from asdscreen.audit import find_overlap
 from asdscreen.cohorts import OutcomeNeed
-from asdscreen.core import Progress, no_progress
-from asdscreen.study import Part, Study, conduct
+from asdscreen.core import Cohort, Origin, Progress, no_progress
+from asdscreen.report import check_destination, part_names
+from asdscreen.study import Part, Plan, Study, conduct
+from asdscreen.tables import frame_fingerprint
 
 _WHOLE_STUDY = ~Part.SHORT_FORMS
 # Each command's parts, and the options that it takes.
@@ -57,7 +58,7 @@ def audit_cohort(data: Data, **reading: Unpack[Reading]) -> AuditResult:
 
 def audit_cohorts(several: Iterable[Data], **reading: Unpack[Reading]) -> list[AuditResult]:
     """Audit each cohort, and look for people who also occur in an earlier one."""
-    results = [audit_cohort(data, **reading) for data in several]
+    results = [AuditResult.of(study) for study in run_on_each("audit", several, reading)]
     return [_with_overlaps(result, results[:position]) for position, result in enumerate(results)]
 
 
@@ -123,7 +124,7 @@ def compare_models(
     progress
         Called with a stage's name, the steps done and the steps in all.
     """
-    return CompareResult.of(read_and_plan("compare", data, options, weka=weka)(progress))
+    return CompareResult.of(_run("compare", data, options, progress, weka=weka))
 
 
 def run_study(
@@ -149,18 +150,39 @@ def run_demo(*, progress: Progress = no_progress, **options: Unpack[Studying]) -
     return StudyResult.of(_run("demo", simulate_cohort(), options, progress))
 
 
-def _with_overlaps(result: AuditResult, earlier: Iterable[AuditResult]) -> AuditResult:
+def _with_overlaps(result: AuditResult, earlier: Sequence[AuditResult]) -> AuditResult:
     overlaps = (find_overlap(other.cohort, result.cohort) for other in earlier)
     findings = (each.finding or each.doubt for each in overlaps)
-    return replace(result, audit=result.audit.adding(*findings))
+    origin = replace(result.origin, extras=tuple(other.origin.inputs[0] for other in earlier))
+    return replace(result, audit=result.audit.adding(*findings), origin=origin)
 
 
-def read_and_plan(
-    command: str, data: Data, options: Mapping[str, Any], *, weka: bool = False
-) -> Callable[[Progress], Study]:
-    """Read the files and check the options now, and give the work that is left to do."""
+def run_on_each(
+    command: str,
+    several: Iterable[Data],
+    options: Mapping[str, Any],
+    progress: Progress = no_progress,
+    *,
+    weka: bool = False,
+) -> list[Study]:
+    """Read every file first, so that a fault in the last does not wait for the others' models."""
     parts, known = _COMMANDS[command]
     refuse_unknown(options, known.__annotations__)
+    read = [_read_and_plan(command, data, options, weka) for data in several]
+    origins = [_origin(command, cohort, plan) for cohort, plan, _ in read]
+    if len(read) > 1:
+        check_destination(Origin.together(origins), part_names(each.source for each, *_ in read))
+    elif read:
+        check_destination(origins[0])
+    return [
+        replace(conduct(cohort, parts, plan, rerun, progress), origin=origin)
+        for (cohort, plan, rerun), origin in zip(read, origins, strict=True)
+    ]
+
+
+def _read_and_plan(
+    command: str, data: Data, options: Mapping[str, Any], weka: bool
+) -> tuple[Cohort, Plan, str]:
     plan, reading = take_plan(options)
     if weka and options.get("seed") is None:
         plan = replace(plan, seed=1)
@@ -168,10 +190,21 @@ def read_and_plan(
     if options.get("external") is not None:
         plan = replace(plan, external=read_second_file(options["external"], cohort))
     rerun = rerun_command(command, None if command == "demo" else cohort, plan)
-    return partial(conduct, cohort, parts, plan, rerun)
+    return cohort, plan, rerun
+
+
+def _origin(command: str, cohort: Cohort, plan: Plan) -> Origin:
+    data = cohort.source.fingerprint or frame_fingerprint(cohort.frame)
+    external = (str(plan.external.source.fingerprint),) if plan.external else ()
+    return Origin(command, () if command == "demo" else (data,), external)
 
 
 def _run(
-    command: str, data: Data, options: Mapping[str, Any], progress: Progress = no_progress
+    command: str,
+    data: Data,
+    options: Mapping[str, Any],
+    progress: Progress = no_progress,
+    *,
+    weka: bool = False,
 ) -> Study:
-    return read_and_plan(command, data, options)(progress)
+    return run_on_each(command, [data], options, progress, weka=weka)[0]

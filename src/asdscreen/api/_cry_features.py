@@ -71,7 +71,7 @@ def extract_cry_features(
     target = unfinished = None
     if out is not None:
         target = Path(os.path.expanduser(out))  # noqa: PTH111 (Path's raises for '~x.csv')
-        tables.check_table_file(target, inputs)
+        tables.check_table_file(target, inputs, "cry features")
         unfinished = audio.unfinished_folder(target)
     with nullcontext() if scheduler is None else core.connect(scheduler) as cluster:
         found = audio.extract_features(
@@ -84,6 +84,6 @@ def extract_cry_features(
         )
     if target and unfinished:
         if len(found.units):
-            tables.write_table(found.units, target, inputs)
+            tables.write_table(found.units, target, inputs, "cry features")
         audio.forget_finished(unfinished)
     return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ import pandas as pd
 from asdscreen import audio
 from asdscreen.api._reading import File
 from asdscreen.cohorts import Choices
-from asdscreen.core import InputError, Progress, Table, counted, is_cry_feature
+from asdscreen.core import InputError, Progress, Source, Table, counted, is_cry_feature
 from asdscreen.screening.models import (
     ChildResults,
     ItemOptions,
@@ -59,6 +60,7 @@ def external_cries(
     choices: Choices,
     plan: Plan,
     progress: Progress,
+    on_read: Callable[[Source], object],
     encoding: str | None,
     sheet: str | None,
 ) -> External:
@@ -66,7 +68,9 @@ def external_cries(
     from asdscreen.study import cries
 
     notes: tuple[str, ...] = ()
-    if not (table := _features_in(model, source, encoding, sheet)):
+    if table := _features_in(model, source, encoding, sheet):
+        on_read(table.source)
+    else:
         units = cries.read_units(
             source if isinstance(source, pd.DataFrame) else Path(source),
             choices,
@@ -74,6 +78,7 @@ def external_cries(
             settings_of(model),
             encoding=encoding,
             sheet=sheet,
+            on_read=on_read,
             progress=progress,
         )
         table, choices = units.table, units.choices

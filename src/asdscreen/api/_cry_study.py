@@ -15,7 +15,8 @@ from asdscreen.api._reading import File, refuse_unknown, split_names
 from asdscreen.api._rerun import rerun_command
 from asdscreen.api._results import StudyResult
 from asdscreen.cohorts import Choices
-from asdscreen.core import Progress, no_progress
+from asdscreen.core import Origin, Progress, Source, no_progress
+from asdscreen.report import check_destination
 from asdscreen.study import Plan
 
 if TYPE_CHECKING:
@@ -88,6 +89,7 @@ def run_cry_study(
         plan,
         settings,
         resume_folder=Path(resume_folder).expanduser() if resume_folder else None,
+        on_read=lambda source: check_destination(_origin(source)),
         progress=progress,
         **file,
     )
@@ -99,4 +101,8 @@ def run_cry_study(
         progress,
         shown,
     )
-    return CryStudyResult.of(study)
+    return CryStudyResult.of(replace(study, origin=_origin(units.table.source)))
+
+
+def _origin(source: Source) -> Origin:
+    return Origin("cry study", (str(source.fingerprint),))

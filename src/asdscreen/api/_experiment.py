@@ -10,7 +10,7 @@ from typing import Any, Unpack
 import pandas as pd
 from rich.console import Console
 
-from asdscreen.api._analyses import read_and_plan
+from asdscreen.api._analyses import run_on_each
 from asdscreen.api._options import Comparing
 from asdscreen.api._reading import Data
 from asdscreen.api._results import CompareResult
@@ -60,9 +60,8 @@ def compare_files(
     """
     if isinstance(several, str | os.PathLike | pd.DataFrame) or not (files := list(several)):
         raise InputError("compare_files takes a list of files or DataFrames.")
-    # All are read first, so that a fault in the last file does not wait for the others' models.
-    analyses = [read_and_plan("compare", each, options, weka=weka) for each in files]
-    results = [CompareResult.of(analyse(progress)) for analyse in analyses]
+    studies = run_on_each("compare", files, options, progress, weka=weka)
+    results = [CompareResult.of(study) for study in studies]
     names = [result.cohort.source.name for result in results]
     uses = Counter(names)
     by_name = {

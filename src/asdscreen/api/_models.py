@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,17 @@ import pandas as pd
 from asdscreen.api._reading import File, Names, split_names
 from asdscreen.api._rows import OneForm, RowResults, as_file
 from asdscreen.cohorts import Choices
-from asdscreen.core import InputError, OutputError, Progress, no_progress, printable, staged_file
+from asdscreen.core import (
+    InputError,
+    Origin,
+    OutputError,
+    Progress,
+    Source,
+    model_fingerprint,
+    no_progress,
+    printable,
+    staged_file,
+)
 from asdscreen.screening import models
 from asdscreen.tables import load_as_typed, load_table, with_columns
 
@@ -44,6 +54,7 @@ class PredictResult(RowResults):
     results: pd.DataFrame
     units: pd.DataFrame | None
     file_faults: tuple[str, ...] = ()
+    _command = "predict"
 
 
 class ScreeningModel:
@@ -160,6 +171,7 @@ class ScreeningModel:
     ) -> ValidationResult:
         """Test the model on people with known outcomes, beside the instrument's own cut-off."""
         from asdscreen.api._results import ValidationResult
+        from asdscreen.report import check_destination
         from asdscreen.screening.validation import read_external, validate
         from asdscreen.study import Plan, Run, versions
 
@@ -174,10 +186,14 @@ class ScreeningModel:
             coding=coding,
         )
         file = {"encoding": encoding, "sheet": sheet}
+
+        def check(source: Source) -> None:
+            check_destination(self._origin(source))
+
         if self.takes_cries:
             from asdscreen.api._cry_models import external_cries
 
-            external = external_cries(self._model, data, choices, plan, progress, **file)
+            external = external_cries(self._model, data, choices, plan, progress, check, **file)
         else:
             as_trained = {
                 "outcome": card.outcome.column,
@@ -185,6 +201,7 @@ class ScreeningModel:
                 "person": card.person,
             }
             table = load_table(data, **file, no_header=no_header)
+            check(table.source)
             external = read_external(table, self._model.intake, choices, as_trained)
         options = vars(choices) | file | {"no_header": no_header}
         given = {name: value for name, value in options.items() if value}
@@ -193,8 +210,9 @@ class ScreeningModel:
         )
         validation = validate(self._model, external, seed)
         run = Run(command, seed, versions())
+        origin = self._origin(external.table.source)
         return ValidationResult(
-            "Validation", external.audit, run, validation=validation, model_file=self._path
+            "Validation", external.audit, run, validation=validation, origin=origin
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -221,6 +239,9 @@ class ScreeningModel:
         if isinstance(data, list | tuple | np.ndarray) and len(data) == len(self.inputs):
             return {each.name: answer for each, answer in zip(self.inputs, data, strict=True)}
         return data
+
+    def _origin(self, source: Source) -> Origin:
+        return Origin("validate", (model_fingerprint(asdict(self.card)), str(source.fingerprint)))
 
     def _with(self, *paths: Path | None) -> tuple[Path, ...]:
         return tuple(filter(None, (self._path, *paths)))

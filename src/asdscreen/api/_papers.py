@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import shlex
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,8 +14,9 @@ import pandas as pd
 from rich.console import Console
 
 from asdscreen.api._shown import Shown
-from asdscreen.core import InputError, Progress, no_progress
-from asdscreen.report import REPORT
+from asdscreen.cohorts import DATASETS, locate
+from asdscreen.core import InputError, Origin, Progress, file_sha256, no_progress
+from asdscreen.report import REPORT, check_destination
 from asdscreen.study import Plan
 
 if TYPE_CHECKING:
@@ -78,6 +81,7 @@ def reproduce_paper(
     folder = None if data is None else Path(data).expanduser()
     if folder is not None and not folder.is_dir():
         raise InputError(f"'{folder}' is not a folder. --data names the data sets' folder.", "data")
+    check_destination(Origin("reproduce", tuple(r.id for r in recipes), tuple(_at_hand(folder))))
     reproductions = []
     for recipe in recipes:
         # A stand-in for the folder's name, since reports are shared.
@@ -88,6 +92,13 @@ def reproduce_paper(
     if all(each.is_empty and each.problems for each in reproductions):
         raise InputError(f"Nothing could be reproduced. {reproductions[0].problems[0]}", "data")
     return ReproduceResult(tuple(reproductions))
+
+
+def _at_hand(folder: Path | None) -> Iterator[str]:
+    """Give the hash of each public data set that a recipe could read."""
+    for dataset in DATASETS.values():
+        with suppress(InputError, OSError):
+            yield file_sha256(locate(dataset, folder)) if folder else dataset.sha256
 
 
 def _views() -> ModuleType:

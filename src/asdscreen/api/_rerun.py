@@ -4,21 +4,11 @@ import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 
-from asdscreen.core import Cohort
+from asdscreen.core import FUNCTIONS, Cohort
 from asdscreen.study import Plan
 
 # These change no figure.
 _UNRECORDED = ("jobs", "scheduler", "keep_estimators")
-_FUNCTIONS = {
-    "audit": "audit_cohort",
-    "rank": "rank_features",
-    "factors": "analyse_factors",
-    "compare": "compare_models",
-    "study": "run_study",
-    "demo": "run_demo",
-    "shorten": "shorten_form",
-    "cry study": "run_cry_study",
-}
 
 
 def rerun_command(command: str, cohort: Cohort | None, plan: Plan) -> str:
@@ -46,7 +36,7 @@ def rerun_command(command: str, cohort: Cohort | None, plan: Plan) -> str:
     if is_frame or is_external_frame or is_own:
         arguments = ["data"] if is_frame else [repr(name) for name in files]
         arguments += [f"{name}={_in_python(value)}" for name, value in options.items()]
-        return f"asdscreen.{_FUNCTIONS[command]}({', '.join(arguments)})"
+        return f"asdscreen.{FUNCTIONS[command]}({', '.join(arguments)})"
     return shell_command(command, files, options)
 
 

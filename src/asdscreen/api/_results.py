@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,7 +13,7 @@ from rich.console import Console
 from asdscreen import report
 from asdscreen.api._shown import Shown
 from asdscreen.audit import Finding
-from asdscreen.core import InputError, OutputError
+from asdscreen.core import InputError
 from asdscreen.study import Description, Study
 
 if TYPE_CHECKING:
@@ -53,8 +53,7 @@ class AuditResult(Study, Shown):
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Write the folder that `--out` would, and give the path of the report in it."""
-        report.write_results(self, Path(folder))
-        return Path(folder) / report.REPORT
+        return report.write_results([self], Path(folder))[0]
 
     def show(self, console: Console | None = None) -> None:
         """Print the summary that the command line prints."""
@@ -148,18 +147,7 @@ class StudyResult(RankResult, CompareResult):
         return ScreeningModel(self.final.model, withheld=self.final.withheld)
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ValidationResult(AuditResult):
     """An audit of other people's file, and a model's figures on them."""
 
     validation: Validation
-    model_file: Path | None
-
-    def save(self, folder: str | os.PathLike[str]) -> Path:
-        if self.model_file and self.model_file.resolve().parent == Path(folder).resolve():
-            raise OutputError(
-                f"'{folder}' holds the model that is being tested, and its study would be "
-                "replaced. Name another folder with --out.",
-                "out",
-            )
-        return super().save(folder)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TextIO, TypeAlias
+from typing import Any, ClassVar, TextIO, TypeAlias
 
 import pandas as pd
 
@@ -23,11 +23,12 @@ class RowResults:
     table: pd.DataFrame
     messages: tuple[str, ...]
     _inputs: tuple[Path, ...]
+    _command: ClassVar[str]
 
     def save(self, out: str | os.PathLike[str] | TextIO) -> None:
         """Write `table` to a .csv, .tsv or .xlsx file, or as CSV to an open text stream."""
         target = Path(out) if isinstance(out, str | os.PathLike) else out
-        write_table(self.table, target, self._inputs)
+        write_table(self.table, target, self._inputs, self._command)
 
     def __repr__(self) -> str:
         return "\n".join(map(printable, self.messages))

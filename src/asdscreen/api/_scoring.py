@@ -42,6 +42,7 @@ class ScoreResult(RowResults):
     scores: pd.DataFrame
     points: pd.DataFrame
     invalid: tuple[InvalidCells, ...]
+    _command = "score"
 
 
 def score_answers(
@@ -88,6 +89,6 @@ def write_template(instrument: str, path: str | os.PathLike[str] | None = None) 
     path = Path(path or f"{form.instrument.id}-template.xlsx")
     if path.suffix.lower() != ".xlsx":
         raise OutputError(f"The template is a workbook, so '{path}' must end in .xlsx.", "out")
-    with staged_file(path) as staged:
+    with staged_file(path, command="score --template") as staged:
         write_sheet(form, staged)
     return path

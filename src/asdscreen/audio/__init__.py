@@ -7,7 +7,7 @@ from asdscreen.audio._facts import FACT_NAMES, Facts
 from asdscreen.audio._features import feature_names
 from asdscreen.audio._listing import Recordings, is_table, list_recordings
 from asdscreen.audio._manifest import names_recordings
-from asdscreen.audio._resume import forget_finished, unfinished_folder
+from asdscreen.audio._resume import forget_finished, unfinished_folder, with_fingerprint
 from asdscreen.audio._settings import RATE, SETTINGS_COLUMN, CrySettings, settings_in
 from asdscreen.audio._simulate import simulate_crying, simulate_recordings
 from asdscreen.audio._suffixes import is_recording
@@ -37,4 +37,5 @@ __all__ = [
     "simulate_crying",
     "simulate_recordings",
     "unfinished_folder",
+    "with_fingerprint",
 ]

@@ -1,9 +1,9 @@
-"""The files that a stopped run had finished."""
+"""Knowing recordings again: those that a stopped run had finished, and those of a rerun."""
 
 import hashlib
 import json
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -12,8 +12,10 @@ import numpy as np
 from asdscreen.audio._analyse import Rejection, Units
 from asdscreen.audio._decode import Cause
 from asdscreen.audio._facts import Facts
+from asdscreen.audio._listing import Recordings
 from asdscreen.audio._settings import CrySettings
 from asdscreen.audio._suffixes import FINISHED
+from asdscreen.core import file_sha256, fingerprint
 
 
 class Finished:
@@ -58,6 +60,17 @@ class Finished:
                     np.savez(file, details=details, times=result.times, features=result.features)
                 else:
                     np.savez(file, details=json.dumps(asdict(result)))
+
+
+def with_fingerprint(recordings: Recordings) -> Recordings:
+    """Hash any list of the recordings, and each one's contents and its place, which labels it."""
+    hashes = {}
+    for name, path in zip(recordings.table["file"], recordings.paths, strict=True):
+        with suppress(OSError):
+            hashes[name] = path.is_file() and file_sha256(path)
+    source = recordings.source
+    whole = fingerprint([source.fingerprint, hashes])
+    return replace(recordings, source=replace(source, fingerprint=whole))
 
 
 def unfinished_folder(out: Path) -> Path:

@@ -16,5 +16,9 @@ def audit(
     strict
         Exit with status 1 on a critical finding.
     """
-    results = run_and_show(lambda _: asdscreen.audit_cohorts(files, **vars(reading)), files, output)
+    from asdscreen.report import write_results
+
+    results = run_and_show(
+        lambda _: asdscreen.audit_cohorts(files, **vars(reading)), output, save=write_results
+    )
     return int(strict and any(result.audit.is_critical for result in results))

@@ -39,7 +39,5 @@ def compare(
             if len(files) > 1
             else asdscreen.compare_models(files[0], progress=progress, **options)
         ],
-        files,
         output,
-        together=True,
     )

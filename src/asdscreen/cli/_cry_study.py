@@ -93,7 +93,6 @@ def study(
                 **options,
             )
         ],
-        [source],
         replace(output, out=out),
     )
     audio.forget_finished(unfinished)

@@ -25,7 +25,6 @@ def demo(
                 progress=progress, save_model=save_model, **vars(comparing), **vars(deciding)
             )
         ],
-        [],
         output,
         default_folder="demo-study",
     )

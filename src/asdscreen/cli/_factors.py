@@ -27,6 +27,5 @@ def factors(
     options = vars(reading) | vars(factoring)
     run_and_show(
         lambda _: [asdscreen.analyse_factors(file, factors=factors, seed=seed, **options)],
-        [file],
         output,
     )

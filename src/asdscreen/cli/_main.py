@@ -77,7 +77,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say(f"Error: {error} See asdscreen --help.")
         return BAD_INPUT
     except KeyboardInterrupt:
-        say("Stopped. Earlier results are as they were.")
+        say("Stopped. Nothing is left half written.")
         return INTERRUPTED
     except BrokenPipeError:
         _drop_unwritten_output()

@@ -41,24 +41,21 @@ def csv_stdout() -> TextIO:
 
 def run_and_show(
     analyse: Callable[[Progress], Sequence[Result]],
-    files: Sequence[Path],
     output: Output,
     *,
     default_folder: str | None = None,
-    together: bool = False,
+    save: Callable[[Sequence[Result], Path], list[Path]] = lambda one, out: [one[0].save(out)],
 ) -> Sequence[Result]:
     """Check where the results will go, make them, save them and print them."""
     from asdscreen import core, report
 
     out = output.out or (core.new_folder_name(default_folder) if default_folder else None)
-    folders = _folders(out, () if together else files) if out else []
-    for folder in folders:
-        report.check_results_folder(folder, files)
-    with progress_bar() as progress:
+    reports = []
+    with progress_bar() as progress, report.destined_for(out):
         results = analyse(progress)
-        if folders:
+        if out:
             progress("Writing the report", 0, 0)
-        reports = [result.save(folder) for result, folder in zip(results, folders, strict=False)]
+            reports = save(results, out)
     _show(results, as_json=output.json)
     for path in reports:
         say(f"Report: {path}")
@@ -89,12 +86,6 @@ def progress_bar() -> Iterator[Progress]:
             bar.update(tasks[stage], completed=done)
 
         yield update
-
-
-def _folders(out: Path, files: Sequence[Path]) -> list[Path]:
-    if len(files) < 2:
-        return [out]
-    return [out / f"{number}-{file.stem}" for number, file in enumerate(files, start=1)]
 
 
 def _show(results: Sequence[Shown], *, as_json: bool) -> None:

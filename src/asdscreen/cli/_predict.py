@@ -31,7 +31,7 @@ def predict(
     from asdscreen.tables import check_table_file
 
     if out:
-        check_table_file(out, [model, source])
+        check_table_file(out, [model, source], "predict")
     with progress_bar() as progress:
         result = asdscreen.load_model(model).predict(
             source, person=person, jobs=jobs, progress=progress, **vars(reading)

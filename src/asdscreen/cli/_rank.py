@@ -12,6 +12,4 @@ def rank(
     reading: Reading = DEFAULT_READING,
 ) -> None:
     """Rank items and covariates by chi-squared, ANOVA F and correlation."""
-    run_and_show(
-        lambda _: [asdscreen.rank_features(file, seed=seed, **vars(reading))], [file], output
-    )
+    run_and_show(lambda _: [asdscreen.rank_features(file, seed=seed, **vars(reading))], output)

@@ -28,6 +28,5 @@ def reproduce(
         lambda progress: [
             asdscreen.reproduce_paper(paper, data=data, jobs=jobs, progress=progress)
         ],
-        [],
         output,
     )

@@ -45,6 +45,6 @@ def score(
     if file is None:
         raise InputError("Give the file to score, or --template for a sheet to fill in.")
     if out:
-        check_table_file(out, [file])
+        check_table_file(out, [file], "score")
     result = asdscreen.score_answers(file, instrument=instrument, cutoff=cutoff, **vars(reading))
     write_rows(result, out, "Scores")

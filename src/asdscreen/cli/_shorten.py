@@ -23,6 +23,5 @@ def shorten(
     options = vars(reading) | vars(splitting)
     run_and_show(
         lambda progress: [asdscreen.shorten_form(file, progress=progress, **options)],
-        [file],
         output,
     )

@@ -39,7 +39,6 @@ def study(
         lambda progress: [
             asdscreen.run_study(file, progress=progress, save_model=save_model, **options)
         ],
-        [file],
         output,
         default_folder=f"{file.stem}-study",
     )

@@ -32,6 +32,5 @@ def validate(
         lambda progress: [
             opened.validate(file, seed=seed, jobs=jobs, progress=progress, **vars(reading))
         ],
-        [file],
         output,
     )

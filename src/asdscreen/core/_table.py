@@ -15,6 +15,8 @@ class Source:
     path: Path | None = None
     sha256: str | None = None
     simulated: bool = False
+    fingerprint: str | None = None
+    """Equal for the same data under any name, from a file, a DataFrame or recordings."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ pieces that they share.
 """
 
 from asdscreen.report._card import card_lines
-from asdscreen.report._folder import REPORT, check_results_folder
+from asdscreen.report._folder import REPORT, check_destination, destined_for, part_names
 from asdscreen.report._json import to_json
 from asdscreen.report._tables import (
     contrasts_table,
@@ -29,10 +29,12 @@ __all__ = [
     "add_filters",
     "as_data",
     "card_lines",
-    "check_results_folder",
+    "check_destination",
     "contrasts_table",
+    "destined_for",
     "html_report",
     "leaderboard_table",
+    "part_names",
     "preparations_table",
     "print_study",
     "short_forms_table",

@@ -1,22 +1,49 @@
 """The folder that `--out` names."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from asdscreen.core import check_folder
+from asdscreen.core import RESULTS, Origin, Source, check_folder
 from asdscreen.report._json import to_json
 from asdscreen.tables import to_csv
 
 REPORT = "report.html"
-_RESULTS = "results.json"
+PREDICTIONS = "predictions.csv"
+_WITH_A_MODEL = (PREDICTIONS, "model.asdmodel")
+_OWN_FILES = {
+    "compare": (PREDICTIONS,),
+    "study": _WITH_A_MODEL,
+    "demo": _WITH_A_MODEL,
+    "cry study": _WITH_A_MODEL,
+}
+_destination: ContextVar[Path | None] = ContextVar("destination", default=None)
 
 
-def check_results_folder(folder: Path, inputs: Iterable[Path]) -> None:
-    """Refuse an unusable folder before the work is done rather than after."""
-    check_folder(folder, (REPORT, _RESULTS), inputs)
+@contextmanager
+def destined_for(folder: Path | None) -> Iterator[None]:
+    """Say where the analysis run inside will be saved, for `check_destination`."""
+    token = _destination.set(folder)
+    try:
+        yield
+    finally:
+        _destination.reset(token)
+
+
+def check_destination(origin: Origin, parts: Sequence[str] = ()) -> None:
+    """Refuse an unusable folder once the inputs are read, rather than after the long work."""
+    if folder := _destination.get():
+        names = (REPORT, RESULTS, *_OWN_FILES.get(origin.command, ()))
+        check_folder(folder, origin, [f"{part}/{n}" for part in parts for n in names] or names)
+
+
+def part_names(sources: Iterable[Source]) -> list[str]:
+    """Name a folder for each of several files."""
+    return [f"{n}-{s.path.stem if s.path else 'data'}" for n, s in enumerate(sources, start=1)]
 
 
 def write_views(
@@ -29,7 +56,7 @@ def write_views(
     """Write what every results folder holds."""
     texts = {
         REPORT: page,
-        _RESULTS: to_json(data),
+        RESULTS: to_json(data),
         **{f"figures/{name}.svg": svg for name, svg in figures.items()},
         **{f"tables/{name}.csv": to_csv(table) for name, table in tables.items()},
     }

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from asdscreen.audit import Audit
-from asdscreen.core import Cohort, listed
+from asdscreen.core import Cohort, Origin, listed
 from asdscreen.study._description import Description
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 
 AUDIT = "Audit"
+_NO_ORIGIN = Origin("")
 CIRCULAR_CAVEAT = "Circular outcome: this is not evidence of screening accuracy."
 
 
@@ -58,6 +59,7 @@ class Study:
     cries: Cries | None = None
     final: FinalModel | None = None
     validation: Validation | None = None
+    origin: Origin = _NO_ORIGIN
 
     @property
     def cohort(self) -> Cohort:

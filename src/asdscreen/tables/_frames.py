@@ -1,5 +1,7 @@
 """DataFrames in and out."""
 
+import hashlib
+import json
 import re
 from collections.abc import Hashable, Mapping
 from typing import Any
@@ -57,6 +59,16 @@ def frame_source(frame: pd.DataFrame) -> Source:
     """Name a DataFrame after the file that it came from, if it remembers one."""
     name = _attribute(frame, "source", str) or "the DataFrame"
     return Source(name, simulated=_attribute(frame, "simulated", bool))
+
+
+def frame_fingerprint(frame: pd.DataFrame) -> str:
+    """Hash the names and cells of a cleaned table."""
+    digest = hashlib.sha256()
+    for name, column in frame.items():
+        cells, is_text = column.array, column.dtype == "category"
+        digest.update(json.dumps([name, cells.categories.tolist() if is_text else None]).encode())
+        digest.update(np.ascontiguousarray(cells.codes if is_text else cells).data)
+    return digest.hexdigest()
 
 
 def read_frame(frame: pd.DataFrame, encoding: str | None = None) -> RawTable:

@@ -10,12 +10,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from asdscreen.core import BYTE_LIMIT, InputError, Source, Table, printable
+from asdscreen.core import BYTE_LIMIT, InputError, Source, Table, file_fingerprint, printable
 from asdscreen.tables._arff import is_arff, read_arff
 from asdscreen.tables._clean import clean_table
 from asdscreen.tables._delimited import read_delimited
 from asdscreen.tables._excel import OLD_WORKBOOK, read_workbook
-from asdscreen.tables._frames import check_starts_with_data, frame_source, read_frame
+from asdscreen.tables._frames import (
+    check_starts_with_data,
+    frame_fingerprint,
+    frame_source,
+    read_frame,
+)
 from asdscreen.tables._labelled import is_labelled, read_labelled
 from asdscreen.tables._raw import Options, RawTable, Texts
 from asdscreen.tables._text import as_utf8
@@ -92,13 +97,18 @@ def _load(
         with _naming(origin.name):
             raw = read_frame(source, options.encoding)
             check_starts_with_data(source, options.encoding)
-            return clean_table(raw, origin), raw
+            table = clean_table(raw, origin)
+        if not options.as_typed:
+            origin = replace(origin, fingerprint=frame_fingerprint(table.frame))
+        return replace(table, source=origin), raw
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Give a file's path or a DataFrame, not a {type(source).__name__}.")
     path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises for '~$book.xlsx')
     with _naming(path.name or str(path)):
         data = _contents(path)
-        origin = Source(path.name, path, hashlib.sha256(data).hexdigest())
+        sha256 = hashlib.sha256(data).hexdigest()
+        fingerprint = file_fingerprint(sha256, options.sheet)
+        origin = Source(path.name, path, sha256, fingerprint=fingerprint)
         raw = _read(data, options)
         del data
         return clean_table(raw, origin), raw

@@ -39,24 +39,26 @@ def with_columns(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(both, axis=1).set_axis(rows.index)
 
 
-def check_table_file(path: Path, inputs: Iterable[Path] = ()) -> None:
+def check_table_file(path: Path, inputs: Iterable[Path] = (), command: str = "") -> None:
     """Refuse, before any work, a path that `write_table` would refuse."""
-    check_file(path, inputs)
+    check_file(path, inputs, command)
     if path.suffix.lower() not in (*_SEPARATORS, _WORKBOOK):
         raise OutputError(
             f"'{path}' does not end in .csv, .tsv or .xlsx. Give --out one of these.", "out"
         )
 
 
-def write_table(table: pd.DataFrame, out: Path | TextIO, inputs: Iterable[Path] = ()) -> None:
+def write_table(
+    table: pd.DataFrame, out: Path | TextIO, inputs: Iterable[Path] = (), command: str = ""
+) -> None:
     """Write CSV to a stream, or a whole .csv, .tsv or .xlsx file. No text becomes a formula."""
     if not isinstance(out, Path):
         for text in _lines(table, ","):
             out.write("\n".join(map(printable, text.split("\n"))) if out.isatty() else text)
         return
     inputs = tuple(inputs)
-    check_table_file(out, inputs)
-    with staged_file(out, inputs) as staged:
+    check_table_file(out, inputs, command)
+    with staged_file(out, inputs, command) as staged:
         if out.suffix.lower() == _WORKBOOK:
             write_workbook(named_columns(table), staged)
         else:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from asdscreen.core import staged_folder
+from asdscreen.core import Origin, staged_folder
 from asdscreen.report import study as views
-from asdscreen.report._folder import REPORT, write_views
+from asdscreen.report._folder import REPORT, part_names, write_views
 from asdscreen.report._json import plain_data
 from asdscreen.report._page import render_page
 from asdscreen.report._part import Section
@@ -33,10 +33,9 @@ def as_data(experiment: Experiment, studies: Mapping[str, Study]) -> dict[str, A
 
 def write_results(experiment: Experiment, studies: Mapping[str, Study], folder: Path) -> None:
     """Write the table's own report, and each file's results in a folder beside it."""
-    sources = [study.cohort.source for study in studies.values()]
-    names = [f"{n}-{s.path.stem if s.path else 'data'}" for n, s in enumerate(sources, start=1)]
+    names = part_names(study.cohort.source for study in studies.values())
     page = html_report(experiment, studies, [f"{name}/{REPORT}" for name in names])
-    with staged_folder(folder, [source.path for source in sources if source.path]) as stage:
+    with staged_folder(folder, Origin.together(s.origin for s in studies.values())) as stage:
         tables = {"experiment": experiment.cells}
         write_views(stage, page, {}, as_data(experiment, studies), tables)
         for name, study in zip(names, studies.values(), strict=True):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from asdscreen.core import staged_folder
+from asdscreen.core import Origin, staged_folder
 from asdscreen.papers import Reproduction
 from asdscreen.report._folder import write_views
 from asdscreen.report.reproduction._data import as_data, cells_table, tables
@@ -13,8 +13,10 @@ from asdscreen.report.reproduction._html import html_report
 def write_results(reproductions: Sequence[Reproduction], folder: Path) -> None:
     """Write one paper's results, or an overview with a folder for each of several."""
     sources = (source for each in reproductions for source in each.sources.values())
+    papers = tuple(each.paper.id for each in reproductions)
+    origin = Origin("reproduce", papers, tuple(sorted({str(source.sha256) for source in sources})))
     is_one = len(reproductions) == 1
-    with staged_folder(folder, [source.path for source in sources if source.path]) as stage:
+    with staged_folder(folder, origin) as stage:
         if not is_one:
             overview = html_report(reproductions, linked=True)
             cells = {"cells": cells_table(reproductions)}

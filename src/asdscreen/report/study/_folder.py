@@ -1,9 +1,10 @@
 """A study's folder of results."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from asdscreen.core import staged_folder
-from asdscreen.report._folder import write_views
+from asdscreen.core import Origin, staged_folder
+from asdscreen.report._folder import PREDICTIONS, REPORT, part_names, write_views
 from asdscreen.report._tables import findings_table
 from asdscreen.report.parts import parts_of
 from asdscreen.report.study._data import as_data
@@ -11,14 +12,19 @@ from asdscreen.report.study._html import html_report
 from asdscreen.report.study._predictions import predictions_csv
 from asdscreen.study import Study
 
-_PREDICTIONS = "predictions.csv"
 
-
-def write_results(study: Study, folder: Path) -> None:
-    tested = study.validation.audit.cohort if study.validation else study.cohort
-    inputs = filter(None, (study.cohort.source.path, tested.source.path))
-    with staged_folder(folder, inputs) as stage:
-        write_study(study, stage)
+def write_results(studies: Sequence[Study], folder: Path) -> list[Path]:
+    """Write one study, or a folder for each of several, and give the reports' paths."""
+    origins = [study.origin for study in studies]
+    if len(studies) == 1:
+        origin, parts = origins[0], [""]
+    else:
+        origin, parts = Origin.together(origins), part_names(s.cohort.source for s in studies)
+    with staged_folder(folder, origin) as stage:
+        for part, study in zip(parts, studies, strict=True):
+            (stage / part).mkdir(exist_ok=True)
+            write_study(study, stage / part)
+    return [folder / part / REPORT for part in parts]
 
 
 def write_study(study: Study, stage: Path) -> None:
@@ -30,5 +36,5 @@ def write_study(study: Study, stage: Path) -> None:
     if study.final:
         study.final.save_in(stage)
     if study.comparison:
-        with (stage / _PREDICTIONS).open("w", encoding="utf-8", newline="") as file:
+        with (stage / PREDICTIONS).open("w", encoding="utf-8", newline="") as file:
             file.writelines(predictions_csv(study.comparison))

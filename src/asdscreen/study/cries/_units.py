@@ -1,6 +1,7 @@
 """Getting the cry units of a study, from recordings or from a table of features."""
 
 import logging
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -55,9 +56,13 @@ def read_units(
     encoding: str | None = None,
     sheet: str | None = None,
     resume_folder: Path | None = None,
+    on_read: Callable[[Source], object] = lambda _: None,
     progress: Progress = no_progress,
 ) -> CryUnits:
-    """Read a table of features, or analyse the recordings of a folder or a list."""
+    """Read a table of features, or analyse the recordings of a folder or a list.
+
+    `on_read` is given the source, with its fingerprint, before any recording is analysed.
+    """
     if audio.is_table(source):
         table = load_table(source, encoding=encoding, sheet=sheet)
         if holds_features(table):
@@ -66,10 +71,13 @@ def read_units(
                     f"{table.source.name}: its features are already measured, so leave out "
                     "--already-cut, --band and --sets, or give the recordings."
                 )
+            on_read(table.source)
             return CryUnits(table, choices, audio.settings_in(table.frame))
     recordings = audio.list_recordings(
         source, person=choices.person, outcome=choices.outcome, encoding=encoding, sheet=sheet
     )
+    recordings = audio.with_fingerprint(recordings)
+    on_read(recordings.source)
     choices = replace(choices, person=None, outcome=None)
     settings = settings or audio.CrySettings()
     return measure_units(recordings, choices, plan, settings, progress, resume_folder)
