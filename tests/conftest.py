@@ -11,6 +11,8 @@ from asdscreen.core import Cohort, Column, ItemSum, Outcome, Role, Source
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+# pytest -m hypothesis --hypothesis-profile thorough
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=2000)
 settings.load_profile("seeded")
 
 

@@ -39,7 +39,7 @@ def rng():
     return np.random.default_rng(0)
 
 
-@settings(max_examples=15)
+@settings(max_examples=15 if settings().max_examples < 100 else settings().max_examples)
 @given(st.integers(0, 999), st.integers(60, 300), st.integers(6, 25), st.sampled_from([1, 3, 4]))
 def test_roles_do_not_depend_on_names_or_order(seed, n, n_items, top):
     rng = np.random.default_rng(seed)

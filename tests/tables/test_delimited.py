@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from asdscreen.core import InputError
@@ -123,6 +123,9 @@ words = st.text('abé字 ,;"\n\t', max_size=6).map(lambda text: f"x{text}y")
 @given(
     st.lists(st.tuples(st.integers(-99, 9999), words, words), min_size=1), st.sampled_from(",;\t")
 )
+@example([(0, "x;\ny", "x;\ny")], ",")
+@example([(0, "x;\ny", "x;y")], ",")
+@example([(0, "xy", "x;\n;y")], ",")
 def test_what_the_csv_module_writes_is_read_back(read, rows, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("n", "first", "second"), *rows])

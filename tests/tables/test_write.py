@@ -6,7 +6,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from asdscreen.core import OutputError
@@ -29,6 +29,8 @@ def test_text_is_never_a_formula(text):
 
 
 @given(st.lists(st.text("=1a'\",;\n ", min_size=1, max_size=6), min_size=1, max_size=3))
+@example([';"='])
+@example(['\n"='])
 def test_no_cell_starts_a_formula_under_either_separator(texts):
     written = to_csv(pd.DataFrame({"id": 1, "said": texts}))
     for separator in ",;":

@@ -108,10 +108,17 @@ def _find_separator(data: bytes) -> str:
         return n_lines if 3 * widths.total() > len(sample) else 0, width - 1.5 * (separator == ",")
 
     scores = {separator: regularity(separator) for separator in ",;\t|"}
-    best = max(scores, key=scores.__getitem__)
-    if scores[best][0]:
-        return best
+    if regular := [separator for separator in scores if scores[separator][0]]:
+        # The wrong one may split more lines, by making a row of each line of a quoted cell.
+        return max(regular, key=lambda each: (_quotes_whole_cells(start, each), scores[each]))
     return " " if regularity(" ")[1] > 3 else ","
+
+
+def _quotes_whole_cells(start: bytes, separator: str) -> bool:
+    """Say whether every quotation mark is in a quoted cell, of which the last may be cut short."""
+    inside = f"[^{separator}\\n]"
+    quoted_cell = rf'(?<!{inside}) *+"(?:[^"]++|"")*+(?:" *+(?!{inside})|\Z)'
+    return b'"' not in re.sub(quoted_cell.encode(), b"", start)
 
 
 def _read(data: bytes, dialect: _Dialect, options: Options) -> RawTable:

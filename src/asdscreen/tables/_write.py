@@ -19,8 +19,9 @@ _WORKBOOK = ".xlsx"
 _CELLS_AT_ONCE = 250_000
 # A spreadsheet runs a cell that starts so, unless it is only a number or only dashes.
 _FORMULA = re.compile(r"[\t\r]|\s*(?:[=@\uff1d]|[+-]+[^+-])")
-# Where semicolons part cells, Excel also starts a cell at these places inside a comma's cell.
-_INNER_FORMULA = re.compile(r"(?<=[;\r\n])(?==)")
+# Where semicolons part cells, Excel also starts a cell at these places inside a comma's cell,
+# and takes a doubled quotation mark there for empty quotes.
+_INNER_FORMULA = re.compile(r'([;\r\n]"*)=')
 _MARKS = '=@\uff1d+-"\t\r\n,'
 
 
@@ -96,7 +97,7 @@ def _fields(column: pd.Series, separator: str) -> tuple[Any, Any]:
 def _field(text: str, separator: str) -> str:
     if _FORMULA.match(text) and not is_number(text.strip(" ")):
         text = f"'{text}"
-    text = _INNER_FORMULA.sub("'", text)
+    text = _INNER_FORMULA.sub(r"\1'=", text)
     if separator in text or '"' in text or "\n" in text or "\r" in text:
         return '"' + text.replace('"', '""') + '"'
     return text

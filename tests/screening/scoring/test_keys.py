@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from asdscreen import score_answers
@@ -86,7 +86,6 @@ def test_every_answer_and_both_sides_of_the_cutoff(instrument, spelling):
     assert found.points[3:].to_numpy().T.tolist() == points
 
 
-@settings(max_examples=40, deadline=None, derandomize=True, database=None)
 @given(st.sampled_from(list(KEYS)), st.integers(0, 10_000), st.floats(0, 1))
 def test_however_the_blanks_are_filled_the_score_is_within_the_bounds(instrument, seed, share):
     cutoff, points, _ = KEYS[instrument]
