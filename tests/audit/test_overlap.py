@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from asdscreen.audit import Severity, find_overlap
@@ -72,6 +72,9 @@ def test_a_few_shared_people_among_300(simulate, people, n_shared):
 
 
 @given(st.integers(2, 60), st.integers(2, 60), st.integers(1, 12), st.integers(0, 99))
+@example(54, 2, 10, 85)
+@example(51, 28, 9, 50)
+@example(34, 14, 2, 6)
 def test_unrelated_files_of_any_shape_share_nobody(simulate, n_first, n_second, n_items, seed):
     rng = np.random.default_rng(seed)
 

@@ -165,6 +165,18 @@ def test_a_rerun_that_saves_no_model_does_not_take_one_away():
     assert contents() == before
 
 
+def test_a_reproduction_is_not_replaced_by_one_with_less_data(
+    shared, written, refused, monkeypatch
+):
+    monkeypatch.setattr("asdscreen.papers._nayak.Nayak.plots", lambda _: {})
+    monkeypatch.setattr("asdscreen.papers._nayak.Nayak.reruns", lambda _: {})
+    monkeypatch.setattr("asdscreen.report.reproduction._folder.html_report", lambda _: ("page", {}))
+    for _ in range(2):
+        written("reproduce", "nayak2025", "--data", shared / "data")
+    assert "a further file" in refused("reproduce", "nayak2025", "--data", "elsewhere")
+    assert "choice of papers" in refused("reproduce", "all", "--data", shared / "data")
+
+
 def test_recordings_are_known_by_their_contents(run, refused):
     children = pd.DataFrame({"outcome": ["ASD", "TD"] * 2})
     made = audio.simulate_recordings(children, children["outcome"] == "ASD", Path())

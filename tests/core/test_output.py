@@ -5,7 +5,6 @@ import pytest
 
 from asdscreen.core import Origin, OutputError, new_folder_name, staged_folder
 
-
 STUDY = Origin("study", ("data",))
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
+import pandas as pd
+
 from asdscreen.api._options import (
     Comparing,
     Factoring,
@@ -151,10 +153,16 @@ def run_demo(*, progress: Progress = no_progress, **options: Unpack[Studying]) -
 
 
 def _with_overlaps(result: AuditResult, earlier: Sequence[AuditResult]) -> AuditResult:
-    overlaps = (find_overlap(other.cohort, result.cohort) for other in earlier)
-    findings = (each.finding or each.doubt for each in overlaps)
-    origin = replace(result.origin, extras=tuple(other.origin.inputs[0] for other in earlier))
-    return replace(result, audit=result.audit.adding(*findings), origin=origin)
+    overlaps = [find_overlap(other.cohort, result.cohort) for other in earlier]
+    pairs = [each.pairs for each in overlaps if each.finding]
+    return replace(
+        result,
+        audit=result.audit.adding(
+            *(said for each in overlaps for said in (each.finding, each.doubt))
+        ),
+        overlap=pd.concat(pairs, ignore_index=True) if pairs else None,
+        origin=replace(result.origin, extras=tuple(other.origin.inputs[0] for other in earlier)),
+    )
 
 
 def run_on_each(

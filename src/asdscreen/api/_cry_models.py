@@ -64,7 +64,7 @@ def external_cries(
     encoding: str | None,
     sheet: str | None,
 ) -> External:
-    from asdscreen.screening.validation import External
+    from asdscreen.screening.validation import Basis, External
     from asdscreen.study import cries
 
     notes: tuple[str, ...] = ()
@@ -87,7 +87,10 @@ def external_cries(
                 f"Left out for having no usable cry: {counted(n_without, 'child', 'children')}.",
             )
     cohort, _ = cries.hold_apart(table, choices, months=0)
-    return External.of(table, replace(cohort, notes=(*cohort.notes, *notes)), ItemOptions())
+    cohort = replace(cohort, notes=(*cohort.notes, *notes))
+    return External.of(
+        table, cohort, ItemOptions(), Basis.STATED if choices.positive else Basis.READ
+    )
 
 
 def _features_in(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from asdscreen.audit import Finding, Severity
 from asdscreen.core import Cohort, InputError, Progress, Role
 from asdscreen.study._plan import Plan
 from asdscreen.study._study import Study
@@ -78,21 +79,36 @@ def prepare_external(cohort: Cohort, plan: Plan) -> External | None:
         )
         intake = Intake.of(cohort, cohort.features)
         external = read_external(plan.external, intake, choices, as_trained)
+        external = external.checked_against(cohort, intake)
     except InputError as error:
-        if error.option not in _EXTERNAL_OPTIONS:
-            raise InputError(str(error), "external") from None
-        message = str(error).replace(f"--{error.option}", f"--external-{error.option}", 1)
-        raise InputError(message, f"external_{error.option}", error.choices) from None
+        raise _of_external(error) from None
     return external.without(cohort)
 
 
 def with_validation(study: Study, external: External, seed: int) -> Study:
     from asdscreen.screening.validation import validate
 
+    if external.overlap and (shared := external.overlap.finding):
+        study = replace(study, audit=study.audit.adding(shared), overlap=external.overlap.pairs)
     if study.final is None or study.final.model is None:
         return study
-    audit = study.audit.adding(external.overlap)
-    return replace(study, audit=audit, validation=validate(study.final.model, external, seed))
+    try:
+        return replace(study, validation=validate(study.final.model, external, seed))
+    except InputError as error:
+        if error.option != "positive":
+            raise
+        # Only the model could show this, and the rest of the study is worth keeping.
+        message = f"The model's figures on other people are withheld. {_of_external(error)}"
+        finding = Finding("outcome-coding", Severity.CRITICAL, (), message)
+        return replace(study, audit=study.audit.adding(finding))
+
+
+def _of_external(error: InputError) -> InputError:
+    """Name the option that is for the other file."""
+    if error.option not in _EXTERNAL_OPTIONS:
+        return InputError(str(error), "external")
+    message = str(error).replace(f"--{error.option}", f"--external-{error.option}", 1)
+    return InputError(message, f"external_{error.option}", error.choices)
 
 
 def _label(plan: Plan, learners: tuple[Learner, ...]) -> str | None:

@@ -11,6 +11,8 @@ from asdscreen.core import Cohort, Origin, listed
 from asdscreen.study._description import Description
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from asdscreen.evaluation import Comparison, Recommendation
     from asdscreen.features import FactorAnalysis, Ranking
     from asdscreen.screening.decisions import Decisions
@@ -59,6 +61,8 @@ class Study:
     cries: Cries | None = None
     final: FinalModel | None = None
     validation: Validation | None = None
+    overlap: pd.DataFrame | None = None
+    """The pairs of rows that are one person in two files, as `Overlap.pairs` gives them."""
     origin: Origin = _NO_ORIGIN
 
     @property

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -83,6 +85,11 @@ def test_figures_match_scikit_learn_and_leave_out_the_incomplete(model):
     assert (found.n_people, found.n_incomplete) == (197, 3)
     assert found.performance.metrics["auc"].value == pytest.approx(roc_auc_score(is_case, score))
     assert found.calibration.brier.value == pytest.approx(brier_score_loss(is_case, score))
+
+
+def test_a_report_with_no_figure_to_compare(model):
+    bare = type(model)(replace(model._model, card=replace(model.card, profile=())))
+    assert "None of the 0 figures" in bare.validate(simulate_table(60, seed=5).frame).to_html()
 
 
 @pytest.mark.parametrize(

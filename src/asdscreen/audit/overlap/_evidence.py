@@ -4,33 +4,49 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.audit._rows import first_rows
-from asdscreen.audit.overlap._agreement import Agreement, Pair, in_smaller_file
+from asdscreen.audit.overlap._agreement import Agreement, Pair, in_smaller_file, keys_of
 from asdscreen.core import Bools, Floats, Ints
 
-_LEAST_Z = 3.5
+_MOST_CHANCE = 1e-4
+_TILTS = np.geomspace(0.002, 20, 60)
 _LEAST_EVIDENCE = 5.0
 _NO_ACCIDENT = 1e-6
 _NEAR = 0.05
 """The share of a file's length within which equal rows may be one form sent twice."""
+_MOST_ROWS_APART = 50
+_FEWEST_BLOCKS = 5
+_FEWEST_MATCHES = 3
 _TWIN_MARGIN = 1.75
 """Twins within a file are few, so their rate is known only roughly."""
 
 
-def separate_forms(keys: Ints, person: Ints, is_first: Bools) -> Ints:
+def separate_forms(keys: Ints, person: Ints, is_first: Bools, columns: list[Floats | Ints]) -> Ints:
     """Give the rows that are neither a person's own repeat nor a form sent twice.
 
     Such forms are neighbours. Where both files have them, cutting one file in two parts others,
-    which then stand alone at the same place in each half.
+    which then stand alone at the same place in each half. In a file that is sorted by one of the
+    `columns` that make the keys, different people with equal keys are neighbours too.
     """
     rows = first_rows(person * len(keys) + keys)
+    if any(
+        _is_in_blocks(each[rows][is_first[rows] == side]) for each in columns for side in (0, 1)
+    ):
+        return rows
     cells = pd.DataFrame({"key": keys[rows], "file": is_first[rows]})
     cells["place"] = cells.groupby("file").cumcount() / cells.groupby("file").key.transform("size")
-    is_resent = cells.groupby(["file", "key"]).place.diff() < _NEAR
+    near = min(_NEAR, _MOST_ROWS_APART / cells.file.value_counts().max())
+    is_resent = cells.groupby(["file", "key"]).place.diff() < near
     if min(is_resent[cells.file].sum(), is_resent[~cells.file].sum()) <= 2:
         return rows
     is_alone = share_around((cells.groupby("key").file.transform("nunique") == 2).to_numpy()) < 0.5
-    is_resent |= (cells.sort_values("place").groupby("key").place.diff() < _NEAR) & is_alone
+    is_resent |= (cells.sort_values("place").groupby("key").place.diff() < near) & is_alone
     return rows[~is_resent.sort_index().to_numpy()]
+
+
+def _is_in_blocks(values: Floats | Ints) -> bool:
+    """Say whether equal values lie together, perhaps within each of a few groups."""
+    n_values, n_blocks = len(pd.unique(values)), np.count_nonzero(np.diff(values)) + 1
+    return bool(n_values >= _FEWEST_BLOCKS and n_blocks <= min(3 * n_values, len(values) / 2))
 
 
 def share_around(is_matched: Bools | Floats) -> Floats:
@@ -49,11 +65,16 @@ def is_long_form(answers: Floats, pattern: Ints, is_first: Bools) -> bool:
 
 
 def outnumber_twins(keys: Ints, is_first: Bools) -> bool:
-    """Compare the keys in both files with what dealing everyone out afresh would give."""
+    """Compare the keys in both files with what dealing everyone out afresh would give.
+
+    Chernoff's bound on the chance holds for a handful of keys too, as a normal curve does not.
+    """
     n_shared = len(np.intersect1d(keys[is_first], keys[~is_first]))
-    sizes, part = np.bincount(keys), is_first.mean()
-    in_both = 1 - part ** sizes[sizes > 1] - (1 - part) ** sizes[sizes > 1]
-    return bool(n_shared > in_both.sum() + _LEAST_Z * np.sqrt(in_both @ (1 - in_both)))
+    sizes, n_keys = np.unique(np.bincount(keys), return_counts=True)
+    part = is_first.mean()
+    in_both = np.where(sizes > 1, 1 - part**sizes - (1 - part) ** sizes, 0)
+    bounds = np.log1p(np.outer(np.expm1(_TILTS), in_both)) @ n_keys - _TILTS * n_shared
+    return bool(bounds.min() < np.log(_MOST_CHANCE))
 
 
 def agree_beyond_chance(
@@ -69,5 +90,11 @@ def agree_beyond_chance(
             Agreement.of(pattern, pairs, file, file).weigh()[1] / file.sum() ** 2
             for file in (is_first, ~is_first)
         )
-    evidence = Agreement.of(pattern, pairs, ~is_sought, is_sought).weigh(_TWIN_MARGIN * n_twins)[0]
+    # Equal rows match or fail together, so they are one piece of evidence.
+    once = np.zeros_like(is_sought)
+    once[np.flatnonzero(is_sought)[first_rows(keys_of(pattern, pairs)[is_sought])]] = True
+    agreement = Agreement.of(pattern, pairs, ~is_sought, once)
+    if allowing_for_twins and agreement.is_matched.sum() < _FEWEST_MATCHES:
+        return False
+    evidence = agreement.weigh(_TWIN_MARGIN * n_twins)[0]
     return evidence - sum(pair.doubt for pair in pairs) > _LEAST_EVIDENCE

@@ -1,13 +1,13 @@
 """Matching the people of two files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from asdscreen.audit._finding import Finding
+from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._rows import numbers, points, row_keys
-from asdscreen.audit.overlap._agreement import Agreement, at_rows, keys_of
+from asdscreen.audit.overlap._agreement import Agreement, Pair, at_rows, keys_of
 from asdscreen.audit.overlap._evidence import (
     agree_beyond_chance,
     is_long_form,
@@ -15,11 +15,18 @@ from asdscreen.audit.overlap._evidence import (
     separate_forms,
     share_around,
 )
+from asdscreen.audit.overlap._ids import compare_ids
 from asdscreen.audit.overlap._pairing import namesakes, pair_columns
-from asdscreen.audit.overlap._verdicts import look_alikes, not_compared, shared_people
-from asdscreen.core import Bools, Cohort, Floats, Ints
+from asdscreen.audit.overlap._verdicts import (
+    look_alikes,
+    not_compared,
+    shared_people,
+    unconfirmed_ids,
+)
+from asdscreen.core import Bools, Cohort, Column, Floats, Ints
 
 _RARE = 0.05
+_NO_ROWS = pd.DataFrame({"first": [], "second": []}, dtype=int)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +39,18 @@ class Overlap:
         One value for each person of the second cohort; index it by `second.person` for rows.
     n_in_first
         The people of the first cohort whom they match.
+    pairs
+        A row for each matched pair of data rows: `first_file`, `first_row`, `second_file`,
+        `second_row`, and whether they were `matched_by` an id or by their answers.
     finding
         None when the files match no more often than different people would.
     doubt
-        Where there is no finding, what the files could not rule out.
+        What the files could not rule out.
     """
 
     is_shared: Bools
     n_in_first: int
+    pairs: pd.DataFrame
     finding: Finding | None
     doubt: Finding | None = None
 
@@ -48,17 +59,63 @@ class Overlap:
         return int(self.is_shared.sum())
 
 
+@dataclass(frozen=True, eq=False)
+class _ByAnswers:
+    """The places of the matched rows, the columns that they agree on, and any doubt."""
+
+    rows: pd.DataFrame
+    columns: list[Pair]
+    n_in_first: int = 0
+    doubt: Finding | None = None
+
+
 def find_overlap(first: Cohort, second: Cohort) -> Overlap:
-    """Match people on their answers and on every other column that the files share."""
-    nobody = np.zeros(second.n_people, bool)
+    """Match people on their ids, and the rest on their answers and every other shared column."""
     answers = _common_answers(first, second)
-    if answers is None:
-        return Overlap(nobody, 0, None, not_compared(first, second))
+    judged = list(compare_ids(first, second, answers))
+    ids = [each for each in judged if each.is_confirmed]
+    by_id = [_pair_up(*np.split(each.codes, [first.n_rows])) for each in ids]
+    has_id = _people_at(second, by_id, "second")
+    left = np.flatnonzero(~has_id[second.person])
+    if answers is None or not len(left):
+        found = _ByAnswers(_NO_ROWS, [], doubt=None if ids else not_compared(first, second))
+    else:
+        stacked = np.r_[: first.n_rows, first.n_rows + left]
+        # Ids that are judged are no further evidence: in files sorted alike they go with answers.
+        rest = _remainder(second, left, {each.second for each in judged})
+        found = _match_answers(first, rest, answers[stacked])
+    by_answers = found.rows.assign(second=left[found.rows["second"]])
+    rows = pd.concat([*(each.assign(by="id") for each in by_id), by_answers.assign(by="answers")])
+    rows = rows.drop_duplicates(["first", "second"]).sort_values(["second", "first"])
+    pairs = pd.DataFrame(
+        {
+            "first_file": first.source.name,
+            "first_row": first.frame.index[rows["first"]],
+            "second_file": second.source.name,
+            "second_row": second.frame.index[rows["second"]],
+            "matched_by": rows["by"].to_numpy(),
+        }
+    )
+    is_shared = _people_at(second, [rows], "second")
+    if not is_shared.any():
+        return Overlap(
+            is_shared, 0, pairs, None, unconfirmed_ids(first, second, judged, found.doubt)
+        )
+    n_in_first = int(_people_at(first, [rows], "first").sum()) if ids else found.n_in_first
+    n_by_answers = int(is_shared.sum() - has_id.sum())
+    finding = shared_people(first, second, ids, found.columns, n_by_answers, is_shared, n_in_first)
+    is_grave = found.doubt and found.doubt.severity is Severity.WARNING
+    return Overlap(is_shared, n_in_first, pairs, finding, found.doubt if is_grave else None)
+
+
+def _match_answers(first: Cohort, second: Cohort, answers: Floats) -> _ByAnswers:
     pattern = row_keys(answers)
     pairs = pair_columns(first, second, pattern)
     keys = keys_of(pattern, pairs)
     is_first = np.arange(len(keys)) < first.n_rows
-    rows = separate_forms(keys, np.r_[first.person, first.n_people + second.person], is_first)
+    person = np.r_[first.person, first.n_people + second.person]
+    columns = [np.nansum(answers, axis=1), *(pair.codes for pair in pairs)]
+    rows = separate_forms(keys, person, is_first, columns)
     separate = pattern[rows], at_rows(pairs, rows), is_first[rows]
     is_long = is_long_form(answers, pattern[rows], is_first[rows])
     if (
@@ -68,17 +125,46 @@ def find_overlap(first: Cohort, second: Cohort) -> Overlap:
     ):
         ours, theirs = keys[is_first], keys[~is_first]
         is_rare = is_long | (Agreement.of(pattern, pairs, is_first, ~is_first).chance < _RARE)
-        is_shared = _by_person(second, _shared_rows(theirs, ours, is_rare))
+        matched = _pair_up(
+            np.where(_shared_rows(ours, theirs, np.isin(ours, theirs[is_rare])), ours, -1),
+            np.where(_shared_rows(theirs, ours, is_rare), theirs, -1),
+        )
         n_in_first = int(_by_person(first, _shared_rows(ours, theirs, False)).sum())
-        finding = shared_people(first, second, pairs, is_shared, n_in_first)
-        return Overlap(is_shared, n_in_first, finding)
+        return _ByAnswers(matched, pairs, n_in_first)
     is_suspicious = agree_beyond_chance(*separate, allowing_for_twins=False)
     if not is_suspicious:
         pairs = namesakes(first, second)
         keys = keys_of(pattern, pairs)
     is_alike = _by_person(second, np.isin(keys[~is_first], keys[is_first]))
     doubt = look_alikes(first, second, pairs, is_alike, is_suspicious=is_suspicious)
-    return Overlap(nobody, 0, None, doubt)
+    return _ByAnswers(_NO_ROWS, [], doubt=doubt)
+
+
+def _pair_up(ours: Ints, theirs: Ints) -> pd.DataFrame:
+    """Pair the rows that have one key in turn, and any left over with the other file's last."""
+    sides = []
+    for name, keys in (("first", ours), ("second", theirs)):
+        side = pd.DataFrame({"key": keys, name: np.arange(len(keys))})[keys >= 0]
+        sides.append(side.assign(turn=side.groupby("key").cumcount()))
+    both = pd.merge(*sides, on=["key", "turn"], how="outer", sort=True)
+    return both[["first", "second"]].ffill().astype(int)
+
+
+def _remainder(cohort: Cohort, rows: Ints, ids: set[Column]) -> Cohort:
+    """Keep these rows, and every column but the ids."""
+    cohort = replace(cohort, columns=tuple(each for each in cohort.columns if each not in ids))
+    if len(rows) == cohort.n_rows:
+        return cohort
+    person, group = (pd.factorize(each[rows])[0] for each in (cohort.person, cohort.group))
+    frame, is_case = cohort.frame.iloc[rows], cohort.is_case[rows]
+    return replace(cohort, frame=frame, is_case=is_case, person=person, group=group)
+
+
+def _people_at(cohort: Cohort, matched: list[pd.DataFrame], side: str) -> Bools:
+    is_matched = np.zeros(cohort.n_people, bool)
+    for rows in matched:
+        is_matched[cohort.person[rows[side]]] = True
+    return is_matched
 
 
 def _by_person(cohort: Cohort, of_row: Bools) -> Bools:
@@ -94,7 +180,9 @@ def _common_answers(first: Cohort, second: Cohort) -> Floats | None:
     common = tuple(
         name
         for name in first.items or first.features
-        if name in second.features and first.frame[name].dtype == second.frame[name].dtype == float
+        if name in second.features
+        and first.frame[name].dtype == second.frame[name].dtype == float
+        and not any(column.name == name for column in first.kept)
     )
     return np.vstack([numbers(first, common), numbers(second, common)]) if common else None
 

@@ -30,6 +30,8 @@ def write_results(studies: Sequence[Study], folder: Path) -> list[Path]:
 def write_study(study: Study, stage: Path) -> None:
     findings = findings_table(study.audit)
     tables = {"findings": findings.assign(columns=findings["columns"].map("; ".join))}
+    if study.overlap is not None:
+        tables["overlap"] = study.overlap
     for part in parts_of(study):
         tables |= part.tables()
     write_views(stage, *html_report(study), as_data(study), tables)

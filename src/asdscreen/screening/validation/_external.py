@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from asdscreen.audit import Audit, Finding, find_overlap, run_audit
+from asdscreen.audit import Audit, Overlap, find_overlap, run_audit
 from asdscreen.cohorts import Choices, build_cohort, with_records_gathered
 from asdscreen.core import Cohort, InputError, Ints, Table, counted
 from asdscreen.screening.models import (
@@ -16,6 +16,7 @@ from asdscreen.screening.models import (
     Readings,
     read_inputs,
 )
+from asdscreen.screening.validation._coding import Basis, check_coding, weighted_sum
 
 FEWEST_OF_A_CLASS = 2
 
@@ -28,13 +29,26 @@ class External:
     options: ItemOptions
     audit: Audit
     people: Ints
-    overlap: Finding | None = None
-    was_compared: bool = False
-    """Whether the training people were at hand, to be looked for."""
+    basis: Basis
+    overlap: Overlap | None = None
+    """None where the training people were not at hand, to be looked for."""
 
     @classmethod
-    def of(cls, table: Table, cohort: Cohort, options: ItemOptions) -> Self:
-        return cls(table, options, run_audit(cohort), np.arange(cohort.n_people))
+    def of(cls, table: Table, cohort: Cohort, options: ItemOptions, basis: Basis) -> Self:
+        return cls(table, options, run_audit(cohort), np.arange(cohort.n_people), basis)
+
+    def checked_against(self, training: Cohort, intake: Intake) -> Self:
+        """Check which values mark a case before there is a model, by a simple weighted sum."""
+        cohort = self.audit.cohort
+        rows = self.table.frame.index.get_indexer(cohort.frame.index)
+        columns = read_inputs(self.table, intake, self.options).columns
+        here = {each.name: cells[rows] for each, cells in zip(intake.inputs, columns, strict=True)}
+        score = weighted_sum(training, here)
+        if score is None:
+            return self
+        score = np.bincount(cohort.person, score) / np.bincount(cohort.person)
+        check_coding(cohort, self.basis, training.outcome, score)
+        return self if self.basis is Basis.STATED else replace(self, basis=Basis.CHECKED)
 
     def without(self, training: Cohort) -> Self:
         """Leave out the people who also occur in the training cohort."""
@@ -43,7 +57,7 @@ class External:
         because = f"after leaving out the overlap with {training.source.name}, "
         self.check_enough(people, because if found.finding else "")
         audit = self.audit.adding(found.doubt)
-        return replace(self, audit=audit, people=people, overlap=found.finding, was_compared=True)
+        return replace(self, audit=audit, people=people, overlap=found)
 
     def check_enough(self, people: Ints, because: str) -> None:
         n_others, n_cases = np.bincount(self.audit.cohort.people.is_case[people], minlength=2)
@@ -64,6 +78,7 @@ def read_external(
     this table has them, and any other choice only where the table leaves the matter open.
     """
     is_outcome_given = bool(choices.outcome)
+    basis = Basis.STATED if choices.positive else Basis.READ
     for name in ("outcome", "person"):
         if not getattr(choices, name) and as_trained.get(name) in table.frame:
             choices = replace(choices, **{name: as_trained[name]})
@@ -79,12 +94,15 @@ def read_external(
         if not is_open or getattr(choices, option) or not as_trained.get(option):
             raise
         choices = replace(choices, **{option: as_trained[option]})
+        basis = Basis.CARRIED if option == "positive" else basis
         cohort, readings = _read(table, intake, choices)
     notes = [note for note in cohort.notes if _is_given(note, choices)]
     if not is_outcome_given:
         notes = [note.replace("as --outcome says", "as in the model's own file") for note in notes]
+    if basis is Basis.CARRIED:
+        notes.append("The values that mark a case are those that did in the model's own file.")
     cohort = replace(cohort, notes=tuple(dict.fromkeys([*notes, *readings.messages])))
-    return External.of(table, cohort, ItemOptions(choices.items, choices.coding))
+    return External.of(table, cohort, ItemOptions(choices.items, choices.coding), basis)
 
 
 def _read(table: Table, intake: Intake, choices: Choices) -> tuple[Cohort, Readings]:

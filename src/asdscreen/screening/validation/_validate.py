@@ -30,6 +30,7 @@ from asdscreen.screening.models import (
     profile,
     read_inputs,
 )
+from asdscreen.screening.validation._coding import Basis, check_coding, reversed_coding
 from asdscreen.screening.validation._external import External
 
 
@@ -93,12 +94,16 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation:
     scored = model.score(values, cohort.person)
     people = external.people[scored.is_complete[external.people]]
     external.check_enough(people, "among those who have enough answers, ")
+    check_coding(cohort, external.basis, card.outcome, scored.score[people], people)
     trials = Trials(cohort.people, [Fold(0, 0, people[:0], people)])
     score, zone, group = scored.score[people], scored.zone[people], cohort.people.group[people]
     named = Learner(card.model, card.name, lambda _: model)
     own = Predictions(named, trials, score, zone == Zone.REFER, fit_seconds=0)
     cutoffs = _cutoffs(cohort, trials)
     resampling = Resampling(trials, seed)
+    performance = resampling.performance(own)
+    if external.basis is not Basis.STATED and performance.metrics["auc"].high < 0.5:
+        raise reversed_coding(cohort)
     lower, upper = model.rule.thresholds or (0, 0)
     summary = model.summarise(values, cohort.person)
     here = profile(cohort, people, model.intake, summary[people])
@@ -106,7 +111,7 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation:
     return Validation(
         card=card,
         audit=external.audit,
-        performance=resampling.performance(own),
+        performance=performance,
         indeterminate=(
             stats.share_interval(zone == Zone.INDETERMINATE, group) if lower < upper else None
         ),
@@ -114,8 +119,8 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation:
         contrasts=tuple(contrast_family([(own, each) for each in cutoffs], "auc")),
         calibration=_calibration(model, score, trials, seed),
         differences=_differences(card.profile, here),
-        overlap=external.overlap,
-        was_compared=external.was_compared,
+        overlap=external.overlap.finding if external.overlap else None,
+        was_compared=external.overlap is not None,
         n_shared=cohort.n_people - len(external.people),
         n_incomplete=len(external.people) - len(people),
         n_undecided=int(n_in_doubt[Doubt.CHANGES]),
@@ -157,4 +162,5 @@ def _differences(training: tuple[Summary, ...], here: list[Summary]) -> pd.DataF
             spread = np.hypot(then.sd, now.sd) / np.sqrt(2)
             smd = (now.mean - then.mean) / spread if spread > 0 else np.nan
             rows.append((then.variable, then.mean, now.mean, then.is_share, smd))
-    return pd.DataFrame(rows, columns=["variable", "training", "here", "is_share", "smd"])
+    columns = ["variable", "training", "here", "is_share", "smd"]
+    return pd.DataFrame(rows, columns=columns).astype({"smd": float})

@@ -45,6 +45,11 @@ def caveat(found: Validation) -> str:
             f"The outcome of {found.audit.cohort.source.name} is circular, so these figures are "
             "not evidence of screening accuracy."
         )
+    if found.performance.metrics["auc"].high < 0.5:
+        return (
+            f"Those given as cases ('{found.audit.cohort.outcome.positive}') score lower than the "
+            "others. Check how the outcome and the answers are coded before using these figures."
+        )
     return ""
 
 
