@@ -192,13 +192,15 @@ def _locked(path: Path) -> Iterator[None]:
     if sys.platform == "win32":
         try:
             path.unlink(missing_ok=True)  # Windows deletes no file that is open.
-            lock = os.open(path, os.O_CREAT | os.O_EXCL | os.O_TEMPORARY)
+            lock = os.open(path, os.O_CREAT | os.O_EXCL)
         except (PermissionError, FileExistsError):
             raise busy from None
         try:
             yield
         finally:
             os.close(lock)
+            with suppress(OSError):
+                path.unlink()
     else:
         import fcntl
 
