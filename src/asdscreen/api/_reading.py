@@ -14,6 +14,7 @@ from asdscreen.cohorts import (
     settle_blanks,
     simulate_table,
     verbatim_cohort,
+    without_oversampling,
 )
 from asdscreen.core import Cohort, InputError, Table, quoted
 from asdscreen.tables import as_frame, load_table
@@ -87,7 +88,7 @@ def read_as(
     if weka:
         cohort, given = verbatim_cohort(table, Choices(**choices)), {"weka": True} | given
     else:
-        cohort = build_cohort(table, Choices(**choices), need)
+        cohort = without_oversampling(build_cohort(table, Choices(**choices), need))
     return replace(settle_blanks(cohort), options=given)
 
 

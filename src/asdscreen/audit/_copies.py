@@ -41,7 +41,7 @@ def _grouped(cohort: Cohort, copies: Copies) -> Finding:
     handling = (
         f". {FLATTERS}"
         if cohort.as_in_weka
-        else ", so copies stay on one side of every split and count as one person."
+        else ", so copies count as one person, and never lie on both sides of a split."
     )
     message = f"{_count(cohort, copies)} That is far too many{handling}"
     if copies.resampled_cases is None:
@@ -55,7 +55,7 @@ def _grouped(cohort: Cohort, copies: Copies) -> Finding:
 
 def _count(cohort: Cohort, copies: Copies) -> str:
     return (
-        f"An earlier row is repeated in {share(copies.n_found, cohort.n_rows)}, where chance "
+        f"An earlier row is repeated in {share(copies.n_found, cohort.n_rows_read)}, where chance "
         f"would give about {copies.n_by_chance:,.0f}."
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._words import share
-from asdscreen.core import WITHOUT_OUTCOME, Cohort, listed, quoted
+from asdscreen.core import OVERSAMPLED, WITHOUT_OUTCOME, Cohort, listed, quoted
 
 _WORRYING_SHARE = 0.1
 
@@ -22,7 +22,7 @@ def check_missing(cohort: Cohort) -> Iterator[Finding]:
             "an outcome were left out.",
         )
     for each in cohort.left_out:
-        if each.reason != WITHOUT_OUTCOME and not cohort.is_acoustic:
+        if each.reason not in (WITHOUT_OUTCOME, OVERSAMPLED) and not cohort.is_acoustic:
             yield Finding(
                 "missing",
                 _severity(each.n_rows / n_in_file),

@@ -4,6 +4,7 @@ from asdscreen.cohorts._answers import Answers
 from asdscreen.cohorts._blanks import settle_blanks
 from asdscreen.cohorts._build import build_cohort
 from asdscreen.cohorts._choices import Choices
+from asdscreen.cohorts._copies import without_oversampling
 from asdscreen.cohorts._download import address, cached_path, fetch, locate
 from asdscreen.cohorts._forms import Forms, find_items, item_points, outside_ages, read_forms
 from asdscreen.cohorts._other_answers import other_answers
@@ -39,4 +40,5 @@ __all__ = [
     "simulate_table",
     "verbatim_cohort",
     "with_records_gathered",
+    "without_oversampling",
 ]

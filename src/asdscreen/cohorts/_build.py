@@ -17,6 +17,7 @@ from asdscreen.cohorts._person import check_one_outcome_each, find_person, numbe
 from asdscreen.cohorts._records import with_records_gathered
 from asdscreen.cohorts._roles import excluded, find_roles, why_constant
 from asdscreen.cohorts._sheet import Sheet
+from asdscreen.cohorts._stand_ins import MOST_ERROR, StandInTest
 from asdscreen.core import (
     WITHOUT_OUTCOME,
     Bools,
@@ -39,7 +40,11 @@ _NO_CHOICES = Choices()
 
 
 def build_cohort(
-    table: Table, choices: Choices = _NO_CHOICES, need: OutcomeNeed = OutcomeNeed.NEEDED
+    table: Table,
+    choices: Choices = _NO_CHOICES,
+    need: OutcomeNeed = OutcomeNeed.NEEDED,
+    *,
+    stand_in_error: float = MOST_ERROR,
 ) -> Cohort:
     """Give every column of a table its role.
 
@@ -69,7 +74,8 @@ def build_cohort(
     person, person_note = _people(sheet, person_column, is_case)
     others = [name for name in others if name != person_column]
 
-    roles = find_roles(sheet, others, answers, is_case, person)
+    stand_ins = StandInTest.of(sheet, is_case, person, max(len(others), 1), stand_in_error)
+    roles = find_roles(others, answers, stand_ins)
     covariates = [name for name in others if roles.columns[name].role is Role.COVARIATE]
     other_sets = list(
         numbered_sets(sheet, _could_be_items(sheet, {outcome, person_column, *answers.points}))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from asdscreen.cohorts._closeness import Closeness, closeness, free_columns, neighbourhoods
 from asdscreen.cohorts._sheet import Sheet, some_rows
-from asdscreen.core import Bools, Copies, Floats, Ints
+from asdscreen.core import OVERSAMPLED, Bools, Cohort, Copies, Floats, Ints
 
 Hashes = NDArray[np.uint64]
 
@@ -19,6 +19,8 @@ _LEAST_TESTED_SHARE = 0.005
 _LEAST_COPIES = 5
 _LEAST_PATTERNS_FOR_PASTING = 15
 _LOPSIDED = 3
+_TOWERS = 8
+"""A pattern with this many rows for each neighbour, and one more, is one row pasted."""
 _LEAST_TAIL = 0.04
 _LEAST_TO_COMPARE = 30
 _MOST_COLUMNS = 64
@@ -101,6 +103,13 @@ def find_copies(
     return copies, _join(person, original)
 
 
+def without_oversampling(cohort: Cohort) -> Cohort:
+    """Keep one of each copied person, since copies on one side overstate how common it is."""
+    if cohort.copies is None or cohort.copies.resampled_cases is None or cohort.copies.untraced:
+        return cohort
+    return cohort.without(pd.Index(cohort.people.group).duplicated(), OVERSAMPLED)
+
+
 def _keys(sheet: Sheet, names: Sequence[str]) -> Hashes:
     keys = np.zeros(len(sheet.frame), np.uint64)
     for name in names:
@@ -156,6 +165,11 @@ def _repeats(
         return _Repeats(counts[own])
     around = neighbourhoods([sheet.levels(name).codes[rows] for name in free])
     is_judged = around.is_lone & (np.bincount(around.pattern, is_flat[rows]) == 0)
+    is_pasted = is_judged & (
+        around.counts >= np.maximum(_LEAST_SHARE * len(rows), _TOWERS * (around.n_near + 1))
+    )
+    n_pasted = int((around.counts[is_pasted] - 1).sum())
+    is_judged &= ~is_pasted
     if is_judged.sum() < 3:
         return _Repeats(counts[own])
     extra = around.counts[is_judged] - 1
@@ -169,7 +183,10 @@ def _repeats(
     most = np.where(is_flat[rows], np.inf, 1 + around.rate[around.pattern] / n_each)
     n_originals = np.minimum(counts[own] / n_each, most).round().clip(1).astype(np.int64)
     return _Repeats(
-        n_originals, float(1 - 1 / n_each), int((extra > 0).sum() + (extra > 2).sum()), n_expected
+        np.where(is_pasted[around.pattern], 1, n_originals),
+        float(1 - (1 - n_pasted / len(rows)) / n_each),
+        int((extra > 0).sum() + (extra > 2).sum()) + n_pasted,
+        n_expected,
     )
 
 

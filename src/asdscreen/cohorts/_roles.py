@@ -16,10 +16,8 @@ from asdscreen.cohorts._sheet import Sheet
 from asdscreen.cohorts._stand_ins import StandInTest
 from asdscreen.cohorts._totals import find_totals
 from asdscreen.core import (
-    Bools,
     Column,
     Exclusion,
-    Ints,
     InvalidCells,
     Role,
     TotalCheck,
@@ -37,11 +35,9 @@ class Roles:
     totals: tuple[TotalCheck, ...]
 
 
-def find_roles(
-    sheet: Sheet, names: Sequence[str], answers: Answers, is_case: Bools, person: Ints
-) -> Roles:
+def find_roles(names: Sequence[str], answers: Answers, stand_ins: StandInTest) -> Roles:
     """Give each named column a role, and blank its impossible values in the sheet."""
-    stand_ins = StandInTest.of(sheet, is_case, person, max(len(names), 1))
+    sheet = stand_ins.sheet
     age = find_age(sheet)
     oldest = {age.column: age.oldest_possible(answers.instrument)} if age else {}
     columns, invalid = _find_identifiers(sheet, names, oldest, stand_ins)

@@ -15,7 +15,8 @@ import pandas as pd
 from asdscreen.cohorts._sheet import Levels, Sheet, some_rows, vocabulary, words_of
 from asdscreen.core import Bools, Floats, Ints
 
-_MOST_ERROR = 0.05
+MOST_ERROR = 0.05
+"""The balanced error up to which a column restates the outcome."""
 _HONEST_ERROR = 0.12
 _LEAST_FOR_A_COPY = 20
 _LEAST_OTHERS = 59
@@ -59,11 +60,14 @@ class StandInTest:
     rows: Ints
     is_case: Bools
     n_columns: int
+    most_error: float
 
     @classmethod
-    def of(cls, sheet: Sheet, is_case: Bools, person: Ints, n_columns: int) -> "StandInTest":
+    def of(
+        cls, sheet: Sheet, is_case: Bools, person: Ints, n_columns: int, most_error: float
+    ) -> "StandInTest":
         first = np.unique(person, return_index=True)[1]
-        return cls(sheet, first, is_case[first], n_columns)
+        return cls(sheet, first, is_case[first], n_columns, most_error)
 
     @cached_property
     def _sizes(self) -> Ints:
@@ -133,7 +137,7 @@ class StandInTest:
         return self._is_beyond(surprise, 0.001)
 
     def _beats_honest(self, error: float, sizes: Ints) -> bool:
-        return error <= _MOST_ERROR and self._is_beyond(
+        return error <= self.most_error and self._is_beyond(
             _surprise(4 / np.sum(1 / sizes), error, _HONEST_ERROR), 0.05
         )
 

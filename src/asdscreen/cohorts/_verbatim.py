@@ -1,6 +1,7 @@
 """A cohort as WEKA would take it: cells, category order and rows as written."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,8 @@ _NOTE = (
     "With --weka, models see cells and categories as written, uncorrected, and every row counts as "
     "a different person."
 )
+# WEKA learns from every column, so only one that all but copies the class is withheld.
+_build = partial(build_cohort, stand_in_error=0.03)
 
 
 def verbatim_cohort(table: Table, choices: Choices) -> Cohort:
@@ -36,12 +39,12 @@ def verbatim_cohort(table: Table, choices: Choices) -> Cohort:
 def _with_a_positive_class(table: Table, choices: Choices) -> Cohort:
     """Where two classes' names do not say which is the case, take the first, as WEKA does."""
     try:
-        return build_cohort(table, choices)
+        return _build(table, choices)
     except InputError as error:
         classes = table.written[table.declared_outcome].dropna().drop_duplicates().sort_values()
         if error.option != "positive" or choices.positive or choices.outcome or len(classes) != 2:
             raise
     first = str(table.frame[table.declared_outcome][classes.index[0]])
-    cohort = build_cohort(table, replace(choices, positive=(first,)))
+    cohort = _build(table, replace(choices, positive=(first,)))
     note = "As in WEKA's Experimenter, the first class is the positive one; --positive changes it."
     return replace(cohort, notes=(*cohort.notes, note))

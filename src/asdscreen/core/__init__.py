@@ -5,6 +5,7 @@ from asdscreen.core._cluster import connect
 from asdscreen.core._cohort import (
     MOST_BLANK,
     NO_OUTCOME,
+    OVERSAMPLED,
     WITHOUT_OUTCOME,
     Cohort,
     Column,
@@ -59,6 +60,7 @@ __all__ = [
     "LEVEL_LIMIT",
     "MOST_BLANK",
     "NO_OUTCOME",
+    "OVERSAMPLED",
     "RESULTS",
     "ROW_LIMIT",
     "SHEET_LIMIT",

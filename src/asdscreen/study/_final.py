@@ -90,7 +90,7 @@ def with_validation(study: Study, external: External, seed: int) -> Study:
 
     if external.overlap and (shared := external.overlap.finding):
         study = replace(study, audit=study.audit.adding(shared), overlap=external.overlap.pairs)
-    if study.final is None or study.final.model is None:
+    if study.final is None or study.final.model is None or study.final.model.predictor.has_no_rule:
         return study
     try:
         return replace(study, validation=validate(study.final.model, external, seed))

@@ -34,8 +34,17 @@ def test_oversampled_people_count_once(cohorts, rng, form, cases_are_fewer):
     cohort, found = audit(frame.assign(id=[f"P{n}" for n in range(800)]))
     assert found == {"resampled-rows": "warning"}
     assert cohort.copies.resampled_cases is cases_are_fewer
-    assert n_groups(cohort, cohort.is_case == cases_are_fewer) == pytest.approx(60, abs=10)
-    assert n_groups(cohort, cohort.is_case != cases_are_fewer) == 400
+    assert np.sum(cohort.is_case == cases_are_fewer) == pytest.approx(60, abs=10)
+    assert np.sum(cohort.is_case != cases_are_fewer) == 400
+    assert n_groups(cohort) == cohort.n_people == 800 - cohort.left_out[0].n_people
+
+
+@pytest.mark.parametrize("form", ["20 yes/no", "25 of 0-4", "6 totals"])
+def test_one_row_pasted_many_times_counts_once(cohorts, rng, form):
+    frame = cohorts.honest(rng, 80, 200, form)
+    cohort, found = audit(pd.concat([frame, *[frame[:1]] * 40], ignore_index=True))
+    assert found == {"resampled-rows": "warning"}
+    assert 78 <= cohort.n_cases <= 80
 
 
 def test_oversampled_noise_is_at_chance(cohorts, rng):
@@ -120,7 +129,7 @@ def test_pasted_rows_are_grouped_but_not_the_empty_ones_beside_them(cohorts, rng
     empty = frame[["diagnosis"]][:50]
     cohort, found = audit(pd.concat([frame, empty, frame[:60]], ignore_index=True))
     assert found == {"duplicate-rows": "warning"}
-    np.testing.assert_equal(cohort.group, np.r_[np.arange(350), np.arange(60)])
+    np.testing.assert_equal(cohort.group, np.r_[np.arange(300), np.arange(60)])
 
 
 @given(st.data())

@@ -59,6 +59,9 @@ def test_a_model_that_found_no_rule_gives_no_result():
     assert results["score"].isna().all()
     assert results["result_text"].str.startswith("This model found no rule").all()
     assert "Refers" not in str(model)
+    people = pd.DataFrame(EXPECTED["people"])
+    with pytest.raises(asdscreen.InputError, match="nothing to validate"):
+        model.validate(people.assign(diagnosis=np.arange(len(people)) % 2))
 
 
 @pytest.mark.parametrize("name", [name for name in EXPECTED["models"] if name != "ssi"])

@@ -77,7 +77,9 @@ def test_answers_on_a_records_later_row_are_found(model):
 def test_figures_match_scikit_learn_and_leave_out_the_incomplete(model):
     others = simulate_table(200, seed=5).frame
     others.loc[:3, ["qchat1", "qchat2", "qchat3"]] = np.nan
-    found = model.validate(others).validation
+    result = model.validate(others)
+    found, flow = result.validation, result.to_dict()["flow"]
+    assert (flow["rows"], flow["analysed"], flow["left_out"][0]["people"]) == (200, 197, 3)
     score, is_case = (
         model.predict(others).results["score"][3:],
         others["diagnosis"][3:] == "autistic",

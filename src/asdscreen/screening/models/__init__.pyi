@@ -16,6 +16,7 @@ from ._final import finalise as finalise
 from ._intake import Input as Input
 from ._intake import Intake as Intake
 from ._items import ItemOptions as ItemOptions
+from ._model import NO_RULE as NO_RULE
 from ._model import Model as Model
 from ._reading import Readings as Readings
 from ._reading import read_inputs as read_inputs

@@ -7,7 +7,7 @@ import pandas as pd
 
 from asdscreen import stats
 from asdscreen.audit import Audit, Finding
-from asdscreen.core import Cohort, Floats, Ints
+from asdscreen.core import Bools, Cohort, Floats, InputError, Ints
 from asdscreen.evaluation import (
     N_DRAWS,
     Contrast,
@@ -21,6 +21,7 @@ from asdscreen.evaluation import (
 from asdscreen.learners import Learner, Sample, Training, choose_learners
 from asdscreen.screening.decisions import Zone
 from asdscreen.screening.models import (
+    NO_RULE,
     Blanks,
     Card,
     Doubt,
@@ -40,8 +41,8 @@ class Validation:
 
     Attributes
     ----------
-    audit
-        Of the other people's file.
+    audit, tested
+        Of the other people's file, and those of its people on whom the model was tested.
     performance
         Only `refer` counts as a flag. `indeterminate` is the share in a band, if there is one.
     cutoffs, contrasts
@@ -60,6 +61,7 @@ class Validation:
 
     card: Card
     audit: Audit
+    tested: Cohort
     performance: Performance
     indeterminate: stats.Estimate | None
     cutoffs: tuple[Performance, ...]
@@ -89,6 +91,8 @@ class Validation:
 def validate(model: Model, external: External, seed: int = 0) -> Validation:
     """Nothing is refitted: the model's own probabilities and thresholds are what is tested."""
     cohort, card = external.audit.cohort, model.card
+    if model.predictor.has_no_rule:
+        raise InputError(f"{NO_RULE} There is nothing to validate.")
     rows = external.table.frame.index.get_indexer(cohort.frame.index)
     values = read_inputs(external.table, model.intake, external.options).values(rows)
     scored = model.score(values, cohort.person)
@@ -111,6 +115,7 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation:
     return Validation(
         card=card,
         audit=external.audit,
+        tested=_tested(cohort, external.people, scored.is_complete),
         performance=performance,
         indeterminate=(
             stats.share_interval(zone == Zone.INDETERMINATE, group) if lower < upper else None
@@ -126,6 +131,12 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation:
         n_undecided=int(n_in_doubt[Doubt.CHANGES]),
         n_unchecked=int(n_in_doubt[Doubt.UNKNOWN]),
     )
+
+
+def _tested(cohort: Cohort, unshared: Ints, is_complete: Bools) -> Cohort:
+    is_shared = ~np.isin(np.arange(cohort.n_people), unshared)
+    cohort = cohort.without(is_shared, "being in the training file too")
+    return cohort.without(~is_complete[~is_shared], "having too many blanks for a score")
 
 
 def _doubts(model: Model, values: Floats) -> Ints:

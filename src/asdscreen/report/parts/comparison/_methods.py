@@ -51,7 +51,7 @@ def _models(cohort: Cohort, comparison: Comparison) -> Iterator[str]:
         f"{counted(len(cohort.features), 'feature')} by {comparison.splitter.description}, "
         f"splitting {'rows' if cohort.as_in_weka else 'people rather than rows'}."
     )
-    if cohort.copies and cohort.copies.grouped and not cohort.as_in_weka:
+    if cohort.group.max() + 1 < cohort.n_people:
         yield "Copied rows stayed on one side of every split and were resampled together."
     if comparison.failures:
         yield f"{listed(failure.learner.name for failure in comparison.failures)} failed to run."

@@ -13,6 +13,7 @@ from asdscreen.audit import Audit
 from asdscreen.evaluation import Performance
 from asdscreen.report._card import origin_lines
 from asdscreen.report._console import figures_table, heading
+from asdscreen.report._flow import flow_data
 from asdscreen.report._format import estimate
 from asdscreen.report._part import Part, Section
 from asdscreen.report._statement import Statement
@@ -85,9 +86,10 @@ class ValidationPart(Part[Validation]):
             "calibration": calibration,
             "differences": found.differences,
         }
+        flow = {"flow": flow_data(found.tested)}
         if self._is_alone:
-            return {"validation": validation, "model": {"card": asdict(found.card)}}
-        return {"validation": validation | {"findings": findings_table(found.audit)}}
+            return flow | {"validation": validation, "model": {"card": asdict(found.card)}}
+        return {"validation": validation | flow | {"findings": findings_table(found.audit)}}
 
     def tables(self) -> dict[str, pd.DataFrame]:
         figures = pd.json_normalize([_figures(each) for each in self._models], sep="_")
