@@ -38,13 +38,14 @@ def test_people_with_too_little_to_score_are_left_out_and_counted():
     )
 
 
+@pytest.mark.parametrize("name", ["SCQ", "clinic_total"])
 @pytest.mark.parametrize("others", [[], ["age", "sex"], ["age", "sex", *"abcde"]])
-def test_a_total_is_judged_on_those_who_have_it(others):
+def test_a_total_is_judged_on_those_who_have_it(others, name):
     _, is_case, random = answers(1, 600)
     frame = pd.DataFrame(random.normal(50, 9, (600, 5)).round(1), columns=[*"abcde"])
     frame = frame.assign(age=random.uniform(6, 17, 600), sex=random.choice(["f", "m"], 600))[others]
     total = np.where(np.arange(600) < 120, random.normal(10 + 8 * is_case, 3).round(), np.nan)
-    frame = frame.assign(scq_total=total, outcome=is_case)
+    frame = frame.assign(**{name: total}, outcome=is_case)
     result = asdscreen.compare_models(frame, models="lr", repeats=2)
     assert result.cohort.n_people == 120
     truth = roc_auc_score(is_case[:120], total[:120])
@@ -57,6 +58,13 @@ def test_abides_scq_is_judged_on_its_124_people(shared):
     assert (result.cohort.n_people, result.cohort.n_cases) == (124, 70)
     assert result.selected.auc.value == pytest.approx(0.977, abs=0.005)
     assert "informative-blanks" not in found(result)
+
+
+def test_everyone_with_any_screens_total_is_studied(shared):
+    frame = pd.read_csv(shared / "data/abide1.csv").replace(-9999, np.nan)
+    has_one = frame.filter(regex="^(SRS_(?!VERSION)|SCQ|AQ)").notna().any(axis=1)
+    cohort = asdscreen.read_cohort(shared / "data/abide1.csv", outcome="DX_GROUP", positive=1)
+    assert cohort.frame.index.tolist() == (frame.index[has_one] + 1).tolist()
 
 
 @pytest.mark.parametrize("n_blank", [2, 4, 8])

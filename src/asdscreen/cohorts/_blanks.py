@@ -10,6 +10,8 @@ from asdscreen.cohorts._sheet import vocabulary, words_of
 from asdscreen.core import MOST_BLANK, Bools, Cohort, Floats, InformativeBlanks, Ints, quoted
 
 _OTHER_SCREENS = vocabulary("srs scq assq mchat cast raads bapq")
+_TOTAL = vocabulary("total score sum")
+_FEWEST_SCORES = 6
 _FEWEST_OF_A_CLASS = 10
 _FALSE_ALARMS = 0.01
 _LEAST_GAP = 0.02
@@ -23,7 +25,8 @@ def settle_blanks(cohort: Cohort) -> Cohort:
 
     WEKA keeps every row, so nobody is left out of a cohort that is read its way.
     """
-    test = _test_columns(cohort)
+    totals = _totals(cohort)
+    test = totals or _items_or_measurements(cohort)
     columns = tuple(dict.fromkeys((*cohort.features, *test)))
     blank = cohort.people.frame[list(columns)].isna().to_numpy()
     if not blank.any():
@@ -37,8 +40,9 @@ def settle_blanks(cohort: Cohort) -> Cohort:
     untested, incomplete = n_blank == len(test), n_blank > MOST_BLANK * len(test)
     if cohort.as_in_weka or not smaller_class(untested):
         untested = incomplete = np.zeros_like(is_case)
-    # Leaving out nearly all of one class would end the study, and with it the finding.
-    if smaller_class(incomplete) < min(_FEWEST_OF_A_CLASS, smaller_class(untested) / 2):
+    # Any one total is a test taken. And leaving out nearly all of a class would end the study, and
+    # with it the finding.
+    if totals or smaller_class(incomplete) < min(_FEWEST_OF_A_CLASS, smaller_class(untested) / 2):
         incomplete = untested
     if cohort.has_outcome:
         is_first = np.zeros_like(is_case)
@@ -56,15 +60,20 @@ def settle_blanks(cohort: Cohort) -> Cohort:
     )
 
 
-def _test_columns(cohort: Cohort) -> tuple[str, ...]:
-    """Give the items, or else the scores of known screens, or else the measurements."""
+def _items_or_measurements(cohort: Cohort) -> tuple[str, ...]:
     if cohort.items:
         return tuple(item for item in cohort.items if item in cohort.features)
     described = {column.name for column in cohort.columns if column.meaning}
     is_number = (cohort.frame.dtypes != "category").to_dict()
-    measured = tuple(name for name in cohort.features if is_number[name] and name not in described)
-    screens = tuple(n for n in measured if family_named(n) or words_of(n) & _OTHER_SCREENS)
-    return screens or measured
+    return tuple(name for name in cohort.features if is_number[name] and name not in described)
+
+
+def _totals(cohort: Cohort) -> tuple[str, ...]:
+    """In a table without items, give the scores of known screens, or else those named as totals."""
+    measured = () if cohort.items else _items_or_measurements(cohort)
+    screens = [name for name in measured if family_named(name) or words_of(name) & _OTHER_SCREENS]
+    named = screens or [name for name in measured if words_of(name) & _TOTAL]
+    return tuple(name for name in named if cohort.frame[name].nunique() >= _FEWEST_SCORES)
 
 
 def _informative(blank: Bools, is_case: Bools, names: tuple[str, ...]) -> InformativeBlanks | None:
