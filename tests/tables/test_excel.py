@@ -5,7 +5,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from asdscreen.core import InputError
+from asdscreen.core import InputError, Repair, RepairKind
 
 DATA = [["id", "a", "b", "class"], [1, 0, 1.5, "None"], [2, 1, "2", "Some"]]
 
@@ -49,7 +49,9 @@ def test_cell_types(read, cells):
 
 def test_a_merged_cell_fills_its_rows(read, cells):
     data = workbook(lambda book: book["Data"].merge_cells("A2:A3"), Data=DATA)
-    assert cells(read(data).frame)["id"] == [1, 1]
+    table = read(data)
+    assert cells(table.frame)["id"] == [1, 1]
+    assert table.repairs == (Repair(RepairKind.MERGED_CELLS, (3,), count=1),)
 
 
 def test_rival_sheets_need_a_choice(read):

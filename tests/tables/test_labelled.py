@@ -4,7 +4,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from asdscreen.core import InputError
+from asdscreen.core import InputError, Repair, RepairKind
 from asdscreen.tables import load_table
 
 
@@ -30,6 +30,11 @@ def test_spss_codes_stay_and_missing_codes_go(tmp_path, cells):
         "c": [1, 2, 1],
     }
     assert table.value_labels == {"q": {1: "yes", 2: "no"}, "c": {1: "ASD", 2: "control"}}
+    assert table.repairs == (
+        Repair(RepairKind.DECLARED_MISSING, (1, 2), ("q", "s"), 2),
+        Repair(RepairKind.LABELLED_MISSING, (3,), ("age",), 1),
+    )
+    assert table.notes == ("Codes labelled as missing are blank in 'age'.",)
     path.write_bytes(path.read_bytes()[:-20])
     with pytest.raises(InputError, match="SPSS file cannot be read"):
         load_table(path)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from asdscreen.cohorts._choices import Choices, says_none
 from asdscreen.cohorts._person import is_named_as_person
-from asdscreen.core import Table, counted
+from asdscreen.core import Repair, RepairKind, Table
 from asdscreen.instruments import fold
 
 # As a raw export and an export of labels spell them.
@@ -43,8 +43,6 @@ def with_records_gathered(table: Table, choices: Choices) -> Table:
     gathered = pd.concat([once, frame.loc[:, varies]], axis=1).loc[kept, frame.columns]
     if gathered.equals(frame):
         return table
-    note = (
-        f"The {len(frame):,} rows of REDCap events and repeats were gathered by '{record.name}' "
-        f"into {counted(len(gathered), 'row')}."
-    )
-    return replace(table, frame=gathered, notes=(*table.notes, note))
+    dropped = tuple(frame.index[~kept])
+    repair = Repair(RepairKind.GATHERED_RECORDS, dropped, (record.name,), len(frame))
+    return replace(table, frame=gathered, repairs=(*table.repairs, repair))

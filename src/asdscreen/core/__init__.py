@@ -48,7 +48,7 @@ from asdscreen.core._output import (
 )
 from asdscreen.core._people import People, summarise_people
 from asdscreen.core._progress import Progress, no_progress
-from asdscreen.core._table import Source, Table
+from asdscreen.core._table import Repair, RepairKind, Source, Table
 from asdscreen.core._words import counted, listed, printable, quoted, suggestion
 
 __all__ = [
@@ -84,6 +84,8 @@ __all__ = [
     "OutputError",
     "People",
     "Progress",
+    "Repair",
+    "RepairKind",
     "Role",
     "Source",
     "Table",

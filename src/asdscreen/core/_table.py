@@ -1,10 +1,13 @@
-"""A file's contents, before any column has a role."""
+"""A file's contents, before any column has a role, and the record of what reading mended."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 
 import pandas as pd
+
+from asdscreen.core._words import counted, listed, quoted
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,97 @@ class Source:
     simulated: bool = False
     fingerprint: str | None = None
     """Equal for the same data under any name, from a file, a DataFrame or recordings."""
+
+
+class RepairKind(Enum):
+    """The ways in which a table can differ from its file."""
+
+    ZIP_MEMBER = auto()
+    SHEET = auto()
+    MERGED_CELLS = auto()
+    NO_HEADER = auto()
+    TITLE_ROWS = auto()
+    TWO_ROW_HEADER = auto()
+    DESCRIPTION_ROWS = auto()
+    EMPTY_ROWS = auto()
+    REPEATED_HEADER = auto()
+    FOOTER = auto()
+    TRIAL_ROWS = auto()
+    EMPTY_COLUMNS = auto()
+    MIXED_BOOLEANS = auto()
+    DECLARED_MISSING = auto()
+    LABELLED_MISSING = auto()
+    RENAMED_COLUMNS = auto()
+    VENDOR_MISSING = auto()
+    UNITS = auto()
+    DECIMAL_COMMAS = auto()
+    GATHERED_RECORDS = auto()
+
+
+@dataclass(frozen=True)
+class Repair:
+    """The record of one change to a table.
+
+    Attributes
+    ----------
+    rows
+        Counted from 1. Rows that were skipped or merged go by their place in the file, as a
+        spreadsheet shows it. Rows that were blanked in or gathered go by the table's index.
+    columns
+        Where cells or names were changed.
+    count
+        How many rows, cells or columns were affected.
+    details
+        What else the note names, such as the sheet, or the vendor and its codes.
+    """
+
+    kind: RepairKind
+    rows: tuple[int, ...] = ()
+    columns: tuple[str, ...] = ()
+    count: int = 0
+    details: tuple[str, ...] = ()
+
+    @property
+    def note(self) -> str | None:
+        """The sentence for the user. Routine repairs, such as dropping empty rows, have none."""
+        wording = _WORDING.get(self.kind)
+        return wording(self) if wording else None
+
+
+def _skipped(repair: Repair, which: str) -> str:
+    return f"Skipped {counted(repair.count, 'row')} {which}."
+
+
+_WORDING: Mapping[RepairKind, Callable[[Repair], str]] = {
+    RepairKind.ZIP_MEMBER: lambda r: f"Read '{r.details[0]}' from the zip.",
+    RepairKind.SHEET: lambda r: f"Read the sheet '{r.details[0]}'.",
+    RepairKind.NO_HEADER: lambda r: f"With no header, the columns are column1 to {r.columns[-1]}.",
+    RepairKind.TITLE_ROWS: lambda r: _skipped(r, "above the header"),
+    RepairKind.TWO_ROW_HEADER: lambda _: "The header takes two rows.",
+    RepairKind.DESCRIPTION_ROWS: lambda r: _skipped(r, "of descriptions under the header"),
+    RepairKind.REPEATED_HEADER: lambda r: _skipped(r, "repeating the header"),
+    RepairKind.FOOTER: lambda r: _skipped(r, "under the table"),
+    RepairKind.TRIAL_ROWS: lambda r: _skipped(r, "of Qualtrics previews or tests"),
+    RepairKind.MIXED_BOOLEANS: lambda r: (
+        f"'{r.columns[0]}' mixes true/false cells with other values; they are read as "
+        f"{'/'.join(r.details)}."
+    ),
+    RepairKind.LABELLED_MISSING: lambda r: (
+        f"Codes labelled as missing are blank in {quoted(r.columns)}."
+    ),
+    RepairKind.RENAMED_COLUMNS: lambda r: (
+        f"Columns with a blank or repeated name are called {quoted(r.columns)}."
+    ),
+    RepairKind.VENDOR_MISSING: lambda r: (
+        f"Read {listed(r.details[1:])} as missing, as {r.details[0]} writes it, in "
+        f"{counted(r.count, 'cell')} of {quoted(r.columns)}."
+    ),
+    RepairKind.DECIMAL_COMMAS: lambda r: f"Read commas as decimal marks in {quoted(r.columns)}.",
+    RepairKind.GATHERED_RECORDS: lambda r: (
+        f"The {r.count:,} rows of REDCap events and repeats were gathered by '{r.columns[0]}' "
+        f"into {counted(r.count - len(r.rows), 'row')}."
+    ),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +131,11 @@ class Table:
         What the codes of an SPSS, Stata or true/false column stand for.
     declared_outcome
         The column that the format itself makes the outcome: ARFF's last attribute.
-    notes
-        Sentences on what reading took or mended, such as the sheet or a skipped title.
+    repairs
+        What reading took or mended, in order. Stray spaces and plain spellings of missing, such
+        as NA, leave no record.
+    earlier_notes
+        The notes that came with the data, as with a DataFrame that `read_table` gave.
     """
 
     frame: pd.DataFrame
@@ -46,4 +143,10 @@ class Table:
     source: Source
     value_labels: Mapping[str, Mapping[float | str, str]] = field(default_factory=dict)
     declared_outcome: str | None = None
-    notes: tuple[str, ...] = ()
+    repairs: tuple[Repair, ...] = ()
+    earlier_notes: tuple[str, ...] = ()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences on what reading took or mended, such as the sheet or a skipped title."""
+        return (*self.earlier_notes, *filter(None, (repair.note for repair in self.repairs)))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Floats, InputError, Source, Table, quoted
+from asdscreen.core import Floats, InputError, RepairKind, Source, Table
 from asdscreen.tables._numbers import (
     Notation,
     are_identifiers,
@@ -16,9 +16,9 @@ from asdscreen.tables._numbers import (
     read_numbers,
     without_unit,
 )
-from asdscreen.tables._raw import Cells, RawTable, Texts
-from asdscreen.tables._surveys import without_codes
+from asdscreen.tables._raw import Cells, RawTable, Texts, column_repairs
 from asdscreen.tables._text import are_tidy, tidied, trimmed, without_missing
+from asdscreen.tables._vendors import blank_missing_codes
 
 _GLANCE = 20
 
@@ -33,10 +33,10 @@ def clean_table(raw: RawTable, source: Source) -> Table:
         )
     names, renamed = _unique_names(raw.names)
     trusts_points = raw.separator in (",", None) and not any(map(_has_decimal_comma, raw.columns))
-    tidy = [
-        _tidy(name, without_codes(cells, raw.missing_codes), trusts_points)
-        for name, cells in zip(names, raw.columns, strict=True)
-    ]
+    columns, blanked = (
+        blank_missing_codes(raw.vendor, names, raw.columns) if raw.vendor else (raw.columns, [])
+    )
+    tidy, with_units = _tidy_columns(names, columns, trusts_points)
     numeric = {
         name: cells
         for name, cells in zip(names, tidy, strict=True)
@@ -54,9 +54,13 @@ def clean_table(raw: RawTable, source: Source) -> Table:
         if isinstance(before, Texts) and (before.declared or isinstance(cells, Texts)):
             written[name] = _as_written(before, cells)
 
-    notes = [*raw.notes, *renamed]
-    if with_commas := [name for name in marks if "," in marks[name]]:
-        notes.append(f"Read commas as decimal marks in {quoted(with_commas)}.")
+    repairs = (
+        *raw.repairs,
+        *column_repairs(RepairKind.RENAMED_COLUMNS, renamed),
+        *blanked,
+        *column_repairs(RepairKind.UNITS, with_units),
+        *column_repairs(RepairKind.DECIMAL_COMMAS, [name for name in marks if "," in marks[name]]),
+    )
     rows = pd.RangeIndex(1, len(frame[names[0]]) + 1)
     cleaned = pd.DataFrame(frame, index=rows)
     return Table(
@@ -68,7 +72,8 @@ def clean_table(raw: RawTable, source: Source) -> Table:
             for place, labels in raw.value_labels.items()
         },
         declared_outcome=None if raw.outcome is None else names[raw.outcome],
-        notes=tuple(notes),
+        repairs=repairs,
+        earlier_notes=raw.earlier_notes,
     )
 
 
@@ -79,7 +84,7 @@ def _replaced(frame: pd.DataFrame, columns: Mapping[str, pd.Categorical]) -> pd.
 
 
 def _unique_names(written: list[str]) -> tuple[list[str], list[str]]:
-    """Give a distinct name for each column, and notes on those that had to be made up."""
+    """Give a distinct name for each column, and those that had to be made up."""
     given = [" ".join(tidied(name).split()) for name in written]
     taken, seen = set(given), Counter[str]()
     names, made_up = [], []
@@ -94,8 +99,7 @@ def _unique_names(written: list[str]) -> tuple[list[str], list[str]]:
             taken.add(name)
             made_up.append(name)
         names.append(name)
-    note = f"Columns with a blank or repeated name are called {quoted(made_up)}."
-    return names, [note] if made_up else []
+    return names, made_up
 
 
 def _has_decimal_comma(cells: Cells) -> bool:
@@ -103,7 +107,22 @@ def _has_decimal_comma(cells: Cells) -> bool:
     return "," in decimal_marks(text for text in first if "," in text and is_number(text))
 
 
-def _tidy(name: str, cells: Cells, trusts_points: bool) -> Cells:
+def _tidy_columns(
+    names: list[str], columns: list[Cells], trusts_points: bool
+) -> tuple[list[Cells], list[str]]:
+    """Give the tidy columns, and the names of those whose numbers had a unit beside them."""
+    tidy, with_units = [], []
+    for name, before in zip(names, columns, strict=True):
+        cells = _tidy(before, trusts_points)
+        is_typed = isinstance(before, Texts) and not before.declared
+        if is_typed and isinstance(cells, Texts) and (bare := without_unit(name, cells.values)):
+            cells = cells.recoded(bare)
+            with_units.append(name)
+        tidy.append(cells)
+    return tidy, with_units
+
+
+def _tidy(cells: Cells, trusts_points: bool) -> Cells:
     """Tidy a column's texts, or go straight to numbers when nothing about them is in doubt."""
     if not isinstance(cells, Texts):
         return cells
@@ -116,8 +135,7 @@ def _tidy(name: str, cells: Cells, trusts_points: bool) -> Cells:
             return _spread(numbers, cells)
     if not are_tidy(cells.values):
         cells = cells.recoded(without_missing([tidied(value) for value in cells.values]))
-    bare = without_unit(name, cells.values)
-    return cells.recoded(bare) if bare else cells
+    return cells
 
 
 def _all_numbers(texts: list[str]) -> bool:

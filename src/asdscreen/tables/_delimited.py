@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ import pandas as pd
 
 from asdscreen.core import COLUMN_LIMIT, Bools, InputError, Ints, counted
 from asdscreen.tables._body import Body, find_body
-from asdscreen.tables._header import SAMPLE_ROWS, find_header, is_blank
+from asdscreen.tables._header import SAMPLE_ROWS, Header, find_header, is_blank
 from asdscreen.tables._raw import Cells, Options, RawTable, Texts, filled_rows
 from asdscreen.tables._split import count_byte, split_columns
 
@@ -80,9 +80,10 @@ def _records(data: bytes, dialect: _Dialect, lines_before: int = 0) -> Iterator[
         ) from None
 
 
-def _sample(data: bytes, dialect: _Dialect) -> list[_Record]:
-    filled = (record for record in _records(data, dialect) if not is_blank(record.cells))
-    return list(islice(filled, SAMPLE_ROWS))
+def _sample(data: bytes, dialect: _Dialect) -> dict[int, _Record]:
+    """Give the first rows that hold something, by their numbers from 1."""
+    records = enumerate(_records(data, dialect), start=1)
+    return dict(islice(((n, row) for n, row in records if not is_blank(row.cells)), SAMPLE_ROWS))
 
 
 def _not_too_wide(line: bytes) -> bytes:
@@ -99,7 +100,7 @@ def _find_separator(data: bytes) -> str:
 
     def regularity(separator: str) -> tuple[int, float]:
         try:
-            sample = _sample(start, _Dialect(separator, is_spaced=True))
+            sample = _sample(start, _Dialect(separator, is_spaced=True)).values()
         except InputError:
             return 0, 0
         widths = Counter(len(record.cells) for record in sample if len(record.cells) > 1)
@@ -125,24 +126,18 @@ def _read(data: bytes, dialect: _Dialect, options: Options) -> RawTable:
     sample = _sample(data, dialect)
     if not sample:
         raise InputError("the file has only empty cells. Check that the whole table was saved.")
-    header = find_header([record.cells for record in sample], options.no_header)
-    names = header.names
-    lines_before = sample[header.n_rows - 1].last_line if header.n_rows else 0
+    header = find_header({n: row.cells for n, row in sample.items()}, options.no_header)
+    lines_before = sample[header.last_row].last_line if header.last_row else 0
     end = len(data)
     while data.endswith(b"\n", 0, end):  # Unlike rstrip, this makes no second copy of the file.
         end -= 1
     rest = memoryview(data)[sum(map(len, islice(io.BytesIO(data), lines_before))) : end]
-    if _has_row_names(names, sample[header.n_rows :], rest):
-        names = ["", *names]
-    body = _read_body(rest, names, dialect, lines_before, options.as_typed)
-    notes = header.notes + body.notes
-    return RawTable(
-        body.names,
-        body.columns,
-        notes,
-        separator=dialect.separator,
-        missing_codes=header.missing_codes,
-    )
+    if _has_row_names(
+        header.names, [row for n, row in sample.items() if n > header.last_row], rest
+    ):
+        header = replace(header, names=["", *header.names])
+    body = _read_body(rest, header, dialect, lines_before, options.as_typed)
+    return replace(body.table(), separator=dialect.separator)
 
 
 def _has_row_names(names: list[str], rows: list[_Record], rest: memoryview) -> bool:
@@ -156,9 +151,10 @@ def _has_row_names(names: list[str], rows: list[_Record], rest: memoryview) -> b
 
 
 def _read_body(
-    data: memoryview, names: list[str], dialect: _Dialect, lines_before: int, as_typed: bool
+    data: memoryview, header: Header, dialect: _Dialect, lines_before: int, as_typed: bool
 ) -> Body:
     """Split the rows, and measure each only when the count of separators does not add up."""
+    names = header.names
     options = dialect.options | {"text_only": range(len(names) * as_typed)}
     try:
         columns = split_columns(data, len(names), **options)
@@ -167,7 +163,7 @@ def _read_body(
     else:
         n_between = count_byte(data, dialect.separator) - _count_within(columns, dialect)
         if n_between == len(columns[0]) * (len(names) - 1):
-            return find_body(names, columns)
+            return find_body(header, columns)
 
     measured = _records(bytes(data) + b"\n", dialect, lines_before)
     lines, widths = np.array([(row.first_line, len(row.cells)) for row in measured]).T
@@ -175,7 +171,7 @@ def _read_body(
         columns = split_columns(data, max(widths.max(), len(names)), **options)
     except pd.errors.ParserError:
         raise InputError(f"on line {lines[-1]:,}, {_CLOSE_THE_QUOTE}") from None
-    body = find_body(names, columns)
+    body = find_body(header, columns)
     _check_widths(names, columns, body.kept, lines, widths)
     for column in (each for each in columns if isinstance(each, Texts)):
         swallowed = column.where(_holds_rows(text, len(names), dialect) for text in column.values)

@@ -2,15 +2,16 @@
 
 import io
 import re
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from asdscreen.core import SHEET_LIMIT, InputError, quoted, suggestion
+from asdscreen.core import SHEET_LIMIT, InputError, Repair, RepairKind, quoted, suggestion
 from asdscreen.tables._body import find_body
 from asdscreen.tables._header import SAMPLE_ROWS, find_header, is_blank
-from asdscreen.tables._raw import Options, RawTable
+from asdscreen.tables._raw import Options, RawTable, row_repairs
 from asdscreen.tables._values import as_text, as_texts
 
 if TYPE_CHECKING:
@@ -27,27 +28,27 @@ def read_workbook(data: bytes, options: Options) -> RawTable:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             sheet = _data_sheet(book) if options.sheet is None else options.sheet
-            grid = _grid(book, sheet)
+            grid, merged = _grid(book, sheet)
             sheets = book.sheet_names
     except CalamineError as error:
         raise _unreadable(data, error) from None
 
-    texts = enumerate([as_text(cell) for cell in row] for row in grid)
-    sample = list(islice(((place, row) for place, row in texts if not is_blank(row)), SAMPLE_ROWS))
+    texts = enumerate(([as_text(cell) for cell in row] for row in grid), start=1)
+    sample = dict(
+        islice(((number, row) for number, row in texts if not is_blank(row)), SAMPLE_ROWS)
+    )
     if not sample:
         raise InputError(
             f"the sheet '{sheet}' is empty. Name another with --sheet.", "sheet", sheets
         )
-    header = find_header([row for _, row in sample], options.no_header)
-    names, start = header.names, sample[header.n_rows - 1][0] + 1 if header.n_rows else 0
-    converted = [as_texts(name, cells) for name, cells in zip(names, grid[start:].T, strict=True)]
-    body = find_body(names, [column for column, _ in converted])
-    notes = [f"Read the sheet '{sheet}'."] if len(sheets) > 1 else []
-    notes += [*header.notes, *body.notes, *(note for _, mixed in converted for note in mixed)]
-    typed = [grid[start:, place][body.kept] for place in body.used]
-    return RawTable(
-        body.names, body.columns, notes, missing_codes=header.missing_codes, typed=typed
-    )
+    header = find_header(sample, options.no_header)
+    under = grid[header.last_row :]
+    converted = [as_texts(name, cells) for name, cells in zip(header.names, under.T, strict=True)]
+    body = find_body(header, [column for column, _ in converted])
+    repairs = [Repair(RepairKind.SHEET, details=(sheet,))] if len(sheets) > 1 else []
+    repairs += [*merged, *body.repairs, *(repair for _, mixed in converted for repair in mixed)]
+    typed = [under[:, place][body.kept] for place in body.used]
+    return replace(body.table(), repairs=repairs, typed=typed)
 
 
 def _unreadable(data: bytes, error: Exception) -> InputError:
@@ -91,7 +92,7 @@ def _data_sheet(book: "CalamineWorkbook") -> str:
     return largest.name
 
 
-def _grid(book: "CalamineWorkbook", name: str) -> Any:
+def _grid(book: "CalamineWorkbook", name: str) -> tuple[Any, list[Repair]]:
     """Give a sheet's cells, with a cell that spans several rows in each of them."""
     from python_calamine import MergedCellsNotSupported
 
@@ -110,7 +111,9 @@ def _grid(book: "CalamineWorkbook", name: str) -> Any:
     last_row, last_column = sheet.end or (0, 0)
     SHEET_LIMIT.check((last_row + 1) * (last_column + 1))
     grid = np.array(sheet.to_python(skip_empty_area=False), dtype=object, ndmin=2)
+    rows = set[int]()
     for (top, left), (bottom, _) in merged:
         if top < grid.shape[0] and left < grid.shape[1]:
             grid[top : bottom + 1, left] = grid[top, left]
-    return grid
+            rows.update(range(top + 2, min(bottom + 1, len(grid)) + 1))
+    return grid, row_repairs(RepairKind.MERGED_CELLS, sorted(rows))

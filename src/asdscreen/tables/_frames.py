@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from asdscreen.core import InputError, Source, Table, counted
+from asdscreen.core import InputError, Repair, Source, Table, counted
 from asdscreen.tables._header import SAMPLE_COLUMNS, SAMPLE_ROWS, count_rows_describing
 from asdscreen.tables._numbers import plain_numbers
 from asdscreen.tables._raw import Cells, RawTable, Texts, check_size
-from asdscreen.tables._surveys import missing_codes
 from asdscreen.tables._text import trimmed
 from asdscreen.tables._values import as_text, as_texts
+from asdscreen.tables._vendors import find_vendor
 
 _LONGEST_WHOLE = 1e15
 # pandas copies `attrs` at every step, so long lists stay out of it.
@@ -74,24 +74,29 @@ def frame_fingerprint(frame: pd.DataFrame) -> str:
 def read_frame(frame: pd.DataFrame, encoding: str | None = None) -> RawTable:
     """Take a DataFrame's columns, and its index if that is more than a count of rows."""
     check_size(*frame.shape)
-    notes = [*_attribute(frame, "reading_notes", list)]
     labelled = _attribute(frame, "value_labels", dict)
     declared = _attribute(frame, "declared_values", dict)
     outcome = _attribute(frame, "declared_outcome", str)
-    names, columns = [], []
+    names, columns, repairs = [], [], []
     value_labels: dict[int, Mapping[float | str, str]] = {}
     for place, (name, column) in enumerate(named_columns(frame, encoding)):
         cells, mixed = _cells(name, column, encoding)
         names.append(name)
         columns.append(_redeclared(cells, declared[name]) if name in declared else cells)
-        notes += mixed
+        repairs += mixed
         if name in labelled:
             value_labels[place] = labelled[name]
         elif types.is_bool_dtype(column):
             value_labels[place] = {0.0: "False", 1.0: "True"}
     declared_outcome = names.index(outcome) if outcome and outcome in names else None
     return RawTable(
-        names, columns, notes, value_labels, declared_outcome, missing_codes=missing_codes(names)
+        names,
+        columns,
+        repairs,
+        value_labels,
+        declared_outcome,
+        vendor=find_vendor(names, columns),
+        earlier_notes=tuple(_attribute(frame, "reading_notes", list)),
     )
 
 
@@ -142,7 +147,7 @@ def _name(label: Hashable, encoding: str | None) -> str:
     return " ".join(as_text(part, encoding) for part in parts if pd.isna(part) is not True)
 
 
-def _cells(name: str, column: pd.Series, encoding: str | None) -> tuple[Cells, list[str]]:
+def _cells(name: str, column: pd.Series, encoding: str | None) -> tuple[Cells, list[Repair]]:
     if column.dtype.kind in "biuf":
         numbers = column.to_numpy(dtype=float, na_value=np.nan, copy=True)
         # Long whole numbers are identifiers, and infinity is a stray word.

@@ -1,15 +1,21 @@
 """Finding the names among the first rows of a text file or a sheet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from statistics import mode
 
-from asdscreen.core import InputError, counted
+from asdscreen.core import InputError, Repair, RepairKind
 from asdscreen.tables._numbers import is_number
-from asdscreen.tables._surveys import SURVEYMONKEY_SUBHEADS, count_qualtrics_rows, missing_codes
+from asdscreen.tables._raw import Vendor, column_repairs, row_repairs
 from asdscreen.tables._text import MISSING, tidied, trimmed
+from asdscreen.tables._vendors import (
+    QUALTRICS,
+    SURVEYMONKEY_SUBHEADS,
+    count_qualtrics_rows,
+    is_surveymonkey_row,
+)
 
 SAMPLE_ROWS = 60
 """How many rows that hold something are looked at to find the header."""
@@ -22,12 +28,13 @@ _RULE = re.compile(":?-{3,}:?|={3,}")
 
 @dataclass(frozen=True)
 class Header:
-    """The columns' names, and how many of the sample's rows come before the data."""
+    """The columns' names, and what else comes before the data."""
 
     names: list[str]
-    n_rows: int
-    notes: list[str]
-    missing_codes: frozenset[str] = frozenset()
+    last_row: int
+    """The number of the file's last row before the data, or 0."""
+    repairs: list[Repair]
+    vendor: Vendor | None = None
 
 
 def is_blank(row: Sequence[str]) -> bool:
@@ -35,11 +42,12 @@ def is_blank(row: Sequence[str]) -> bool:
     return not trimmed("".join(row))
 
 
-def find_header(sample: Sequence[list[str]], no_header: bool) -> Header:
-    """Find the names among a table's first rows, none of which is blank."""
+def find_header(numbered: Mapping[int, list[str]], no_header: bool) -> Header:
+    """Find the names among a file's first rows that are not blank, given by their numbers."""
+    numbers, sample = list(numbered), list(numbered.values())
     if no_header:
         names = [f"column{place}" for place in range(1, mode(map(len, sample)) + 1)]
-        return Header(names, 0, [f"With no header, the columns are column1 to {names[-1]}."])
+        return Header(names, 0, column_repairs(RepairKind.NO_HEADER, names))
     rows = [[tidied(cell) for cell in row[:SAMPLE_COLUMNS]] for row in sample]
     top = _names_row(rows)
     n_qualtrics = count_qualtrics_rows(rows[top + 1 :])
@@ -55,13 +63,13 @@ def find_header(sample: Sequence[list[str]], no_header: bool) -> Header:
         pairs = zip_longest(sample[top - 1][: len(names)], names, fillvalue="")
         names = [upper if _is_no_name(tidied(lower)) else lower for upper, lower in pairs]
         n_above -= 1
-    n_extra = n_qualtrics or _count_descriptions(rows[top + 1 :])
-    notes = [f"Skipped {counted(n_above, 'row')} above the header."] if n_above else []
-    if n_above < top:
-        notes.append("The header takes two rows.")
-    if n_extra:
-        notes.append(f"Skipped {counted(n_extra, 'row')} of descriptions under the header.")
-    return Header(names, top + 1 + n_extra, notes, missing_codes(names, n_qualtrics > 0))
+    end = top + 1 + (n_qualtrics or _count_descriptions(rows[top + 1 :]))
+    repairs = [
+        *row_repairs(RepairKind.TITLE_ROWS, numbers[:n_above]),
+        *row_repairs(RepairKind.TWO_ROW_HEADER, numbers[n_above:top]),
+        *row_repairs(RepairKind.DESCRIPTION_ROWS, numbers[top + 1 : end]),
+    ]
+    return Header(names, numbers[end - 1], repairs, QUALTRICS if n_qualtrics else None)
 
 
 def count_rows_describing(sample: Sequence[list[str]]) -> int:
@@ -98,7 +106,7 @@ def _is_no_name(cell: str) -> bool:
 def _is_lower_tier(upper: list[str], lower: list[str], below: list[list[str]]) -> bool:
     """Recognise a row that names the columns under a group's name, and leaves the others be."""
     pairs = list(zip(upper, lower, strict=False))
-    if not lower[0] and SURVEYMONKEY_SUBHEADS.intersection(lower):
+    if is_surveymonkey_row(lower, below):
         return True
     given = [cell for name, cell in pairs if not name and cell]
     is_named = _count_up(given) or not any(map(is_number, given))

@@ -9,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from asdscreen.core import InputError, quoted
+from asdscreen.core import InputError, RepairKind
 from asdscreen.tables._frames import read_frame
-from asdscreen.tables._raw import RawTable, check_size
+from asdscreen.tables._raw import RawTable, cell_repairs, check_size
 
 _SPSS = re.compile(rb"\$FL[23]")
 # Before Stata 13: a release number, the byte order and the file type.
@@ -35,21 +35,24 @@ def read_labelled(data: bytes, encoding: str | None) -> RawTable:
     """Read the codes, keeping their labels apart and blanking those that mean missing."""
     frame, meta = _parse(data, encoding)
     typed = [column.array for _, column in frame.items()]
-    value_labels, undeclared = {}, []
+    value_labels, declared, undeclared = {}, {}, {}
     for place, name in enumerate(frame.columns):
         labels = meta.variable_value_labels.get(name, {})
         ranges = meta.missing_ranges.get(name, [])
         said = [code for code, label in labels.items() if label.strip().lower() == "missing"]
         if ranges or said:
             is_declared, is_said = _within(frame[name], ranges), frame[name].isin(said)
-            undeclared += [name] * bool((is_said & ~is_declared).any())
+            declared[name], undeclared[name] = is_declared, is_said & ~is_declared
             frame[name] = frame[name].mask(is_declared | is_said)
             codes = pd.Series(list(labels))
             labels = {c: labels[c] for c in codes[~_within(codes, ranges) & ~codes.isin(said)]}
         if labels:
             value_labels[place] = labels
-    notes = [f"Codes labelled as missing are blank in {quoted(undeclared)}."] if undeclared else []
-    return replace(read_frame(frame), value_labels=value_labels, notes=notes, typed=typed)
+    repairs = [
+        *cell_repairs(RepairKind.DECLARED_MISSING, declared),
+        *cell_repairs(RepairKind.LABELLED_MISSING, undeclared),
+    ]
+    return replace(read_frame(frame), value_labels=value_labels, repairs=repairs, typed=typed)
 
 
 def _within(codes: pd.Series, ranges: list[dict[str, Any]]) -> pd.Series:

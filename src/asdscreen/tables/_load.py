@@ -10,7 +10,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from asdscreen.core import BYTE_LIMIT, InputError, Source, Table, file_fingerprint, printable
+from asdscreen.core import (
+    BYTE_LIMIT,
+    InputError,
+    Repair,
+    RepairKind,
+    Source,
+    Table,
+    file_fingerprint,
+    printable,
+)
 from asdscreen.tables._arff import is_arff, read_arff
 from asdscreen.tables._clean import clean_table
 from asdscreen.tables._delimited import read_delimited
@@ -151,7 +160,7 @@ def _read(data: bytes, options: Options, in_zip: bool = False) -> RawTable:
         name, contents = member
         with _naming(name):
             raw = _read(contents, options, in_zip=True)
-        return replace(raw, notes=[f"Read '{name}' from the zip.", *raw.notes])
+        return replace(raw, repairs=[Repair(RepairKind.ZIP_MEMBER, details=(name,)), *raw.repairs])
     if data.startswith(OLD_WORKBOOK):
         return read_workbook(data, options)
     if options.sheet is not None:

@@ -1,6 +1,6 @@
 """What every format's reader hands over to be cleaned."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from asdscreen.core import CELL_LIMIT, COLUMN_LIMIT, ROW_LIMIT, Bools, Floats
+from asdscreen.core import CELL_LIMIT, COLUMN_LIMIT, ROW_LIMIT, Bools, Floats, Repair, RepairKind
 from asdscreen.tables._text import trimmed
 
 
@@ -64,22 +64,54 @@ class Texts:
 Cells = Texts | Floats
 
 
+@dataclass(frozen=True)
+class Vendor:
+    """A survey service whose exports have codes in place of missing answers."""
+
+    name: str
+    missing_codes: frozenset[str]
+    possibly_real: Callable[[set[str]], set[str]]
+    """From a column's distinct values, gives the codes that could be real values there."""
+
+
 @dataclass(frozen=True, eq=False)
 class RawTable:
     """Columns under the names that the file gives them, which may be blank or repeated."""
 
     names: list[str]
     columns: list[Cells]
-    notes: list[str] = field(default_factory=list)
+    repairs: list[Repair] = field(default_factory=list)
     value_labels: Mapping[int, Mapping[float | str, str]] = field(default_factory=dict)
     """By the column's position, as is `outcome`."""
     outcome: int | None = None
     separator: str | None = None
     """What parts the cells of a text file, which hints at its decimal mark."""
-    missing_codes: frozenset[str] = frozenset()
-    """What the program that exported the file writes in place of an answer."""
+    vendor: Vendor | None = None
     typed: list[Any] | None = None
     """The columns as the file holds them, where `columns` has lost some of that."""
+    earlier_notes: tuple[str, ...] = ()
+
+
+def row_repairs(kind: RepairKind, rows: list[int]) -> list[Repair]:
+    """Give the record of a repair to these rows of the file, if there are any."""
+    return [Repair(kind, tuple(rows), count=len(rows))] if rows else []
+
+
+def column_repairs(kind: RepairKind, names: list[str]) -> list[Repair]:
+    """Give the record of a repair to these columns, if there are any."""
+    return [Repair(kind, columns=tuple(names), count=len(names))] if names else []
+
+
+def cell_repairs(
+    kind: RepairKind, changed: Mapping[str, Bools], details: tuple[str, ...] = ()
+) -> list[Repair]:
+    """Give the record of a repair to the marked cells of these columns, if there are any."""
+    names = tuple(name for name, is_changed in changed.items() if is_changed.any())
+    if not names:
+        return []
+    n_changed = np.sum([changed[name] for name in names], axis=0)
+    rows = tuple((np.flatnonzero(n_changed) + 1).tolist())
+    return [Repair(kind, rows, names, int(n_changed.sum()), details)]
 
 
 def filled_rows(cells: Cells) -> Bools:

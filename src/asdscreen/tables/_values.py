@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import InputError
+from asdscreen.core import InputError, Repair, RepairKind
 from asdscreen.tables._numbers import is_number
 from asdscreen.tables._raw import Texts
 from asdscreen.tables._text import MISSING, decoded, tidied
@@ -25,9 +25,9 @@ def as_text(value: object, encoding: str | None = None) -> str:
     return str(value)
 
 
-def as_texts(name: str, cells: Any, encoding: str | None = None) -> tuple[Texts, list[str]]:
-    """Turn an array of any values into texts, with a note if it mixes truths with the rest."""
-    kinds, notes = set(map(type, cells)), []
+def as_texts(name: str, cells: Any, encoding: str | None = None) -> tuple[Texts, list[Repair]]:
+    """Turn an array of any values into texts, with a record if it mixes booleans with the rest."""
+    kinds, repairs = set(map(type, cells)), []
     if kinds.intersection(_TRUTHS):
         # Python takes True for 1, so the two are told apart before they are counted.
         is_truth = np.array([isinstance(cell, _TRUTHS) for cell in cells])
@@ -37,16 +37,15 @@ def as_texts(name: str, cells: Any, encoding: str | None = None) -> tuple[Texts,
         cells = cells.copy()
         cells[is_truth] = [yes if cell else no for cell in cells[is_truth]]
         if others:
-            notes.append(
-                f"'{name}' mixes true/false cells with other values; they are read as {yes}/{no}."
-            )
+            n_cells = int(is_truth.sum())
+            repairs.append(Repair(RepairKind.MIXED_BOOLEANS, (), (name,), n_cells, (yes, no)))
     try:
         distinct = Texts.of(cells)
     except TypeError:
         raise InputError(
             f"column '{name}' holds lists or other collections. Give each cell one value."
         ) from None
-    return distinct.recoded(as_text(value, encoding) for value in distinct.values), notes
+    return distinct.recoded(as_text(value, encoding) for value in distinct.values), repairs
 
 
 def distinct_cells(column: pd.Series) -> tuple[Any, list[Any]]:

@@ -111,7 +111,7 @@ def measure_units(
     outcomes = pd.Series(listed.is_case.astype(float), listed.frame.index - 1)
     children = recordings.table[["child"]].assign(outcome=outcomes).drop_duplicates("child")
     return CryUnits(
-        replace(_as_table(found.units, source), notes=recordings.notes),
+        replace(_as_table(found.units, source), repairs=(), earlier_notes=recordings.notes),
         choices,
         settings,
         found.rejected["cause"].value_counts().to_dict(),
