@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._words import row_list, share
-from asdscreen.core import Cohort
+from asdscreen.core import Cohort, policy
 
 _MONTHS_IN = {"age-years": 12, "age-months": 1}
-_WORRYING_SHARE = 0.05
 
 
 def check_ages(cohort: Cohort) -> Iterator[Finding]:
@@ -36,7 +35,9 @@ def check_ages(cohort: Cohort) -> Iterator[Finding]:
             sides.append(f"{too_old.sum():,} older (up to {ages.max():.3g})")
         yield Finding(
             "age-out-of-range",
-            Severity.WARNING if len(outside) >= _WORRYING_SHARE * len(ages) else Severity.NOTE,
+            Severity.WARNING
+            if len(outside) >= policy.AGE_WARNING_SHARE * len(ages)
+            else Severity.NOTE,
             (column.name,),
             f"The {cohort.instrument.name} is meant for ages {meant_for}, but '{column.name}' is "
             f"outside that in {share(len(outside), len(ages))}: {' and '.join(sides)}. See "

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import pandas as pd
 
 from asdscreen.audit._finding import Finding, Severity
-from asdscreen.audit._rows import FEW_PEOPLE, rare_categories
+from asdscreen.audit._rows import rare_categories
 from asdscreen.audit._words import row_list
-from asdscreen.core import Cohort, counted, listed, quoted
+from asdscreen.core import Cohort, counted, listed, policy, quoted
 
 
 def check_categories(cohort: Cohort) -> Iterator[Finding]:
@@ -56,7 +56,7 @@ def check_rare_categories(cohort: Cohort) -> Iterator[Finding]:
             Severity.NOTE,
             tuple(counts),
             f"The features have {counted(sum(counts.values()), 'category', 'categories')} that "
-            f"fewer than {FEW_PEOPLE} people share: {where}. Those people can all fall in one test "
-            "fold, and are then scored by a model that has not seen "
-            "their category. Merge such categories in the file if they matter.",
+            f"fewer than {policy.FEWEST_SHOWN} people share: {where}. Those people can all fall "
+            "in one test fold, and are then scored by a model that has not seen their category. "
+            "Merge such categories in the file if they matter.",
         )

@@ -7,11 +7,9 @@ import numpy as np
 
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._rows import first_rows, numbers, sampled
-from asdscreen.core import Cohort, Floats, counted, listed
+from asdscreen.core import Cohort, Floats, counted, listed, policy
 
 _MOST_ROWS = 20_000
-_FALSE_ALARMS = 0.01
-_LEAST_CORRELATION = 0.1
 
 
 def check_keying(cohort: Cohort) -> Iterator[Finding]:
@@ -28,10 +26,10 @@ def check_keying(cohort: Cohort) -> Iterator[Finding]:
         standardised(answers).T @ standardised(cohort.is_case[people, None].astype(float))[:, 0]
     )
     with_outcome *= np.sign(with_outcome @ direction)
-    z = NormalDist().inv_cdf(1 - _FALSE_ALARMS / len(cohort.items))
+    z = NormalDist().inv_cdf(1 - policy.KEYING_ALPHA / len(cohort.items))
     by_chance = np.tanh(z / np.sqrt(max(len(answers) - 3, 1)))
     is_sure = np.minimum(correlation, with_outcome) < -by_chance
-    backward = np.flatnonzero(is_sure & (correlation < -_LEAST_CORRELATION))
+    backward = np.flatnonzero(is_sure & (correlation < -policy.KEYING_LEAST_CORRELATION))
     if len(backward):
         named = listed((f"'{cohort.items[i]}' ({correlation[i]:.2f})" for i in backward), most=10)
         yield Finding(

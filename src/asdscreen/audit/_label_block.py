@@ -7,12 +7,7 @@ import numpy as np
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._rows import best_cuts, first_rows, is_sorted, numbers, runs
 from asdscreen.audit._words import row_span, share
-from asdscreen.core import Bools, Cohort, Floats
-
-_SHORTEST_BLOCK = 30
-_LEAST_ELSEWHERE = 20
-_LEAST_EXCESS = 0.2
-_LEAST_Z = 5.0
+from asdscreen.core import Bools, Cohort, Floats, policy
 
 
 def check_label_block(cohort: Cohort) -> Iterator[Finding]:
@@ -24,7 +19,7 @@ def check_label_block(cohort: Cohort) -> Iterator[Finding]:
     starts, stops = runs(is_case)
     sums = np.nansum(numbers(cohort, cohort.items), axis=1)[people]
     for start, stop in zip(starts[:3], stops[:3], strict=True):
-        if stop - start < _SHORTEST_BLOCK:
+        if stop - start < policy.LABEL_BLOCK_SHORTEST:
             return
         if contrary := _contrary(sums, is_case, slice(start, stop)):
             label = cohort.outcome.positive if is_case[start] else cohort.outcome.negative
@@ -46,13 +41,17 @@ def _contrary(sums: Floats, is_case: Bools, block: slice) -> tuple[int, float] |
     label = is_case[block.start]
     other_sums, other_cases = np.delete(sums, block), np.delete(is_case, block)
     alike = other_cases == label
-    if min(alike.sum(), (~alike).sum()) < _LEAST_ELSEWHERE or is_sorted(sums[block]):
+    if min(alike.sum(), (~alike).sum()) < policy.LABEL_BLOCK_LEAST_ELSEWHERE or is_sorted(
+        sums[block]
+    ):
         return None
     cut = best_cuts(other_sums[None], other_cases)[0][0]
     contrary = (sums[block] > cut) != label
     usual = (other_sums[alike] > cut) != label
     pooled = np.r_[contrary, usual].mean()
     error = np.sqrt(pooled * (1 - pooled) * (1 / len(contrary) + 1 / len(usual)))
-    if contrary.mean() - usual.mean() < max(_LEAST_EXCESS, _LEAST_Z * error):
+    if contrary.mean() - usual.mean() < max(
+        policy.LABEL_BLOCK_LEAST_EXCESS, policy.LABEL_BLOCK_LEAST_Z * error
+    ):
         return None
     return int(contrary.sum()), float(usual.mean())

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._words import share
-from asdscreen.core import OVERSAMPLED, WITHOUT_OUTCOME, Cohort, listed, quoted
-
-_WORRYING_SHARE = 0.1
+from asdscreen.core import OVERSAMPLED, WITHOUT_OUTCOME, Cohort, listed, policy, quoted
 
 
 def check_missing(cohort: Cohort) -> Iterator[Finding]:
@@ -76,4 +74,4 @@ def _most_first(counts: Mapping[str, int]) -> str:
 
 
 def _severity(share_of_rows: float) -> Severity:
-    return Severity.WARNING if share_of_rows >= _WORRYING_SHARE else Severity.NOTE
+    return Severity.WARNING if share_of_rows >= policy.MISSING_WARNING_SHARE else Severity.NOTE

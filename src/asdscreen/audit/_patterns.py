@@ -8,16 +8,11 @@ from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._keying import item_directions
 from asdscreen.audit._rows import first_rows, is_sorted, numbers, row_keys, runs
 from asdscreen.audit._words import row_list, row_span, share
-from asdscreen.core import Bools, Cohort, Floats, Ints, counted
+from asdscreen.core import Bools, Cohort, Floats, Ints, counted, policy
 
 _MOST_IN_A_BLOCK = 5
-_SHORTEST_BLOCK = 50
-_SURPRISE = 30.0
 _NARROW = 2
 _N_COMMONEST = 10
-_LEAST_ROWS = 10
-_LEAST_SHARE = 0.01
-_TIMES_ITS_NEIGHBOURS = 6
 
 
 def check_patterns(cohort: Cohort) -> Iterator[Finding]:
@@ -27,12 +22,15 @@ def check_patterns(cohort: Cohort) -> Iterator[Finding]:
     answers = numbers(cohort, cohort.items)[people]
     complete = np.isfinite(answers).all(axis=1)
     people, answers = people[complete], answers[complete]
-    if len(people) < _LEAST_ROWS:
+    if len(people) < policy.PATTERN_LEAST_PEOPLE:
         return
     pattern = row_keys(answers)
     counts = np.bincount(pattern)
     commonest = np.argsort(-counts, kind="stable")[:_N_COMMONEST]
-    commonest = commonest[counts[commonest] >= max(_LEAST_ROWS, _LEAST_SHARE * len(people))]
+    commonest = commonest[
+        counts[commonest]
+        >= max(policy.PATTERN_LEAST_PEOPLE, policy.PATTERN_LEAST_SHARE * len(people))
+    ]
     if block := _monotonous_block(pattern, commonest, answers.sum(axis=1), cohort.is_case[people]):
         in_block = np.unique(pattern[block])
         commonest = np.setdiff1d(commonest, in_block)
@@ -61,13 +59,13 @@ def check_patterns(cohort: Cohort) -> Iterator[Finding]:
 
 def _monotonous_block(pattern: Ints, commonest: Ints, sums: Floats, is_case: Bools) -> slice | None:
     """Find a long stretch of very few patterns that neither chance nor sorting explains."""
-    found, most_surprise = None, _SURPRISE
+    found, most_surprise = None, policy.PATTERN_BLOCK_SURPRISAL
     for n_patterns in range(2, min(len(commonest), _MOST_IN_A_BLOCK) + 1):
         is_common = np.isin(pattern, commonest[:n_patterns])
         starts, stops = runs(is_common)
         longest = int(is_common[starts].argmax())
         block = slice(int(starts[longest]), int(stops[longest]))
-        if block.stop - block.start < _SHORTEST_BLOCK or is_sorted(sums[block]):
+        if block.stop - block.start < policy.PATTERN_SHORTEST_BLOCK or is_sorted(sums[block]):
             continue
         usual = np.bincount(is_case, is_common, 2) / np.maximum(np.bincount(is_case, None, 2), 1)
         surprise = -np.log(usual[is_case[block].astype(int)]).sum()
@@ -85,7 +83,10 @@ def _is_floor(block: slice, is_common: Bools, sums: Floats) -> bool:
     n_levels, outside = level.max() + 1, np.delete(level, block)
     n_common = np.bincount(outside, np.delete(is_common, block), n_levels)
     usual = (n_common + 0.5) / (np.bincount(outside, None, n_levels) + 1)
-    return bool(np.ptp(sums[block]) <= _NARROW and -np.log(usual[level[block]]).sum() < _SURPRISE)
+    return bool(
+        np.ptp(sums[block]) <= _NARROW
+        and -np.log(usual[level[block]]).sum() < policy.PATTERN_BLOCK_SURPRISAL
+    )
 
 
 def _isolated(distinct: Floats, counts: Ints, commonest: Ints, answers: Floats) -> Iterator[int]:
@@ -99,5 +100,5 @@ def _isolated(distinct: Floats, counts: Ints, commonest: Ints, answers: Floats) 
         # People beyond the scale's reach pile up at its ends, so those are allowed far more.
         is_end = any(np.array_equal(distinct[pattern] * direction, end) for end in ends)
         natural = 2 * (near.sum() + 2) if is_end else near.max(initial=0) + 1
-        if counts[pattern] >= _TIMES_ITS_NEIGHBOURS * natural:
+        if counts[pattern] >= policy.PATTERN_TIMES_ITS_NEIGHBOURS * natural:
             yield int(pattern)

@@ -7,12 +7,9 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.audit._finding import Finding, Severity
-from asdscreen.core import Bools, Cohort, Floats, listed
+from asdscreen.core import Bools, Cohort, Floats, listed, policy
 
 _N_SHUFFLES = 4_999
-_CHANCE = 0.01
-_CHANCE_IF_FLAWLESS = 0.05
-_CRITICAL_AUC = 0.75
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,12 @@ def check_recording_confound(cohort: Cohort) -> Iterator[Finding]:
     found = {
         name: link
         for name, link in sorted(links.items(), key=lambda each: -each[1].auc)
-        if link.p <= (_CHANCE_IF_FLAWLESS if link.auc == 1 else _CHANCE / len(links))
+        if link.p
+        <= (
+            policy.CONFOUND_ALPHA_IF_FLAWLESS
+            if link.auc == 1
+            else policy.CONFOUND_ALPHA / len(links)
+        )
     }
     if not found:
         return
@@ -47,7 +49,7 @@ def check_recording_confound(cohort: Cohort) -> Iterator[Finding]:
         (f"'{name}'" if name else "the number of cries") + f" (AUC {link.auc:.2f})"
         for name, link in found.items()
     )
-    is_strong = any(link.auc >= _CRITICAL_AUC for link in found.values())
+    is_strong = any(link.auc >= policy.CONFOUND_CRITICAL_AUC for link in found.values())
     yield Finding(
         "recording-confound",
         Severity.CRITICAL if is_strong else Severity.WARNING,

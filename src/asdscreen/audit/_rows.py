@@ -3,9 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Cohort, Floats, Ints, ItemSum
-
-FEW_PEOPLE = 5
+from asdscreen.core import Bools, Cohort, Floats, Ints, ItemSum, policy
 
 
 def numbers(cohort: Cohort, columns: tuple[str, ...]) -> Floats:
@@ -31,7 +29,7 @@ def rare_categories(cohort: Cohort, name: str) -> pd.Index:
     column = cohort.frame[name].cat
     held = pd.unique(cohort.group * (len(column.categories) + 1) + column.codes.to_numpy() + 1)
     n_people = np.bincount(held % (len(column.categories) + 1))[1:]
-    return column.categories[np.flatnonzero((n_people > 0) & (n_people < FEW_PEOPLE))]
+    return column.categories[np.flatnonzero((n_people > 0) & (n_people < policy.FEWEST_SHOWN))]
 
 
 def sampled(positions: Ints, most: int) -> Ints:

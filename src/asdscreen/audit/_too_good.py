@@ -9,16 +9,14 @@ import numpy as np
 
 from asdscreen.audit._finding import Audit, Finding, Severity
 from asdscreen.audit._rows import first_rows, points, sampled
-from asdscreen.core import Cohort, Floats, Ints, Role
+from asdscreen.core import Cohort, Floats, Ints, Role, policy
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
 
 _CODE = "too-good"
-_TOO_GOOD = 0.99
 _N_SCREENED = 300
 _WORTH_MEASURING = 0.95
-_CHANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ def flag_good_scores(audit: Audit) -> Audit:
     if audit.circular or not cohort.has_outcome:
         return audit
     best = max(_separations(cohort), key=lambda each: (each.auc, each.n_people), default=None)
-    if best is None or best.auc < (1 if cohort.outcome.source else _TOO_GOOD):
+    if best is None or best.auc < (1 if cohort.outcome.source else policy.TOO_GOOD_AUC):
         return audit
     how_well = "perfectly (AUC 1)" if best.auc == 1 else f"with an AUC of {best.auc:.3f}"
     evidence = f"{best.words} tells the groups apart {how_well} in {best.n_people:,} people."
@@ -46,7 +44,12 @@ def flag_good_model(audit: Audit, comparison: "Comparison") -> Audit:
     """Add `too-good` for the best model, unless a score has already raised it."""
     best = comparison.selected.best
     auc = best.metrics["auc"].value
-    if auc < _TOO_GOOD or audit.cohort.outcome.source or audit.circular or audit.find(_CODE):
+    if (
+        auc < policy.TOO_GOOD_AUC
+        or audit.cohort.outcome.source
+        or audit.circular
+        or audit.find(_CODE)
+    ):
         return audit
     evidence = f"{best.learner.name} has an AUC of {auc:.3f} on people whom it had not seen."
     return audit.adding(_finding(audit.cohort, evidence, ()))
@@ -74,7 +77,7 @@ def _separations(cohort: Cohort) -> Iterator[_Separation]:
         n_people = len(cases) + len(others)
         # Among many columns, one that few people have can put them in order by chance.
         log_orders = lgamma(n_people + 1) - lgamma(len(cases) + 1) - lgamma(len(others) + 1)
-        if log_orders > log(2 * n_tried / _CHANCE):
+        if log_orders > log(2 * n_tried / policy.TOO_GOOD_ALPHA):
             yield _Separation(_auc(cases, others), n_people, words, columns)
 
 

@@ -1,5 +1,6 @@
 """The cohort and what every layer shares: errors, limits, words and atomic writes."""
 
+from asdscreen.core import _policy as policy
 from asdscreen.core._arrays import Bools, Floats, Ints
 from asdscreen.core._cluster import connect
 from asdscreen.core._cohort import (
@@ -104,6 +105,7 @@ __all__ = [
     "model_fingerprint",
     "new_folder_name",
     "no_progress",
+    "policy",
     "printable",
     "quoted",
     "staged_file",

@@ -12,8 +12,8 @@ from asdscreen.audit._words import row_span
 from asdscreen.audit.circular._fitted import fitted_rules, fitted_to_parts
 from asdscreen.audit.circular._rule import Rule
 from asdscreen.audit.circular._scores import Score
-from asdscreen.audit.circular._step import MOST_CHANGED, weigh_step
-from asdscreen.core import Bools, Cohort, Floats, Ints
+from asdscreen.audit.circular._step import weigh_step
+from asdscreen.core import Bools, Cohort, Floats, Ints, policy
 
 _MOST_LEVELS = 100
 _MOST_CHUNKS = 5_000
@@ -94,7 +94,7 @@ def _best_split(cohort: Cohort, values: Floats, weigh: _Weigh) -> list[Block]:
 def _explained(blocks: list[Block]) -> float:
     """Count the people in these blocks, less a heavy charge for each who breaks the rule."""
     steps = (block.rule.step for block in blocks)
-    return sum(step.n_people - step.n_errors / MOST_CHANGED for step in steps)
+    return sum(step.n_people - step.n_errors / policy.CIRCULAR_MOST_LABEL_NOISE for step in steps)
 
 
 class _Scan:

@@ -16,12 +16,11 @@ from asdscreen.audit.circular._scores import Score, recoded_sums, single_columns
 from asdscreen.audit.circular._step import weigh_step
 from asdscreen.audit.circular._verdicts import circular, circular_in_blocks, near_rule
 from asdscreen.audit.circular._views import View, other_views
-from asdscreen.core import Cohort, Ints
+from asdscreen.core import Cohort, Ints, policy
 
 _MOST_PEOPLE = 20_000
 _MOST_SEARCHED = 4
 """The sets of answers in which weights and blocks are sought too."""
-_EXPLAINED_Z = 3.0
 
 
 def check_circular(cohort: Cohort) -> Iterator[Finding]:
@@ -81,7 +80,7 @@ def _is_only_a_strong_item(rule: Rule, views: list[View], people: Ints) -> bool:
             is_case = cohort.is_case[people[side]]
             trend += (rest[side] - rest[side].mean()) @ is_case
             variance += side.sum() * rest[side].var() * is_case.var()
-    return bool(trend**2 > _EXPLAINED_Z**2 * variance + 1e-12)
+    return bool(trend**2 > policy.CIRCULAR_STRONG_ITEM_Z**2 * variance + 1e-12)
 
 
 def _is_settled(rules: list[Rule]) -> bool:

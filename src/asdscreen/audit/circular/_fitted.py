@@ -10,10 +10,10 @@ import numpy as np
 from asdscreen.audit._rows import best_cuts, dichotomised, rare_categories, sampled
 from asdscreen.audit.circular._rule import Rule
 from asdscreen.audit.circular._scores import Score, answer_scale
-from asdscreen.audit.circular._step import MOST_CHANGED, Step, weigh_step
+from asdscreen.audit.circular._step import Step, weigh_step
 from asdscreen.audit.circular._weights import fit_weights, held_out_votes, training_error
 from asdscreen.cohorts import could_be_score
-from asdscreen.core import Bools, Cohort, Floats, Ints, listed
+from asdscreen.core import Bools, Cohort, Floats, Ints, listed, policy
 
 _MOST_PEOPLE = 3_000
 _MOST_COLUMNS = 100
@@ -45,7 +45,7 @@ def fitted_rules(cohort: Cohort, judged: Ints, doubt: float = 0.0) -> Iterator[R
     least = min(error for error, *_ in trials)
     doubt += float(np.log(len(trials))) / 4
     for error, known, is_case, recode, coding in trials:
-        if error > min(least + 1 / len(people), MOST_CHANGED):
+        if error > min(least + 1 / len(people), policy.CIRCULAR_MOST_LABEL_NOISE):
             continue
         if judgement := _judged(known, is_case, doubt):
             weights, step = judgement
@@ -94,7 +94,9 @@ def fitted_to_parts(cohort: Cohort, parts: Iterable[Ints]) -> Iterator[Floats]:
     errors = np.array([_error(*sample) for sample in samples])
     for best in np.argsort(errors, kind="stable")[:_MOST_PARTS_FITTED]:
         known, is_case = samples[best]
-        if errors[best] <= MOST_CHANGED and (likeliest := _likeliest(known, is_case, 0.0)):
+        if errors[best] <= policy.CIRCULAR_MOST_LABEL_NOISE and (
+            likeliest := _likeliest(known, is_case, 0.0)
+        ):
             yield answers @ likeliest[0]
 
 

@@ -4,16 +4,7 @@ from dataclasses import dataclass
 
 from asdscreen.audit.circular._scores import Score
 from asdscreen.audit.circular._step import Step
-
-# Each bar is a log likelihood ratio. docs/audit.md gives the error rates that they lead to.
-_CERTAIN = 4.2
-_SUSPICIOUS = 3.0
-_FLAWLESS_SUM = 3.5
-_FLAWLESS_AND_CROWDED = 1.0
-_FLAWLESS_AND_PUBLISHED = 0.5
-_LEAST_PAIRS_ACROSS = 4
-_LEAST_SHARE_A_SIDE = 0.025
-_MOST_FOR_A_DIP = 10.0
+from asdscreen.core import policy
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +16,7 @@ class Rule:
 
     @property
     def is_certain(self) -> bool:
-        return self.step.evidence >= _CERTAIN + self._for_dip + 1.5 * self._for_luck
+        return self.step.evidence >= policy.CIRCULAR_CERTAIN + self._for_dip + 1.5 * self._for_luck
 
     @property
     def is_convincing(self) -> bool:
@@ -38,7 +29,7 @@ class Rule:
     def is_suspicious(self) -> bool:
         adds_items = len(self.score.columns) > 1
         return (self._is_flawless_sum and adds_items) or (
-            self.step.evidence >= _SUSPICIOUS + self._for_dip
+            self.step.evidence >= policy.CIRCULAR_SUSPICIOUS + self._for_dip
         )
 
     @property
@@ -49,12 +40,13 @@ class Rule:
     @property
     def _for_luck(self) -> float:
         """A small group is often separable by luck, however large the other one is."""
-        return max(100 - self.step.n_if_balanced, 0) / 45
+        n_short = max(policy.CIRCULAR_SMALL_COHORT - self.step.n_if_balanced, 0)
+        return n_short / policy.CIRCULAR_PEOPLE_FOR_A_UNIT
 
     @property
     def _for_dip(self) -> float:
         """A cut-off falls among people. A thin valley between two humps shows two real groups."""
-        return min(2 * max(self.step.dip - 1, 0), _MOST_FOR_A_DIP)
+        return min(2 * max(self.step.dip - 1, 0), policy.CIRCULAR_MOST_FOR_A_DIP)
 
     @property
     def _is_flawless_sum(self) -> bool:
@@ -65,8 +57,13 @@ class Rule:
         step, published = self.step, self.score.published_cutoff
         # The 2012 sheets say 'more than' the cut-off, so one higher is as much in use.
         if published is not None and step.n_pairs_across and abs(step.cut - published) < 1:
-            return _FLAWLESS_AND_PUBLISHED
-        many = max(_LEAST_PAIRS_ACROSS, (_LEAST_SHARE_A_SIDE * step.n_people) ** 2)
+            return policy.CIRCULAR_FLAWLESS_AND_PUBLISHED
+        many = max(
+            policy.CIRCULAR_LEAST_PAIRS_ACROSS,
+            (policy.CIRCULAR_LEAST_SHARE_BESIDE * step.n_people) ** 2,
+        )
         return (
-            _FLAWLESS_AND_CROWDED if step.n_pairs_across >= many else _FLAWLESS_SUM + self._for_dip
+            policy.CIRCULAR_FLAWLESS_AND_CROWDED
+            if step.n_pairs_across >= many
+            else policy.CIRCULAR_FLAWLESS_SUM + self._for_dip
         )

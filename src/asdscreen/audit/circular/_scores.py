@@ -7,9 +7,8 @@ import numpy as np
 
 from asdscreen.audit._keying import item_directions
 from asdscreen.audit._rows import best_cuts, dichotomised, numbers, points, sampled
-from asdscreen.audit.circular._step import MOST_CHANGED
 from asdscreen.cohorts import could_be_score
-from asdscreen.core import Bools, Cohort, Exclusion, Floats, Ints, quoted
+from asdscreen.core import Bools, Cohort, Exclusion, Floats, Ints, policy, quoted
 
 _MOST_CATEGORIES = 12
 _SCREENED_ROWS = 2_000
@@ -129,7 +128,7 @@ def single_columns(cohort: Cohort, judged: Ints) -> Iterator[Score]:
             continue
         seen, is_case = values[known], cohort.is_case[known]
         errors = best_cuts(np.stack([seen, -seen]), is_case)[1]
-        if errors.min() > MOST_CHANGED * len(known):
+        if errors.min() > policy.CIRCULAR_MOST_LABEL_NOISE * len(known):
             continue
         if name in items or could_be_score(name, seen, is_case):
             negated, is_total = bool(errors.argmin()), name not in items

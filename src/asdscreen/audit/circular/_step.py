@@ -10,14 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from asdscreen.audit._rows import best_cuts
-from asdscreen.core import Bools, Floats
+from asdscreen.core import Bools, Floats, policy
 
-MOST_CHANGED = 0.09
-"""The share of labels that may break a rule: 5%, with room for chance in a small cohort."""
-
-_MOST_HELD_OUT_ERRORS = 0.12
-_EXCELLENT_AUC = 0.95
-_EXCEPTIONAL_AUC = 0.995
 _CHARGE_FOR_EXCEPTIONAL = 5.0
 _CHARGE_FOR_SLIPS = 2.0
 _TWO_VALUED_ACCURACIES = np.array([0.92, 0.96])
@@ -65,7 +59,9 @@ def weigh_step(
     cut = float(best_cuts(score[None], is_case)[0][0]) if votes is None else 0.0
     above = score > cut
     wrong = above != is_case
-    if wrong.mean() > (MOST_CHANGED if votes is None else _MOST_HELD_OUT_ERRORS) or any(
+    if wrong.mean() > (
+        policy.CIRCULAR_MOST_LABEL_NOISE if votes is None else policy.CIRCULAR_MOST_HELD_OUT_ERROR
+    ) or any(
         side.sum() < _LEAST_A_SIDE or wrong[side].mean() > 1 - _LEAST_AGREEMENT_A_SIDE
         for side in (above, ~above)
     ):
@@ -172,5 +168,7 @@ def _steepest_real_slopes(levels: _Levels, margin: Floats) -> tuple[float, float
     high, low = margin[margin > 0], margin[margin <= 0]
     within = (high.var() * len(high) + low.var() * len(low)) / len(margin)
     apart = _SHARE_OF_DISCRIMINANT_SLOPE * float((high.mean() - low.mean()) / max(within, 1e-12))
-    excellent, exceptional = (levels.slope_at(auc) for auc in (_EXCELLENT_AUC, _EXCEPTIONAL_AUC))
+    excellent, exceptional = (
+        levels.slope_at(auc) for auc in (policy.EXCELLENT_AUC, policy.EXCEPTIONAL_AUC)
+    )
     return max(excellent, apart), max(exceptional, apart)

@@ -5,17 +5,13 @@ import pandas as pd
 
 from asdscreen.audit._rows import first_rows
 from asdscreen.audit.overlap._agreement import Agreement, Pair, in_smaller_file, keys_of
-from asdscreen.core import Bools, Floats, Ints
+from asdscreen.core import Bools, Floats, Ints, policy
 
-_MOST_CHANCE = 1e-4
 _TILTS = np.geomspace(0.002, 20, 60)
-_LEAST_EVIDENCE = 5.0
-_NO_ACCIDENT = 1e-6
 _NEAR = 0.05
 """The share of a file's length within which equal rows may be one form sent twice."""
 _MOST_ROWS_APART = 50
 _FEWEST_BLOCKS = 5
-_FEWEST_MATCHES = 3
 _TWIN_MARGIN = 1.75
 """Twins within a file are few, so their rate is known only roughly."""
 
@@ -61,7 +57,10 @@ def is_long_form(answers: Floats, pattern: Ints, is_first: Bools) -> bool:
     ):
         return False
     shares = [np.unique(column, return_counts=True)[1] / len(column) for column in answers.T]
-    return bool(np.prod([each @ each for each in shares]) * len(ours) * len(theirs) < _NO_ACCIDENT)
+    return bool(
+        np.prod([each @ each for each in shares]) * len(ours) * len(theirs)
+        < policy.OVERLAP_LONG_FORM_CHANCE
+    )
 
 
 def outnumber_twins(keys: Ints, is_first: Bools) -> bool:
@@ -74,7 +73,7 @@ def outnumber_twins(keys: Ints, is_first: Bools) -> bool:
     part = is_first.mean()
     in_both = np.where(sizes > 1, 1 - part**sizes - (1 - part) ** sizes, 0)
     bounds = np.log1p(np.outer(np.expm1(_TILTS), in_both)) @ n_keys - _TILTS * n_shared
-    return bool(bounds.min() < np.log(_MOST_CHANCE))
+    return bool(bounds.min() < np.log(policy.OVERLAP_ALPHA))
 
 
 def agree_beyond_chance(
@@ -94,7 +93,7 @@ def agree_beyond_chance(
     once = np.zeros_like(is_sought)
     once[np.flatnonzero(is_sought)[first_rows(keys_of(pattern, pairs)[is_sought])]] = True
     agreement = Agreement.of(pattern, pairs, ~is_sought, once)
-    if allowing_for_twins and agreement.is_matched.sum() < _FEWEST_MATCHES:
+    if allowing_for_twins and agreement.is_matched.sum() < policy.OVERLAP_FEWEST_MATCHES:
         return False
     evidence = agreement.weigh(_TWIN_MARGIN * n_twins)[0]
-    return evidence - sum(pair.doubt for pair in pairs) > _LEAST_EVIDENCE
+    return evidence - sum(pair.doubt for pair in pairs) > policy.OVERLAP_LEAST_LOG_LR

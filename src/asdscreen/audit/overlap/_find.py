@@ -23,9 +23,8 @@ from asdscreen.audit.overlap._verdicts import (
     shared_people,
     unconfirmed_ids,
 )
-from asdscreen.core import Bools, Cohort, Column, Floats, Ints
+from asdscreen.core import Bools, Cohort, Column, Floats, Ints, policy
 
-_RARE = 0.05
 _NO_ROWS = pd.DataFrame({"first": [], "second": []}, dtype=int)
 
 
@@ -124,7 +123,9 @@ def _match_answers(first: Cohort, second: Cohort, answers: Floats) -> _ByAnswers
         or agree_beyond_chance(*separate, allowing_for_twins=True)
     ):
         ours, theirs = keys[is_first], keys[~is_first]
-        is_rare = is_long | (Agreement.of(pattern, pairs, is_first, ~is_first).chance < _RARE)
+        is_rare = is_long | (
+            Agreement.of(pattern, pairs, is_first, ~is_first).chance < policy.OVERLAP_RARE_ROW
+        )
         matched = _pair_up(
             np.where(_shared_rows(ours, theirs, np.isin(ours, theirs[is_rare])), ours, -1),
             np.where(_shared_rows(theirs, ours, is_rare), theirs, -1),

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.audit._rows import first_rows, sampled
-from asdscreen.core import Bools, Cohort, Column, Exclusion, Floats, Ints, Role
+from asdscreen.core import Bools, Cohort, Column, Exclusion, Floats, Ints, Role, policy
 
 _MOST_IDS = 4
 _MOST_COMPARED = 200
@@ -32,10 +32,7 @@ _SCALES = np.array([3e-4, 1e-3, 3e-3, 1e-2, 3e-2])[:, None]
 """If only a share of the ids are, theirs are exponential with such a mean."""
 _FEW_UNLIKE = 0.05
 _THROUGHOUT = 0.9
-_ODDS_AGAINST = 10.0
-"""Prior odds against one person, for each id that the files could share by accident."""
 _FEWEST_ACCIDENTS = 0.01
-_DECISIVE = np.log(20)
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,16 +224,18 @@ def _judge(
     by_answers = ranking.ranks()[:, ranking.ranked]
     # Ids may go with a covariate at both sites, as when girls and boys are numbered in turn. So
     # the answers can veto, and a covariate that then still agrees throughout is no evidence.
-    is_vetoed = _mean(_evidence(_if_all(by_answers))) < -_DECISIVE
+    is_vetoed = _mean(_evidence(_if_all(by_answers))) < -np.log(policy.OVERLAP_VETO_ODDS)
     for column, is_ordered in covariates:
         if not (is_vetoed and ranking.share_equal(column) > _THROUGHOUT):
             ranking.compare(column, is_ordered=is_ordered)
     ranks = ranking.ranks()
     n_pairs, sample = ranks.shape[1], ranks[:, ranking.ranked]
     for_all = _mean(_evidence(_if_all(sample)[_TELLING]))
-    odds_all = for_all - np.log(_ODDS_AGAINST * np.clip(n_accidents, _FEWEST_ACCIDENTS, n_pairs))
+    odds_all = for_all - np.log(
+        policy.OVERLAP_ODDS_AGAINST_AN_ID * np.clip(n_accidents, _FEWEST_ACCIDENTS, n_pairs)
+    )
     fits = np.array([_evidence(_if_some(sample), share) for share in _SHARES])
-    odds_some = _mean(fits.ravel()) - np.log(_ODDS_AGAINST**2 * n_pairs)
+    odds_some = _mean(fits.ravel()) - np.log(policy.OVERLAP_ODDS_AGAINST_AN_ID**2 * n_pairs)
     has_strangers = odds_some > odds_all and np.mean(sample[0] > 0.5) > _FEW_UNLIKE
     if odds_all > 0 and not (is_vetoed or has_strangers):
         return np.ones(n_pairs, bool), False
