@@ -7,17 +7,11 @@ import numpy as np
 
 from asdscreen.cohorts._recognise import family_named
 from asdscreen.cohorts._sheet import vocabulary, words_of
-from asdscreen.core import MOST_BLANK, Bools, Cohort, Floats, InformativeBlanks, Ints, quoted
+from asdscreen.core import Bools, Cohort, Floats, InformativeBlanks, Ints, policy, quoted
 
 _OTHER_SCREENS = vocabulary("srs scq assq mchat cast raads bapq")
 _TOTAL = vocabulary("total score sum")
 _FEWEST_SCORES = 6
-_FEWEST_OF_A_CLASS = 10
-_FALSE_ALARMS = 0.01
-_LEAST_GAP = 0.02
-"""Between the groups' shares with a pattern. A smaller one lends a model under .01 of AUC."""
-_DECISIVE_GAP = 0.5
-"""That is an AUC of .75 from blanks alone."""
 
 
 def settle_blanks(cohort: Cohort) -> Cohort:
@@ -37,12 +31,13 @@ def settle_blanks(cohort: Cohort) -> Cohort:
     def smaller_class(without: Bools) -> int:
         return min(int(np.sum(side & ~without)) for side in sides)
 
-    untested, incomplete = n_blank == len(test), n_blank > MOST_BLANK * len(test)
+    untested, incomplete = n_blank == len(test), n_blank > policy.MOST_BLANK * len(test)
     if cohort.as_in_weka or not smaller_class(untested):
         untested = incomplete = np.zeros_like(is_case)
     # Any one total is a test taken. And leaving out nearly all of a class would end the study, and
     # with it the finding.
-    if totals or smaller_class(incomplete) < min(_FEWEST_OF_A_CLASS, smaller_class(untested) / 2):
+    fewest_left = min(policy.FEWEST_LEFT_IN_A_CLASS, smaller_class(untested) / 2)
+    if totals or smaller_class(incomplete) < fewest_left:
         incomplete = untested
     if cohort.has_outcome:
         is_first = np.zeros_like(is_case)
@@ -56,7 +51,7 @@ def settle_blanks(cohort: Cohort) -> Cohort:
     what = "the items" if cohort.items else quoted(test, most=3, last="or")
     cohort = cohort.without(untested, f"having nothing in {what}")
     return cohort.without(
-        incomplete[~untested], f"having blanks in over {MOST_BLANK:.0%} of {what}"
+        incomplete[~untested], f"having blanks in over {policy.MOST_BLANK:.0%} of {what}"
     )
 
 
@@ -88,9 +83,10 @@ def _informative(blank: Bools, is_case: Bools, names: tuple[str, ...]) -> Inform
     if not n_tests:
         return None
     gap = np.abs(counts[1] / sizes[1] - counts[0] / sizes[0])
-    gap[_g_statistic(counts, sizes) < NormalDist().inv_cdf(_FALSE_ALARMS / 2 / n_tests) ** 2] = 0
+    critical = NormalDist().inv_cdf(policy.BLANKS_ALPHA / 2 / n_tests) ** 2
+    gap[_g_statistic(counts, sizes) < critical] = 0
     best = int(gap.argmax())
-    if gap[best] < _LEAST_GAP:
+    if gap[best] < policy.BLANKS_LEAST_GAP:
         return None
     with_blanks = tuple(names[at] for at in np.flatnonzero(by_column.any(axis=0)))
     return InformativeBlanks(
@@ -98,7 +94,7 @@ def _informative(blank: Bools, is_case: Bools, names: tuple[str, ...]) -> Inform
         at_least=max(best - n_columns + 1, 1),
         counts=tuple(counts[:, best].tolist()),
         sizes=tuple(sizes.tolist()),
-        is_decisive=bool(gap[best] >= _DECISIVE_GAP),
+        is_decisive=bool(gap[best] >= policy.BLANKS_DECISIVE_GAP),
     )
 
 

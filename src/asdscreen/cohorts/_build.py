@@ -17,7 +17,7 @@ from asdscreen.cohorts._person import check_one_outcome_each, find_person, numbe
 from asdscreen.cohorts._records import with_records_gathered
 from asdscreen.cohorts._roles import excluded, find_roles, why_constant
 from asdscreen.cohorts._sheet import Sheet
-from asdscreen.cohorts._stand_ins import MOST_ERROR, StandInTest
+from asdscreen.cohorts._stand_ins import StandInTest
 from asdscreen.core import (
     WITHOUT_OUTCOME,
     Bools,
@@ -34,6 +34,7 @@ from asdscreen.core import (
     is_cry_feature,
     is_cry_table,
     listed,
+    policy,
 )
 
 _NO_CHOICES = Choices()
@@ -44,7 +45,7 @@ def build_cohort(
     choices: Choices = _NO_CHOICES,
     need: OutcomeNeed = OutcomeNeed.NEEDED,
     *,
-    stand_in_error: float = MOST_ERROR,
+    stand_in_error: float = policy.STAND_IN_MOST_ERROR,
 ) -> Cohort:
     """Give every column of a table its role.
 

@@ -9,19 +9,12 @@ from numpy.typing import NDArray
 
 from asdscreen.cohorts._closeness import Closeness, closeness, free_columns, neighbourhoods
 from asdscreen.cohorts._sheet import Sheet, some_rows
-from asdscreen.core import OVERSAMPLED, Bools, Cohort, Copies, Floats, Ints
+from asdscreen.core import OVERSAMPLED, Bools, Cohort, Copies, Floats, Ints, policy
 
 Hashes = NDArray[np.uint64]
 
-_LEAST_SHARE = 0.1
-"""The share of one side's rows that must be copies for them to be grouped, or half that of all."""
 _LEAST_TESTED_SHARE = 0.005
-_LEAST_COPIES = 5
 _LEAST_PATTERNS_FOR_PASTING = 15
-_LOPSIDED = 3
-_TOWERS = 8
-"""A pattern with this many rows for each neighbour, and one more, is one row pasted."""
-_LEAST_TAIL = 0.04
 _LEAST_TO_COMPARE = 30
 _MOST_COLUMNS = 64
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -78,7 +71,8 @@ def find_copies(
     times = _times_pasted(pattern[rows])
     both = [_repeats(sheet, free, pattern, is_flat, side, times) for side in sides]
     n_copies, grouped, copied = _verdict(both)
-    if items and n_found >= (least := max(_LEAST_SHARE * len(rows), 2 * n_copies, _LEAST_COPIES)):
+    least = max(policy.COPIES_LEAST_SHARE * len(rows), 2 * n_copies, policy.COPIES_LEAST_ROWS)
+    if items and n_found >= least:
         n_tied = _n_tied(sheet, answers, [name for name in background if name in free], rows)
         if n_tied >= least:
             n_copies, grouped, copied = n_tied, True, None
@@ -165,9 +159,8 @@ def _repeats(
         return _Repeats(counts[own])
     around = neighbourhoods([sheet.levels(name).codes[rows] for name in free])
     is_judged = around.is_lone & (np.bincount(around.pattern, is_flat[rows]) == 0)
-    is_pasted = is_judged & (
-        around.counts >= np.maximum(_LEAST_SHARE * len(rows), _TOWERS * (around.n_near + 1))
-    )
+    towers = around.counts >= policy.COPIES_PASTED_RATIO * (around.n_near + 1)
+    is_pasted = is_judged & towers & (around.counts >= policy.COPIES_LEAST_SHARE * len(rows))
     n_pasted = int((around.counts[is_pasted] - 1).sum())
     is_judged &= ~is_pasted
     if is_judged.sum() < 3:
@@ -203,11 +196,13 @@ def _verdict(both: Sequence[_Repeats]) -> tuple[float, bool, int | None]:
     if not (any(shares) or _are_too_many(*both)):
         return 0.0, False, None
     n_copies = sum(each.share * size for each, size in zip(both, sizes, strict=True))
-    least = max(_LEAST_SHARE / 2 * sum(sizes), _LEAST_COPIES)
+    least = max(policy.COPIES_LEAST_SHARE / 2 * sum(sizes), policy.COPIES_LEAST_ROWS)
     # In a file with few copies all over, one side's may reach significance by luck.
     other = min(each.share for each in both) if max(shares) < 0.5 else min(shares)
-    is_lopsided = all(sizes) and max(shares) >= max(_LEAST_SHARE, _LOPSIDED * other)
-    grouped = max(shares) >= _LEAST_SHARE or n_copies >= least
+    is_lopsided = all(sizes) and max(shares) >= max(
+        policy.COPIES_LEAST_SHARE, policy.COPIES_LOPSIDED * other
+    )
+    grouped = max(shares) >= policy.COPIES_LEAST_SHARE or n_copies >= least
     return n_copies, grouped, int(np.argmax(shares)) if is_lopsided else None
 
 
@@ -220,7 +215,7 @@ def _n_tied(sheet: Sheet, answers: Hashes, covariates: Sequence[str], rows: Ints
     answers, details = answers[rows] * _MIXER, _keys(sheet, covariates)[rows]
     n_found = _n_repeats(answers + details)
     by_chance = _n_repeats(answers + np.random.default_rng(0).permutation(details))
-    return n_found - by_chance if n_found >= _LOPSIDED * by_chance else 0
+    return n_found - by_chance if n_found >= policy.COPIES_LOPSIDED * by_chance else 0
 
 
 def _made_up_side(
@@ -239,7 +234,7 @@ def _made_up_side(
         other = found[1 - side] or Closeness(0, 0, 0)
         error = 2 / np.sqrt(min(own.n_judged, max(other.n_judged, _LEAST_TO_COMPARE)))
         tail = own.tail - 2 * max(other.tail, 0)
-        if other.n_judged >= _LEAST_TO_COMPARE and tail > _LEAST_TAIL + error:
+        if other.n_judged >= _LEAST_TO_COMPARE and tail > policy.MADE_UP_LEAST_EXCESS + error:
             return side
         # Real clumps can shift all the rows a little, so that counts only with a second sign.
         if own.shift - max(other.shift, 0) > error and (
@@ -259,7 +254,7 @@ def _is_off_grid(numbers: Sequence[Floats], rows: Ints, others: Ints) -> bool:
     for column in numbers:
         if not np.any(column[others] % 1 > 0):
             n_odd += (column[rows] % 1 > 0) & ~pd.Index(column[rows]).duplicated(keep=False)
-    return bool(np.mean(n_odd >= 2) >= _LEAST_SHARE)
+    return bool(np.mean(n_odd >= 2) >= policy.COPIES_LEAST_SHARE)
 
 
 def _times_pasted(pattern: Ints) -> int:

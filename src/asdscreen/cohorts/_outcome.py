@@ -11,7 +11,16 @@ from asdscreen.cohorts._choices import Choices, says_none
 from asdscreen.cohorts._demographics import is_of_kin
 from asdscreen.cohorts._outcome_words import key_of, means_unknown, name_autism_and_control, side_of
 from asdscreen.cohorts._sheet import Sheet, shown, vocabulary
-from asdscreen.core import NO_OUTCOME, Floats, InputError, Outcome, listed, quoted, suggestion
+from asdscreen.core import (
+    NO_OUTCOME,
+    Floats,
+    InputError,
+    Outcome,
+    listed,
+    policy,
+    quoted,
+    suggestion,
+)
 from asdscreen.instruments import fold
 
 _OUTCOME_NAME = re.compile(
@@ -23,7 +32,6 @@ _OUTCOME_NAME = re.compile(
 _ASIDE = re.compile(r"\((dsm|icd|yes\W|y/n)[^)]*\)", re.IGNORECASE)
 _PLAIN_NAMES = vocabulary("class diagnosis label outcome dx")
 _MOST_VALUES = 50
-_FEWEST_NAMED = 5
 _WITHOUT_OUTCOME = (
     "A file that has none can be given to 'asdscreen score', or with --outcome none to 'audit' "
     "and 'factors'."
@@ -112,7 +120,7 @@ def _read_outcome(sheet: Sheet, name: str, why: str, choices: Choices) -> FoundO
     # A stray value could be someone's name.
     named = [
         spelt[key]
-        if key == others[0] or levels.counts[np.equal(keys, key)].sum() >= _FEWEST_NAMED
+        if key == others[0] or levels.counts[np.equal(keys, key)].sum() >= policy.FEWEST_SHOWN
         else "a rarer value"
         for key in others
     ]

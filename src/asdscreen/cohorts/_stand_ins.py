@@ -13,20 +13,8 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts._sheet import Levels, Sheet, some_rows, vocabulary, words_of
-from asdscreen.core import Bools, Floats, Ints
+from asdscreen.core import Bools, Floats, Ints, policy
 
-MOST_ERROR = 0.05
-"""The balanced error up to which a column restates the outcome."""
-_HONEST_ERROR = 0.12
-_LEAST_FOR_A_COPY = 20
-_LEAST_OTHERS = 59
-"""None of this many puts a value's share among them below 5%, with 95% confidence."""
-_LEAST_SHARE = 0.1
-_LEAST_RATIO = 8
-_LEAST_VALUES_OF_A_SCORE = 6
-_MOST_WITH_ONE_SCORE = 0.9
-_WIDEST_HONEST_GAP = 10
-"""In standard deviations within the groups."""
 # No content tells these from a screen's total: the ADOS's severity, say, runs from 1 to 10.
 _DIAGNOSTIC = vocabulary("ados adi adir cars css dsm icd dx diagnosis severity subtype")
 _NO_SCREEN = _DIAGNOSTIC | vocabulary("level code age site")
@@ -35,15 +23,16 @@ _NO_SCREEN = _DIAGNOSTIC | vocabulary("level code age site")
 def could_be_score(name: str, values: Floats, is_case: Bools) -> bool:
     """Tell a screen's score, which varies within both groups, from a code for the diagnosis."""
     known = np.isfinite(values)
-    if words_of(name) & _NO_SCREEN or len(pd.unique(values[known])) < _LEAST_VALUES_OF_A_SCORE:
+    if words_of(name) & _NO_SCREEN or len(pd.unique(values[known])) < policy.SCORE_LEAST_VALUES:
         return False
     unit = np.abs(values[known]).max()
     cases, others = (values[known & side] / unit for side in (is_case, ~is_case))
     for group in (cases, others):
-        if np.bincount(pd.factorize(group)[0]).max(initial=0) >= _MOST_WITH_ONE_SCORE * len(group):
+        n_commonest = np.bincount(pd.factorize(group)[0]).max(initial=0)
+        if n_commonest >= policy.SCORE_MOST_WITH_ONE_VALUE * len(group):
             return False
     spread = np.sqrt((cases.var() + others.var()) / 2)
-    return bool(abs(cases.mean() - others.mean()) < _WIDEST_HONEST_GAP * spread)
+    return bool(abs(cases.mean() - others.mean()) < policy.SCORE_WIDEST_GAP * spread)
 
 
 def _surprise(n: float, share: float, expected: float) -> float:
@@ -87,7 +76,7 @@ class StandInTest:
         if is_varied or (is_numeric and len(self.sheet.levels(name)) > 3):
             values = self.sheet.cells(name)[self.rows]
             error, sizes = self._error_of_best_cut(values)
-            if error <= _HONEST_ERROR and could_be_score(name, values, self.is_case):
+            if error <= policy.STAND_IN_HONEST_ERROR and could_be_score(name, values, self.is_case):
                 return None
             if self._beats_honest(error, sizes) or self._is_diagnostic(name, error, sizes):
                 return (
@@ -128,25 +117,28 @@ class StandInTest:
     def _is_beyond(self, surprise: float, alpha: float, n_tests: int = 1) -> bool:
         return surprise > log(self.n_columns * n_tests / alpha)
 
-    def _is_one_sided(self, counts: Ints, sizes: Ints, least: float = _LEAST_SHARE) -> bool:
+    def _is_one_sided(
+        self, counts: Ints, sizes: Ints, least: float = policy.STAND_IN_LEAST_SHARE
+    ) -> bool:
         shares = counts / np.maximum(sizes, 1)
-        if shares.max() < max(least, _LEAST_RATIO * shares.min()) or not sizes.all():
+        if shares.max() < max(least, policy.STAND_IN_LEAST_RATIO * shares.min()) or not sizes.all():
             return False
         overall = counts.sum() / sizes.sum()
         surprise = sum(_surprise(n, share, overall) for n, share in zip(sizes, shares, strict=True))
-        return self._is_beyond(surprise, 0.001)
+        return self._is_beyond(surprise, policy.STAND_IN_ALPHA_IF_PARTIAL)
 
     def _beats_honest(self, error: float, sizes: Ints) -> bool:
         return error <= self.most_error and self._is_beyond(
-            _surprise(4 / np.sum(1 / sizes), error, _HONEST_ERROR), 0.05
+            _surprise(4 / np.sum(1 / sizes), error, policy.STAND_IN_HONEST_ERROR),
+            policy.STAND_IN_ALPHA,
         )
 
     def _is_diagnostic(self, name: str, error: float, sizes: Ints) -> bool:
         """A part of the assessment need only do as well as a good screen, beyond chance."""
         return (
-            error <= _HONEST_ERROR
+            error <= policy.STAND_IN_HONEST_ERROR
             and bool(words_of(name) & _DIAGNOSTIC)
-            and self._is_beyond(_surprise(4 / np.sum(1 / sizes), error, 0.5), 0.05)
+            and self._is_beyond(_surprise(4 / np.sum(1 / sizes), error, 0.5), policy.STAND_IN_ALPHA)
         )
 
     def _is_for_one_group(self, filled: Ints) -> bool:
@@ -155,7 +147,7 @@ class StandInTest:
             return False
         earlier = np.arange(filled.max())
         chances = (self._sizes[filled.argmax()] - earlier) / (self._sizes.sum() - earlier)
-        return self._is_beyond(-np.log(chances).sum(), 0.05)
+        return self._is_beyond(-np.log(chances).sum(), policy.STAND_IN_ALPHA)
 
     def _by_blanks(self, is_blank: Bools) -> str | None:
         if not is_blank.any():
@@ -181,7 +173,9 @@ class StandInTest:
             return None
         # Each further value could be fitted to one person for nothing.
         error = (table / sizes).min(axis=1).sum() / 2 + max(len(table) - 2, 0) / sizes.sum() / 2
-        is_copy = error == 0 and sizes.sum() >= _LEAST_FOR_A_COPY and sizes.min() >= 5
+        is_copy = (
+            error == 0 and sizes.sum() >= policy.STAND_IN_LEAST_FOR_A_COPY and sizes.min() >= 5
+        )
         if is_copy or self._beats_honest(error, sizes):
             right = table.max(axis=1).sum()
             return f"its value gives the outcome of {right:,} of {sizes.sum():,} people"
@@ -191,9 +185,14 @@ class StandInTest:
         table = self._count(codes, self.is_case)[1:]
         n_others, n_cases = self._sizes
         n_lone = table[table[:, 0] == 0, 1].max(initial=0)
-        if n_others < _LEAST_OTHERS or n_lone < _LEAST_SHARE * n_cases:
+        if (
+            n_others < policy.STAND_IN_LEAST_OTHERS
+            or n_lone < policy.STAND_IN_LEAST_SHARE * n_cases
+        ):
             return None
-        if self._is_beyond(_surprise(n_lone, 1, n_cases / len(codes)), 0.001, len(table)):
+        if self._is_beyond(
+            _surprise(n_lone, 1, n_cases / len(codes)), policy.STAND_IN_ALPHA_IF_PARTIAL, len(table)
+        ):
             return f"all {n_lone:,} people with {which} are cases"
         return None
 

@@ -7,14 +7,13 @@ import numpy as np
 
 from asdscreen.cohorts._build import build_cohort
 from asdscreen.cohorts._choices import Choices
-from asdscreen.core import Cohort, InputError, Table
+from asdscreen.core import Cohort, InputError, Table, policy
 
 _NOTE = (
     "With --weka, models see cells and categories as written, uncorrected, and every row counts as "
     "a different person."
 )
-# WEKA learns from every column, so only one that all but copies the class is withheld.
-_build = partial(build_cohort, stand_in_error=0.03)
+_build = partial(build_cohort, stand_in_error=policy.STAND_IN_MOST_ERROR_AS_IN_WEKA)
 
 
 def verbatim_cohort(table: Table, choices: Choices) -> Cohort:

@@ -4,7 +4,6 @@ from asdscreen.core import _policy as policy
 from asdscreen.core._arrays import Bools, Floats, Ints
 from asdscreen.core._cluster import connect
 from asdscreen.core._cohort import (
-    MOST_BLANK,
     NO_OUTCOME,
     OVERSAMPLED,
     WITHOUT_OUTCOME,
@@ -59,7 +58,6 @@ __all__ = [
     "COLUMN_LIMIT",
     "FUNCTIONS",
     "LEVEL_LIMIT",
-    "MOST_BLANK",
     "NO_OUTCOME",
     "OVERSAMPLED",
     "RESULTS",

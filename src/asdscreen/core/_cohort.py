@@ -76,9 +76,6 @@ NO_OUTCOME = Outcome("", "", "")
 WITHOUT_OUTCOME = "having no outcome"
 OVERSAMPLED = "being copies made by oversampling"
 
-MOST_BLANK = 0.2
-"""With a larger share of a test blank, a person has no score: in a study, or from a saved model."""
-
 
 @dataclass(frozen=True)
 class InvalidCells:

@@ -1,7 +1,7 @@
 """The whole study: audit, description, ranking and comparison."""
 
 from asdscreen.study._conduct import Part, conduct, versions
-from asdscreen.study._description import FEWEST_IN_CATEGORY, Description
+from asdscreen.study._description import Description
 from asdscreen.study._experiment import Experiment, tabulate
 from asdscreen.study._plan import Plan
 from asdscreen.study._printed_tree import PrintedTree
@@ -10,7 +10,6 @@ from asdscreen.study._study import CIRCULAR_CAVEAT, Run, Study
 
 __all__ = [
     "CIRCULAR_CAVEAT",
-    "FEWEST_IN_CATEGORY",
     "Description",
     "Experiment",
     "Part",

@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Cohort
+from asdscreen.core import Bools, Cohort, policy
 
-# A report is shared, so it says nothing of fewer people than this, whom it could point to.
-FEWEST_IN_CATEGORY = 5
 _MOST_CATEGORIES = 8
 _POOLED = "(rarer values)"
 _GROUPS = ("all", "positive", "negative")
@@ -66,7 +64,7 @@ def _number_row(name: str, column: pd.Series, sides: Mapping[str, Bools]) -> dic
     row: dict[str, Any] = {"variable": name, "level": "", "missing": int((~is_known).sum())}
     for side, members in sides.items():
         values = cells[members & is_known]
-        is_shown = len(values) >= FEWEST_IN_CATEGORY
+        is_shown = len(values) >= policy.FEWEST_SHOWN
         row |= {
             f"{side}_n": len(values),
             f"{side}_mean": values.mean() if is_shown else np.nan,
@@ -86,7 +84,7 @@ def _level_rows(
         [np.bincount(codes[each & is_known], minlength=len(values)) for each in sides.values()]
     )
     commonest = np.argsort(-counts[:, 0], kind="stable")[:_MOST_CATEGORIES]
-    shown = commonest[counts[commonest, 0] >= FEWEST_IN_CATEGORY]
+    shown = commonest[counts[commonest, 0] >= policy.FEWEST_SHOWN]
     levels = [(_named(values[code], labels), counts[code]) for code in shown]
     totals = counts.sum(axis=0)
     if (pooled := totals - counts[shown].sum(axis=0)).any():

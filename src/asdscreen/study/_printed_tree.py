@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from asdscreen.core import Cohort, counted
-from asdscreen.study._description import FEWEST_IN_CATEGORY
+from asdscreen.core import Cohort, counted, policy
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
@@ -49,7 +48,7 @@ def print_tree(cohort: Cohort, comparison: Comparison, seed: int) -> PrintedTree
     branches = list(tree.branches(features.names, features.categories))
     return PrintedTree(
         lines=_lines(tree, branches, classes, _MOST_LINES, fewest=0),
-        shared_lines=_lines(tree, branches, classes, _MOST_SHARED_LINES, FEWEST_IN_CATEGORY),
+        shared_lines=_lines(tree, branches, classes, _MOST_SHARED_LINES, policy.FEWEST_SHOWN),
         n_leaves=int(np.count_nonzero(tree.n_branches == 0)),
         n_nodes=len(branches),
     )

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from asdscreen.core import policy
 from asdscreen.report._part import Part, Section
-from asdscreen.study import FEWEST_IN_CATEGORY, Description
+from asdscreen.study import Description
 
 _REFERENCES = {
     "Austin 2009": "Austin PC (2009). Balance diagnostics for comparing the distribution of "
@@ -26,7 +27,7 @@ class DescriptionPart(Part[Description]):
         variables = defaultdict(list)
         for row in self.result.participants.to_dict("records"):
             variables[row["variable"]].append(row)
-        context = {"variables": variables, "fewest_in_category": FEWEST_IN_CATEGORY}
+        context = {"variables": variables, "fewest_in_category": policy.FEWEST_SHOWN}
         yield Section("participants", "Participants", context)
         yield Section("columns", "Columns")
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from asdscreen.core import counted
+from asdscreen.core import counted, policy
 from asdscreen.report._console import heading, plain_text
 from asdscreen.report._part import Part, Section
-from asdscreen.study import FEWEST_IN_CATEGORY, PrintedTree
+from asdscreen.study import PrintedTree
 
 
 class TreePart(Part[PrintedTree]):
@@ -25,7 +25,7 @@ class TreePart(Part[PrintedTree]):
 
     def sections(self) -> Iterator[Section]:
         lines = self.result.shared_lines
-        context = {"lines": lines, "size": self._size, "fewest": FEWEST_IN_CATEGORY}
+        context = {"lines": lines, "size": self._size, "fewest": policy.FEWEST_SHOWN}
         yield Section("tree", "C4.5's tree", context)
 
     def methods(self) -> Iterator[str]:

@@ -6,7 +6,6 @@ from ._decisions import Probabilities as Probabilities
 from ._decisions import Strategy as Strategy
 from ._decisions import decide as decide
 from ._fit_rule import fit_rule as fit_rule
-from ._groupings import FEWEST_NAMED as FEWEST_NAMED
 from ._groupings import Groupings as Groupings
 from ._groupings import choose_groupings as choose_groupings
 from ._operating import OperatingPoint as OperatingPoint

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Cohort, Column, Exclusion, InputError, Role, suggestion
+from asdscreen.core import Cohort, Column, Exclusion, InputError, Role, policy, suggestion
 
-FEWEST_NAMED = 10
 _MOST_NAMED = 12
 _MOST_CODES = 5
 _POOLED, _MISSING = "(rarer values)", "(not recorded)"
@@ -77,7 +76,7 @@ def _bands(values: np.ndarray, unit: str) -> pd.Categorical:
 def _without_rare(codes: np.ndarray, names: list[str]) -> pd.Categorical:
     counts = np.bincount(codes[codes >= 0], minlength=len(names))
     commonest = np.argsort(-counts, kind="stable")[:_MOST_NAMED]
-    named = np.sort(commonest[counts[commonest] >= FEWEST_NAMED])
+    named = np.sort(commonest[counts[commonest] >= policy.FEWEST_SHARED])
     shown = np.array([*[_POOLED] * len(names), _MISSING], dtype=object)
     shown[named] = [names[level] for level in named]
     order = dict.fromkeys([*shown[named], _POOLED, _MISSING])

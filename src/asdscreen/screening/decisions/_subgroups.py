@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from asdscreen import stats
-from asdscreen.core import Bools, Floats, Ints
+from asdscreen.core import Bools, Floats, Ints, policy
 from asdscreen.evaluation import Predictions
-from asdscreen.screening.decisions._groupings import FEWEST_NAMED, Groupings
+from asdscreen.screening.decisions._groupings import Groupings
 from asdscreen.screening.decisions._rule import Zone, zones_of
 from asdscreen.stats import UNDEFINED, Estimate
 
@@ -59,7 +59,7 @@ def by_subgroup(
                     column,
                     grouping.categories[code],
                     len(outcomes),
-                    int(outcomes.sum()) if len(outcomes) >= FEWEST_NAMED else None,
+                    int(outcomes.sum()) if len(outcomes) >= policy.FEWEST_SHARED else None,
                     **_figures(
                         *(each[inside] for each in by_trial), spread=predictions.threshold_spread
                     ),

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Cohort, Floats, Outcome, counted
-from asdscreen.screening.decisions import FEWEST_NAMED, Targets
+from asdscreen.core import Cohort, Floats, Outcome, counted, policy
+from asdscreen.screening.decisions import Targets
 from asdscreen.screening.models._intake import SEXES, Intake
 from asdscreen.stats import Estimate
 
@@ -95,7 +95,7 @@ def profile(cohort: Cohort, people: np.ndarray, intake: Intake, values: Floats) 
     summaries = []
     for variable, cells, is_share in _variables(cohort, people, intake, values):
         known = cells[~np.isnan(cells)]
-        if len(known) >= FEWEST_NAMED:
+        if len(known) >= policy.FEWEST_SHARED:
             summaries.append(Summary(variable, float(known.mean()), float(known.std()), is_share))
     return summaries
 

@@ -10,11 +10,11 @@ from typing import Any, Self
 import numpy as np
 
 from asdscreen.audit import Audit, Severity
-from asdscreen.core import Cohort, Exclusion, InputError, Role, quoted
+from asdscreen.core import Cohort, Exclusion, InputError, Role, policy, quoted
 from asdscreen.evaluation import Comparison, Performance, compare
 from asdscreen.learners import Features, Training
 from asdscreen.learners.forms import export, with_large_leaves
-from asdscreen.screening.decisions import FEWEST_NAMED, DecisionRule, Decisions, Targets, fit_rule
+from asdscreen.screening.decisions import DecisionRule, Decisions, Targets, fit_rule
 from asdscreen.screening.models._card import Card, profile
 from asdscreen.screening.models._file import MODEL_FILE, fits_in_a_file, write_model
 from asdscreen.screening.models._intake import Intake, summary_of, without_rare_names
@@ -60,7 +60,7 @@ def finalise(
         return FinalModel(None, f"'{label}' failed in the comparison, so no model was saved.")
     performance = by_label[label] if label else comparison.recommended.performance
     learner, cohort = performance.learner, without_rare_names(audit.cohort)
-    shareable = None if label else with_large_leaves(learner, FEWEST_NAMED)
+    shareable = None if label else with_large_leaves(learner, policy.FEWEST_SHARED)
     try:
         if shareable:  # It is another model, so its card needs figures of its own.
             learner = shareable

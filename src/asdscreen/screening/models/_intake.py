@@ -9,10 +9,9 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Cohort, Floats, ItemSum, is_cry_feature
+from asdscreen.core import Cohort, Floats, ItemSum, is_cry_feature, policy
 from asdscreen.instruments import FORMS, Form, ItemKey
 from asdscreen.learners import Features, medians
-from asdscreen.screening.decisions import FEWEST_NAMED
 
 OTHER = "(other)"
 """Stands for every category that too few people had for it to be named."""
@@ -136,7 +135,7 @@ def without_rare_names(cohort: Cohort) -> Cohort:
     pooled = {}
     for name, cells in cohort.frame[list(cohort.features)].select_dtypes("category").items():
         n_people = cohort.people.frame[name].value_counts(sort=False)
-        is_named = ((n_people >= FEWEST_NAMED) & (n_people.index != OTHER)).to_numpy()
+        is_named = ((n_people >= policy.FEWEST_SHARED) & (n_people.index != OTHER)).to_numpy()
         if not is_named.all():
             codes = np.r_[np.where(is_named, is_named.cumsum() - 1, is_named.sum()), -1]
             named = [*cells.cat.categories[is_named], OTHER]
@@ -171,7 +170,11 @@ def _with_codes(each: Input, cohort: Cohort) -> Input:
     if not labels or each.kind == "category":
         return each
     counts = cohort.people.frame[each.name].value_counts()
-    common = counts.index[counts >= FEWEST_NAMED] if each.name not in cohort.items else counts.index
+    common = (
+        counts.index[counts >= policy.FEWEST_SHARED]
+        if each.name not in cohort.items
+        else counts.index
+    )
     return replace(each, codes={labels[code]: code for code in sorted(common) if code in labels})
 
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from rich.console import RenderableType
 
-from asdscreen.core import quoted
+from asdscreen.core import policy, quoted
 from asdscreen.report._console import figures_table, heading, plain_text
 from asdscreen.report._format import estimate, percent
 from asdscreen.report._part import Part, Section
 from asdscreen.report.parts.decisions._data import flat, strategy_keys
 from asdscreen.report.parts.decisions._words import caveat, strategy_name
-from asdscreen.screening.decisions import FEWEST_NAMED, FEWEST_TO_JUDGE, Decisions, Subgroup
+from asdscreen.screening.decisions import FEWEST_TO_JUDGE, Decisions, Subgroup
 
 if TYPE_CHECKING:
     from asdscreen.report.figures._sheet import Sheet
@@ -69,7 +69,7 @@ class SubgroupsPart(Part[Decisions]):
             "leading": leading,
             "caveat": caveat(self.study),
             "fewest_to_judge": FEWEST_TO_JUDGE,
-            "fewest_named": FEWEST_NAMED,
+            "fewest_named": policy.FEWEST_SHARED,
         }
         yield Section("subgroups", "Subgroups", context)
 
