@@ -1,3 +1,5 @@
+import json
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -5,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from asdscreen.audit import Severity, run_audit
+from asdscreen.audit import Finding, Severity, run_audit
 from asdscreen.core import (
     WITHOUT_OUTCOME,
     Column,
@@ -51,22 +53,44 @@ def test_only_keeping_a_leak_is_critical(simulate, clean, exclusion, kept):
 
 
 @pytest.mark.parametrize(
-    ("recorded", "code", "words"),
+    ("recorded", "code", "words", "evidence"),
     [
-        ({"totals": (TotalCheck("q1", 600, (4, 9)),)}, "total-mismatch", "rows 4 and 9"),
+        (
+            {"totals": (TotalCheck("q1", 500, (4, 9)),)},
+            "total-mismatch",
+            "rows 4 and 9",
+            {"rows": 2, "of_rows": 500, "share": 0.004},
+        ),
         (
             {"invalid": (InvalidCells("q1", (7,), ("11",), "0 or 1"),)},
             "impossible-value",
             "(11) in row 7; expected 0 or 1",
+            {"cells": 1, "rows": 1},
         ),
-        ({"copies": Copies(200, 12.4, True)}, "duplicate-rows", "about 12. That is far too many"),
-        ({"person": np.arange(600) // 3}, "repeated-people", "up to 3 rows each"),
-        ({"left_out": (LeftOut(WITHOUT_OUTCOME, 200, 200),)}, "missing", "200 of 800 rows (25%)"),
+        (
+            {"copies": Copies(150, 12.4, True)},
+            "duplicate-rows",
+            "about 12. That is far too many",
+            {"rows": 150, "of_rows": 600, "share": 0.25, "rows_by_chance": 12.4},
+        ),
+        (
+            {"person": np.arange(600) // 3},
+            "repeated-people",
+            "up to 3 rows each",
+            {"people": 200, "of_people": 200, "share": 1, "most_rows": 3},
+        ),
+        (
+            {"left_out": (LeftOut(WITHOUT_OUTCOME, 200, 200),)},
+            "missing",
+            "200 of 800 rows (25%)",
+            {"rows": 200, "of_rows": 800, "share": 0.25},
+        ),
     ],
 )
-def test_what_the_cohort_records_is_reported(simulate, clean, recorded, code, words):
+def test_what_the_cohort_records_is_reported(simulate, clean, recorded, code, words, evidence):
     finding = only(replace(simulate.cohort(*clean), **recorded), code)
     assert words in finding.message
+    assert finding.evidence == evidence
     assert finding.severity is Severity.WARNING
 
 
@@ -76,6 +100,7 @@ def test_backward_items_are_named(simulate, clean, backward):
     answers[:, backward] = 1 - answers[:, backward]
     finding = simulate.findings(answers, is_case)["reversed-item"]
     assert finding.columns == tuple(f"q{i + 1}" for i in backward)
+    assert f"({finding.evidence['lowest_correlation']:.2f})" in finding.message
 
 
 def test_unrelated_items_are_not_called_backward(simulate, rng):
@@ -87,9 +112,8 @@ def test_unrelated_items_are_not_called_backward(simulate, rng):
 def test_a_planted_pattern(simulate, rng, clean):
     answers, is_case = clean
     answers[rng.permutation(600)[:90]] = [1, 0] * 5
-    assert (
-        "just 1 answer pattern" in simulate.findings(answers, is_case)["frequent-pattern"].message
-    )
+    evidence = simulate.findings(answers, is_case)["frequent-pattern"].evidence
+    assert (evidence["patterns"], evidence["people"]) == (1, np.all(answers == [1, 0] * 5, 1).sum())
 
 
 def test_many_natural_all_zero_rows_are_not_flagged(simulate, rng):
@@ -104,7 +128,8 @@ def test_a_block_with_one_label_is_not_a_sorted_file(simulate, clean):
     order = np.argsort(is_case + 2 * (np.arange(600) >= 300))
     assert "one-label-block" not in simulate.findings(answers[order], is_case[order])
     is_case[399], is_case[400:] = True, False
-    assert "rows 401 to 600" in simulate.findings(answers, is_case)["one-label-block"].message
+    evidence = simulate.findings(answers, is_case)["one-label-block"].evidence
+    assert (evidence["first_row"], evidence["last_row"], evidence["of_people"]) == (401, 600, 200)
 
 
 def test_ages_count_in_completed_years(simulate, clean):
@@ -113,15 +138,22 @@ def test_ages_count_in_completed_years(simulate, clean):
         simulate.cohort(*clean, age=ages), Column("age", Role.COVARIATE, meaning="age-years")
     )
     child_form = Instrument("child", "Child form", 10, 1, 6, (48, 143), ())
-    message = only(replace(cohort, instrument=child_form), "age-out-of-range").message
-    assert "4 to 11 years" in message
-    assert "rows 1 and 2." in message
+    finding = only(replace(cohort, instrument=child_form), "age-out-of-range")
+    assert "4 to 11 years" in finding.message
+    assert "rows 1 and 2." in finding.message
+    assert finding.evidence == {
+        "rows": 2,
+        "of_rows": 599,
+        "share": 2 / 599,
+        "younger": 1,
+        "older": 1,
+    }
 
 
 def test_doubtful_categories(simulate, clean):
     found = simulate.findings(*clean, who=["Self", "self", "?"] * 200)
     assert "'Self' and 'self'" in found["case-variants"].message
-    assert "200 rows" in found["question-mark-category"].message
+    assert found["question-mark-category"].evidence == {"rows": 200}
 
 
 def test_blanks_and_few_cases(simulate, rng):
@@ -129,8 +161,19 @@ def test_blanks_and_few_cases(simulate, rng):
     answers = answers.astype(float)
     answers[:8, 2] = np.nan
     found = simulate.findings(answers, is_case)
-    assert "8 of 40 rows (20%): 'q3' (8)" in found["missing"].message
-    assert f"for {is_case.sum()} people" in found["small-sample"].message
+    assert found["missing"].columns == ("q3",)
+    assert found["missing"].evidence == {
+        "rows": 8,
+        "of_rows": 40,
+        "share": 0.2,
+        "cells": 8,
+        "share_in_features": 0.2,
+    }
+    assert found["small-sample"].evidence == {
+        "cases": is_case.sum(),
+        "others": 40 - is_case.sum(),
+        "features": 10,
+    }
 
 
 @given(st.integers(2, 80), st.integers(1, 8), st.sampled_from([0, 0.3, 1]), st.integers(0, 99))
@@ -143,3 +186,14 @@ def test_any_cohort_gives_the_same_ordered_findings_twice(simulate, n, n_items, 
     assert findings == run_audit(cohort).findings
     ranks = [list(Severity).index(finding.severity) for finding in findings]
     assert ranks == sorted(ranks)
+    for evidence in (dict(finding.evidence) for finding in findings):
+        assert evidence
+        assert json.loads(json.dumps(evidence, allow_nan=False)) == evidence
+
+
+def test_evidence_is_plain_and_read_only_and_leaves_a_finding_hashable():
+    finding = Finding("missing", Severity.NOTE, (), "", {"rows": np.int64(3)})
+    assert type(finding.evidence["rows"]) is int
+    assert {finding, pickle.loads(pickle.dumps(finding))} == {finding}
+    with pytest.raises(TypeError):
+        finding.evidence["rows"] = 4

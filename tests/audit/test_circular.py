@@ -5,7 +5,11 @@ import numpy as np
 import pytest
 
 from asdscreen.audit import Severity, run_audit
-from asdscreen.core import Column, Exclusion, ItemSum, Role
+from asdscreen.core import Column, Exclusion, ItemSum, Role, policy
+
+
+def numbers(finding, *names):
+    return tuple(finding.evidence[name] for name in names)
 
 
 def test_a_cutoff_on_the_sum_comes_first_and_is_put_in_words(simulate, rng):
@@ -16,6 +20,7 @@ def test_a_cutoff_on_the_sum_comes_first_and_is_put_in_words(simulate, rng):
     assert "the sum of the 10 items is 7 or more" in audit.circular.message
     assert "all 120 rows" in audit.circular.message
     assert "not the published cut-off, which is 6 or more" in audit.circular.message
+    assert numbers(audit.circular, "at_least", "published_cutoff", "rows") == (7, 6, 120)
 
 
 def test_the_published_cutoff_is_recognised(simulate, rng):
@@ -27,7 +32,8 @@ def test_the_published_cutoff_is_recognised(simulate, rng):
 def test_changed_labels_are_counted(simulate, rng):
     answers = simulate.answers(rng, 400)
     found = simulate.findings(answers, simulate.rule(rng, answers.sum(axis=1), changed=0.04))
-    assert "384 of 400 rows" in found["circular-outcome"].message
+    assert numbers(found["circular-outcome"], "rows", "of_rows", "share") == (384, 400, 0.96)
+    assert found["circular-outcome"].evidence["log_likelihood_ratio"] > policy.CIRCULAR_CERTAIN
 
 
 @pytest.mark.parametrize(
@@ -62,9 +68,9 @@ def test_a_weighted_rule_in_one_block(simulate, rng, by_site):
     inside = np.arange(900) % 3 == 1 if by_site else np.arange(900) // 300 == 1
     is_case[inside] = simulate.rule(rng, answers[inside] @ [3, 0, 0, 1, 0, 2, 0, 3, 0, 1])
     covariates = {"site": np.where(inside, "b", "a")} if by_site else {}
-    message = simulate.findings(answers, is_case, **covariates)["circular-outcome"].message
-    assert "in 1 block" in message
-    assert "× 'q1'" in message
+    finding = simulate.findings(answers, is_case, **covariates)["circular-outcome"]
+    assert finding.evidence["blocks"] == 1
+    assert "× 'q1'" in finding.message
 
 
 def test_items_stored_backwards(simulate, rng):
@@ -85,9 +91,9 @@ def test_a_short_form_inside_a_long_one(simulate, rng):
     answers = simulate.answers(rng, 120, 25, 4)
     cohort = simulate.cohort(answers, (answers[:, ::3] >= 2).sum(axis=1) >= 5)
     short = ItemSum("Short", cohort.items[::3], 3, "short", 2)
-    message = run_audit(replace(cohort, sums=(*cohort.sums, short))).circular.message
-    assert "Short short-form sum" in message
-    assert "not the published cut-off, which is 3" in message
+    finding = run_audit(replace(cohort, sums=(*cohort.sums, short))).circular
+    assert "Short short-form sum" in finding.message
+    assert numbers(finding, "at_least", "published_cutoff") == (5, 3)
 
 
 @pytest.mark.parametrize("blanks_count_zero", [True, False])
@@ -113,15 +119,16 @@ def test_a_total_that_is_not_the_sum(simulate, rng):
 def test_one_feature_in_a_table_without_items(make_cohort, rng):
     frame = {name: rng.normal(100, 15, 150).round() for name in "abcd"}
     circular = run_audit(make_cohort(frame, frame["c"] <= 95)).circular
-    assert "'c' is 95 or less" in circular.message
+    assert circular.evidence["at_most"] == 95
     assert circular.columns == ("outcome", "c")
 
 
 def test_one_block_of_a_stacked_file(simulate, rng):
     answers, is_case = simulate.clean(rng, 900, auc=0.8)
     is_case[300:600] = answers[300:600].sum(axis=1) >= 6
-    message = simulate.findings(answers, is_case)["circular-outcome"].message
-    first, last = map(int, re.search(r"rows (\d+) to (\d+)", message).groups())
+    finding = simulate.findings(answers, is_case)["circular-outcome"]
+    first, last = numbers(finding, "first_row", "last_row")
+    assert f"rows {first} to {last}" in finding.message
     assert (first, last) == pytest.approx((301, 600), abs=25)
 
 
@@ -179,14 +186,19 @@ def test_nearly_blank_forms_are_not_judged(simulate, rng):
     answers[rng.random(answers.shape) < 0.02] = np.nan
     is_case = np.nansum(answers, axis=1) >= 6
     answers[np.flatnonzero(is_case)[:10]] = np.nan
-    message = simulate.findings(answers, is_case)["circular-outcome"].message
-    assert "all 290 rows that have enough answers" in message
+    finding = simulate.findings(answers, is_case)["circular-outcome"]
+    assert numbers(finding, "rows", "of_rows") == (290, 290)
+    assert "rows that have enough answers" in finding.message
 
 
 @pytest.mark.parametrize("unit", [1e-200, 1e200])
 def test_a_cut_on_numbers_of_any_size(make_cohort, rng, unit):
     frame = {name: unit * rng.normal(size=200) for name in "abc"}
-    assert run_audit(make_cohort(frame, frame["b"] > 0)).circular.columns == ("outcome", "b")
+    circular = run_audit(make_cohort(frame, frame["b"] > 0)).circular
+    assert circular.columns == ("outcome", "b")
+    assert (
+        float(re.search(r"is (\S+) or more", circular.message)[1]) == circular.evidence["at_least"]
+    )
     assert not run_audit(make_cohort(frame, rng.random(200) < 0.5)).circular
 
 

@@ -126,7 +126,7 @@ def test_too_good_starts_at_an_auc_of_99_with_no_source(rng, sign):
     is_case, total = two_groups(rng, 2000, 3.6)
     found = audit(is_case, total=sign * total).find("too-good")
     assert found.severity is Severity.WARNING
-    assert f"AUC of {roc_auc_score(is_case, total):.3f}" in found.message
+    assert found.evidence == {"auc": pytest.approx(roc_auc_score(is_case, total)), "people": 2000}
     assert not audit(is_case, None, {"outcome_source": "clinic"}, total=total).find("too-good")
     is_case, total = two_groups(rng, 2000, 3)
     assert not audit(is_case, total=total).find("too-good")

@@ -13,8 +13,8 @@ def read(shared):
     )
 
 
-def messages(cohort):
-    return {found.code: found.message for found in reversed(run_audit(cohort).findings)}
+def findings(cohort):
+    return {found.code: found for found in reversed(run_audit(cohort).findings)}
 
 
 @pytest.mark.parametrize(
@@ -29,9 +29,9 @@ def messages(cohort):
     ],
 )
 def test_the_app_files_are_circular(read, name, cutoff):
-    found = messages(read(name))
-    assert f"is {cutoff} or more" in found["circular-outcome"]
-    assert f"not the published cut-off, which is {cutoff - 1}" in found["circular-outcome"]
+    found = findings(read(name))
+    evidence = found["circular-outcome"].evidence
+    assert (evidence["at_least"], evidence["published_cutoff"]) == (cutoff, cutoff - 1)
     assert not {"frequent-pattern", "one-label-block", "reversed-item"} & set(found)
 
 
@@ -43,28 +43,32 @@ def test_the_polish_file_is_not_critical(read, choices):
 
 
 def test_a_circular_block_then_two_patterns(read):
-    found = messages(read("wild/mixed-1985.csv"))
-    assert "rows 1 to 1,05" in found["circular-outcome"]
-    assert "931 people in rows 1,055 to 1,985 have only 2" in found["frequent-pattern"]
+    found = findings(read("wild/mixed-1985.csv"))
+    rule, block = found["circular-outcome"].evidence, found["frequent-pattern"].evidence
+    assert rule["first_row"] == 1
+    assert 1050 <= rule["last_row"] < 1060
+    assert (block["first_row"], block["last_row"]) == (1055, 1985)
+    assert (block["people"], block["patterns"]) == (931, 2)
 
 
 def test_toddlers_all_labelled_no(read):
-    found = messages(read("wild/combined-6075.csv"))
-    assert "'NO' throughout rows 5,022 to 6,075" in found["one-label-block"]
-    assert "7 or more" in found["circular-outcome"]
+    found = findings(read("wild/combined-6075.csv"))
+    assert "'NO' throughout rows 5,022 to 6,075" in found["one-label-block"].message
+    assert found["circular-outcome"].evidence["at_least"] == 7
 
 
 def test_the_synthetic_file(read):
-    found = messages(read("wild/kaggle-synthetic-train.csv"))
+    found = findings(read("wild/kaggle-synthetic-train.csv"))
     assert "circular-outcome" not in found
-    assert "'result' is not the sum" in found["total-mismatch"]
-    assert "children among the adults" in found["age-out-of-range"]
+    assert found["total-mismatch"].columns == ("result",)
+    assert "children among the adults" in found["age-out-of-range"].message
 
 
 def test_the_2018_children_include_those_of_2017(read):
     overlap = find_overlap(read("Autism-Child-Data.arff"), read("child-2018.csv"))
     assert overlap.n_in_first == 288
-    assert overlap.finding.message.startswith("288 of 292 people")
+    evidence = overlap.finding.evidence
+    assert (evidence["people_in_first"], evidence["of_people_in_first"]) == (288, 292)
 
 
 def test_look_alikes_are_not_left_out_with_the_shared_toddlers(read):
@@ -88,8 +92,8 @@ def test_different_toddlers_do_not_overlap(read, shared):
 
 
 def test_the_polish_items_that_run_against_the_key(read):
-    findings = {found.code: found for found in run_audit(read("polish-qchat.sav")).findings}
-    assert findings["reversed-item"].columns == ("qchat18recode", "qchat22recode")
+    found = findings(read("polish-qchat.sav"))
+    assert found["reversed-item"].columns == ("qchat18recode", "qchat22recode")
 
 
 @pytest.mark.parametrize("name", ["Autism-Adolescent-Data.arff", "toddler-2018.csv"])
@@ -113,4 +117,4 @@ def test_abides_subtype_is_a_stand_in_and_no_rule(shared, total):
 def test_a_real_total_that_separates_perfectly(shared):
     scq, groups = (pd.read_csv(shared / "data" / f"bang-{part}.csv") for part in ("scq", "groups"))
     cohort = build_cohort(load_table(scq.merge(groups)[["scq_total", "group"]]))
-    assert set(messages(cohort)) == {"too-good", "small-sample"}
+    assert set(findings(cohort)) == {"too-good", "small-sample"}

@@ -39,4 +39,5 @@ def test_chance_is_allowed_for_even_with_a_device_for_nearly_every_child(recorde
 
 def test_a_flawless_link_is_raised_among_few_children(recorded):
     cohort = recorded({"device": ["a"] * 4 + ["b"] * 4}, np.arange(8) < 4)
-    assert [finding.columns for finding in check_recording_confound(cohort)] == [("device",)]
+    (finding,) = check_recording_confound(cohort)
+    assert (finding.columns, finding.evidence["auc"]) == (("device",), 1)

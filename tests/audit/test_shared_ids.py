@@ -91,7 +91,7 @@ def test_running_numbers_with_nothing_else_to_go_by_get_a_warning(rng):
 def test_sites_that_each_count_from_one_share_nobody(rng, arranged, n):
     found = overlap(*(arranged(site(rng, n)).assign(child_id=range(1, n + 1)) for _ in "ab"))
     assert (found.finding, found.doubt.severity) == (None, Severity.NOTE)
-    assert f"{n:,} ids in common" in found.doubt.message
+    assert found.doubt.evidence["common_ids"] == n
 
 
 def test_large_files_of_a_short_form_share_nobody(rng):

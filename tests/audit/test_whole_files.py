@@ -52,7 +52,7 @@ def test_a_rule_is_found_whichever_items_are_studied(simulate, rng, scale, choic
 def test_a_rule_is_found_with_an_unnumbered_item_dropped(simulate, rng):
     answers = simulate.answers(rng, 200)
     frame = table(answers.sum(axis=1) >= 6, Q=answers).set_axis([*"abcdefghij", "dx"], axis=1)
-    assert "all 200 rows" in audit(frame, items=("a..j",), drop=("c",)).circular.message
+    assert audit(frame, items=("a..j",), drop=("c",)).circular.evidence["rows"] == 200
 
 
 def test_unknown_words_are_put_in_order(simulate, rng):
@@ -68,7 +68,8 @@ def test_a_strong_item_is_a_rule_only_if_its_exceptions_fall_anywhere(rng):
     answers = (is_case[:, None] ^ slips).astype(int)
     assert not audit(table(is_case, Q=answers)).circular
     changed = (answers[:, 0] == 1) ^ (rng.random(600) < 0.02)
-    assert "'Q1' is 1 or more" in audit(table(changed, Q=answers)).circular.message
+    circular = audit(table(changed, Q=answers)).circular
+    assert (circular.columns, circular.evidence["at_least"]) == (("diagnosis", "Q1"), 1)
 
 
 def test_a_second_questionnaire_and_its_total_make_no_copies(simulate, rng):
@@ -87,7 +88,7 @@ def test_stray_text_and_rare_categories_are_counted_but_not_quoted(simulate, rng
     frame.loc[4, "who"] = "anna nowak"
     frame.loc[5:7, "age"] = ["ZK1035", 5550037, 383]
     result = audit(frame, features="all", positive=("ASD",))
-    said = " ".join([*(each.message for each in result.findings), *result.cohort.notes]).lower()
+    said = " ".join([*map(repr, result.findings), *result.cohort.notes]).lower()
     assert not any(private in said for private in ("nowak", "zk1035", "5550037"))
     assert "those in rows 4 and 5" in said
     assert "383) in rows 6, 7 and 8" in said

@@ -26,6 +26,7 @@ def test_the_app_sets_are_circular(run, shared, name, rows, positives, instrumen
     assert len(cohort["features"]) == 10
     assert lost <= {excluded["column"] for excluded in cohort["excluded"]}
     assert result.data["findings"][0]["code"] == "circular-outcome"
+    assert result.data["findings"][0]["evidence"]["share"] == 1
     assert board(result)["sum"]["accuracy"]["value"] == 1
     assert result.data["recommended"] is None
 

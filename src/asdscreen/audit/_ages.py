@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from asdscreen.audit._finding import Finding, Severity
-from asdscreen.audit._words import row_list, share
+from asdscreen.audit._words import row_list, share, share_evidence
 from asdscreen.core import Cohort, policy
 
 _MONTHS_IN = {"age-years": 12, "age-months": 1}
@@ -43,4 +43,6 @@ def check_ages(cohort: Cohort) -> Iterator[Finding]:
             f"outside that in {share(len(outside), len(ages))}: {' and '.join(sides)}. See "
             f"{row_list(outside)}. They were kept, but the published cut-off and accuracy may not "
             "apply to them.",
+            share_evidence(len(outside), len(ages))
+            | {"younger": too_young.sum(), "older": too_old.sum()},
         )

@@ -35,6 +35,7 @@ def check_categories(cohort: Cohort) -> Iterator[Finding]:
                 f"'{name}' has categories that differ only by capital letters: "
                 f"{'; '.join(named)}. They were kept apart; if they mean the same, give "
                 "them one spelling in the file.",
+                {"categories": len(variants)},
             )
         if "?" in spellings:
             yield Finding(
@@ -43,6 +44,7 @@ def check_categories(cohort: Cohort) -> Iterator[Finding]:
                 (name,),
                 f"'{name}' has '?' as a category in {counted(int(counts['?']), 'row')}. It was "
                 "kept as an answer; if it means unknown, leave those cells blank in the file.",
+                {"rows": counts["?"]},
             )
 
 
@@ -59,4 +61,5 @@ def check_rare_categories(cohort: Cohort) -> Iterator[Finding]:
             f"fewer than {policy.FEWEST_SHOWN} people share: {where}. Those people can all fall "
             "in one test fold, and are then scored by a model that has not seen their category. "
             "Merge such categories in the file if they matter.",
+            {"categories": sum(counts.values())},
         )

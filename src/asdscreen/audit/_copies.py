@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._weka import FLATTERS
-from asdscreen.audit._words import share
+from asdscreen.audit._words import share, share_evidence
 from asdscreen.core import Cohort, Copies
 
 _REMEDY = "Use the file as it was before any resampling."
@@ -33,6 +33,7 @@ def check_copies(cohort: Cohort) -> Iterator[Finding]:
             (),
             f"{_count(cohort, copies)} Real people can be that much alike, so they count as "
             "different people.",
+            _evidence(cohort, copies),
         )
 
 
@@ -44,13 +45,14 @@ def _grouped(cohort: Cohort, copies: Copies) -> Finding:
         else ", so copies count as one person, and never lie on both sides of a split."
     )
     message = f"{_count(cohort, copies)} That is far too many{handling}"
+    evidence = _evidence(cohort, copies)
     if copies.resampled_cases is None:
-        return Finding("duplicate-rows", severity, (), message)
+        return Finding("duplicate-rows", severity, (), message, evidence)
     message = (
         f"{_side(cohort, copies)} look oversampled. {message} The file overstates how common "
         f"that group is. {_REMEDY}"
     )
-    return Finding("resampled-rows", severity, (cohort.outcome.column,), message)
+    return Finding("resampled-rows", severity, (cohort.outcome.column,), message, evidence)
 
 
 def _count(cohort: Cohort, copies: Copies) -> str:
@@ -58,6 +60,11 @@ def _count(cohort: Cohort, copies: Copies) -> str:
         f"An earlier row is repeated in {share(copies.n_found, cohort.n_rows_read)}, where chance "
         f"would give about {copies.n_by_chance:,.0f}."
     )
+
+
+def _evidence(cohort: Cohort, copies: Copies) -> dict[str, float]:
+    repeated = share_evidence(copies.n_found, cohort.n_rows_read)
+    return repeated | {"rows_by_chance": copies.n_by_chance}
 
 
 def _side(cohort: Cohort, copies: Copies) -> str:

@@ -25,7 +25,9 @@ def check_excluded(cohort: Cohort) -> Iterator[Finding]:
                 f"{counted(len(names), 'column')} were excluded from the features: "
                 f"{quoted(names)}. The first was excluded{_because(columns[0])}."
             )
-            yield Finding(exclusion.value, severity, names, message + advice)
+            yield Finding(
+                exclusion.value, severity, names, message + advice, {"columns": len(names)}
+            )
             continue
         for column in columns:
             message = f"'{column.name}' was excluded from the features{_because(column)}."

@@ -1,7 +1,10 @@
 """What the audit reports."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
+
+import numpy as np
 
 from asdscreen.core import Cohort
 
@@ -14,14 +17,44 @@ class Severity(StrEnum):
     NOTE = "note"
 
 
+class _FrozenNumbers(Mapping[str, float]):
+    """Plain numbers by name. Unlike a mapping proxy, it can be hashed, copied and pickled."""
+
+    def __init__(self, numbers: Mapping[str, float]) -> None:
+        self._numbers = {name: np.asarray(number).item() for name, number in numbers.items()}
+
+    def __getitem__(self, name: str) -> float:
+        return self._numbers[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._numbers)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._numbers.items()))
+
+    def __repr__(self) -> str:
+        return repr(self._numbers)
+
+
 @dataclass(frozen=True)
 class Finding:
-    """One thing that a reviewer should know, in full sentences that name no person."""
+    """One thing that a reviewer should know, in full sentences that name no person.
+
+    `evidence` is read-only, and has the numbers behind the message. Like the message, it holds no
+    person's answer or identifier. `rows` of `of_rows`, or `people` of `of_people`, is `share`.
+    """
 
     code: str
     severity: Severity
     columns: tuple[str, ...]
     message: str
+    evidence: Mapping[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "evidence", _FrozenNumbers(self.evidence))
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,6 +30,7 @@ def check_impossible(cohort: Cohort) -> Iterator[Finding]:
             f"{quoted(columns)} {'has' if len(columns) == 1 else 'have'} "
             f"{counted(n_cells, 'impossible value')} ({listed(_shown(found))}) in "
             f"{row_list(rows)}; expected {expected}. Such values were treated as missing.",
+            {"cells": n_cells, "rows": len(rows)},
         )
 
 

@@ -39,6 +39,11 @@ def check_keying(cohort: Cohort) -> Iterator[Finding]:
             f"The correlation with the other items is negative for {counted(len(backward), 'item')}"
             f": {named}. Such an item may be keyed backwards, which weakens the sum. The answers "
             "were used as they are; check them against the scoring key.",
+            {
+                "items": len(backward),
+                "of_items": len(cohort.items),
+                "lowest_correlation": correlation[backward].min(),
+            },
         )
 
 

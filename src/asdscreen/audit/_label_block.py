@@ -6,7 +6,7 @@ import numpy as np
 
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._rows import best_cuts, first_rows, is_sorted, numbers, runs
-from asdscreen.audit._words import row_span, share
+from asdscreen.audit._words import row_span, share, share_evidence, span_evidence
 from asdscreen.core import Bools, Cohort, Floats, policy
 
 
@@ -23,16 +23,20 @@ def check_label_block(cohort: Cohort) -> Iterator[Finding]:
             return
         if contrary := _contrary(sums, is_case, slice(start, stop)):
             label = cohort.outcome.positive if is_case[start] else cohort.outcome.negative
+            span = people[start], people[stop - 1] + 1
             yield Finding(
                 "one-label-block",
                 Severity.WARNING,
                 (cohort.outcome.column,),
                 f"'{cohort.outcome.column}' is '{label}' throughout "
-                f"{row_span(cohort, people[start], people[stop - 1] + 1)}, whatever the answers: "
+                f"{row_span(cohort, *span)}, whatever the answers: "
                 f"{share(contrary[0], stop - start, 'person', 'people')} there have a sum that "
                 f"usually goes with the other outcome, against {contrary[1]:.0%} of those labelled "
                 f"'{label}' elsewhere. The labels may have been lost when files were joined. The "
                 "rows were kept; check them against their source.",
+                share_evidence(contrary[0], stop - start, "people")
+                | span_evidence(cohort, *span)
+                | {"share_elsewhere": contrary[1]},
             )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from asdscreen.audit._finding import Finding, Severity
-from asdscreen.audit._words import share
+from asdscreen.audit._words import share, share_evidence
 from asdscreen.core import OVERSAMPLED, WITHOUT_OUTCOME, Cohort, listed, policy, quoted
 
 
@@ -18,6 +18,7 @@ def check_missing(cohort: Cohort) -> Iterator[Finding]:
             (cohort.outcome.column,),
             f"'{cohort.outcome.column}' is blank in {share(n_left_out, n_in_file)}. Rows without "
             "an outcome were left out.",
+            share_evidence(n_left_out, n_in_file),
         )
     for each in cohort.left_out:
         if each.reason not in (WITHOUT_OUTCOME, OVERSAMPLED) and not cohort.is_acoustic:
@@ -27,6 +28,7 @@ def check_missing(cohort: Cohort) -> Iterator[Finding]:
                 tuple(each.blanks),
                 f"Left out for {each.reason}: {share(each.n_rows, n_in_file)}. Their blanks are in "
                 f"{_most_first(each.blanks)}. The figures hold for people like those who remain.",
+                share_evidence(each.n_rows, n_in_file) | {"cells": sum(each.blanks.values())},
             )
 
     blank = cohort.frame[list(dict.fromkeys(cohort.features + cohort.covariates))].isna()
@@ -34,6 +36,7 @@ def check_missing(cohort: Cohort) -> Iterator[Finding]:
     counts = counts[counts > 0]
     if counts.empty:
         return
+    n_rows = int(blank.any(axis=1).sum())
     in_features = blank[list(cohort.features)].any(axis=1).mean()
     done = (
         "Those rows stay in, with their gaps filled." if in_features else "No feature is affected."
@@ -42,8 +45,10 @@ def check_missing(cohort: Cohort) -> Iterator[Finding]:
         "missing",
         _severity(in_features),
         tuple(counts.index),
-        f"Values are missing in {share(int(blank.any(axis=1).sum()), cohort.n_rows)}: "
+        f"Values are missing in {share(n_rows, cohort.n_rows)}: "
         f"{_most_first(counts.to_dict())}. {done}",
+        share_evidence(n_rows, cohort.n_rows)
+        | {"cells": counts.sum(), "share_in_features": in_features},
     )
 
 
@@ -66,6 +71,13 @@ def _informative(cohort: Cohort) -> Iterator[Finding]:
         f"Blanks tell the outcome: {share(cases, n_cases, 'case')} and "
         f"{share(others, n_others, 'other')} have a blank in {where}. A model could learn that "
         f"instead of the answers. {done} Find out whether the groups were tested in the same way.",
+        {
+            "cases": cases,
+            "of_cases": n_cases,
+            "others": others,
+            "of_others": n_others,
+            "at_least": found.at_least,
+        },
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._keying import item_directions
 from asdscreen.audit._rows import first_rows, is_sorted, numbers, row_keys, runs
-from asdscreen.audit._words import row_list, row_span, share
+from asdscreen.audit._words import row_list, row_span, share, share_evidence, span_evidence
 from asdscreen.core import Bools, Cohort, Floats, Ints, counted, policy
 
 _MOST_IN_A_BLOCK = 5
@@ -34,15 +34,19 @@ def check_patterns(cohort: Cohort) -> Iterator[Finding]:
     if block := _monotonous_block(pattern, commonest, answers.sum(axis=1), cohort.is_case[people]):
         in_block = np.unique(pattern[block])
         commonest = np.setdiff1d(commonest, in_block)
+        span = people[block.start], people[block.stop - 1] + 1
         yield Finding(
             "frequent-pattern",
             Severity.CRITICAL,
             cohort.items,
             f"The {block.stop - block.start:,} people in "
-            f"{row_span(cohort, people[block.start], people[block.stop - 1] + 1)} have only "
+            f"{row_span(cohort, *span)} have only "
             f"{counted(len(in_block), 'answer pattern')} between them, while the file as a whole "
             f"has {len(counts):,}. Real answers vary far more, so these look filled in or made "
             "up. They were kept; remove them unless their source can be confirmed.",
+            share_evidence(block.stop - block.start, len(people), "people")
+            | span_evidence(cohort, *span)
+            | {"patterns": len(in_block), "of_patterns": len(counts)},
         )
     if isolated := list(_isolated(answers[first_rows(pattern)], counts, commonest, answers)):
         rows = cohort.frame.index[people[np.isin(pattern, isolated)]]
@@ -54,6 +58,8 @@ def check_patterns(cohort: Cohort) -> Iterator[Finding]:
             f"{counted(len(isolated), 'answer pattern')}, although patterns that differ by one "
             f"answer are rare: {row_list(rows)}. These may be defaults, copies or made-up rows. "
             "They were kept; check their source.",
+            share_evidence(len(rows), len(people), "people")
+            | {"patterns": len(isolated), "of_patterns": len(counts)},
         )
 
 

@@ -49,14 +49,15 @@ def check_recording_confound(cohort: Cohort) -> Iterator[Finding]:
         (f"'{name}'" if name else "the number of cries") + f" (AUC {link.auc:.2f})"
         for name, link in found.items()
     )
-    is_strong = any(link.auc >= policy.CONFOUND_CRITICAL_AUC for link in found.values())
+    strongest = next(iter(found.values()))
     yield Finding(
         "recording-confound",
-        Severity.CRITICAL if is_strong else Severity.WARNING,
+        Severity.CRITICAL if strongest.auc >= policy.CONFOUND_CRITICAL_AUC else Severity.WARNING,
         tuple(filter(None, found)),
         f"The outcome can be told, beyond chance, from {listed(named)}. A model may be hearing "
         "how each group was recorded and not the child, and would then fail on new recordings. "
         "Record both groups in the same way, or study only the children who were.",
+        {"auc": strongest.auc, "p": strongest.p, "facts": len(found), "of_facts": len(links)},
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from asdscreen.audit._finding import Finding, Severity
-from asdscreen.audit._words import share
+from asdscreen.audit._words import share, share_evidence
 from asdscreen.core import Cohort, Role
 
 
@@ -20,4 +20,5 @@ def check_repeated_people(cohort: Cohort) -> Iterator[Finding]:
             cohort.named(Role.PERSON),
             f"There is more than one row for {who}, with up to {n_rows.max():,} rows each. "
             "A person's rows stay on one side of every split, and figures count people, not rows.",
+            share_evidence(n_repeated, cohort.n_people, "people") | {"most_rows": n_rows.max()},
         )

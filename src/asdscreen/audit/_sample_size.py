@@ -30,4 +30,5 @@ def check_sample_size(cohort: Cohort) -> Iterator[Finding]:
             f"({counted(n_features, 'feature')}), so fitted models will be unstable."
         )
     severity = Severity.WARNING if is_thin or fewer < policy.FEW_IN_A_GROUP else Severity.NOTE
-    yield Finding("small-sample", severity, (cohort.outcome.column,), " ".join(sentences))
+    evidence = {"cases": n_cases, "others": n_others, "features": n_features}
+    yield Finding("small-sample", severity, (cohort.outcome.column,), " ".join(sentences), evidence)

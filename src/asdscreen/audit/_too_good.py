@@ -36,8 +36,8 @@ def flag_good_scores(audit: Audit) -> Audit:
     if best is None or best.auc < (1 if cohort.outcome.source else policy.TOO_GOOD_AUC):
         return audit
     how_well = "perfectly (AUC 1)" if best.auc == 1 else f"with an AUC of {best.auc:.3f}"
-    evidence = f"{best.words} tells the groups apart {how_well} in {best.n_people:,} people."
-    return audit.adding(_finding(cohort, evidence, best.columns))
+    claim = f"{best.words} tells the groups apart {how_well} in {best.n_people:,} people."
+    return audit.adding(_finding(cohort, claim, best.columns, auc=best.auc, people=best.n_people))
 
 
 def flag_good_model(audit: Audit, comparison: "Comparison") -> Audit:
@@ -51,18 +51,19 @@ def flag_good_model(audit: Audit, comparison: "Comparison") -> Audit:
         or audit.find(_CODE)
     ):
         return audit
-    evidence = f"{best.learner.name} has an AUC of {auc:.3f} on people whom it had not seen."
-    return audit.adding(_finding(audit.cohort, evidence, ()))
+    claim = f"{best.learner.name} has an AUC of {auc:.3f} on people whom it had not seen."
+    return audit.adding(_finding(audit.cohort, claim, (), auc=auc))
 
 
-def _finding(cohort: Cohort, evidence: str, columns: tuple[str, ...]) -> Finding:
+def _finding(cohort: Cohort, claim: str, columns: tuple[str, ...], **evidence: float) -> Finding:
     advice = "" if cohort.outcome.source else ", and state the outcome's source (--outcome-source)"
     return Finding(
         _CODE,
         Severity.WARNING,
         (cohort.outcome.column, *columns),
-        f"{evidence} Screens seldom do so well in practice. Check whether the answers helped to "
+        f"{claim} Screens seldom do so well in practice. Check whether the answers helped to "
         f"decide the outcome or to choose who took part{advice}.",
+        evidence,
     )
 
 

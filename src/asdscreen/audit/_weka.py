@@ -47,6 +47,7 @@ def _columns_withheld(cohort: Cohort, written: pd.DataFrame) -> Iterator[Finding
         names,
         f"WEKA would also learn from {counted(len(names), 'column')} that the audit excluded. To "
         f"get its figures, add {shlex.join(options)}{more}.",
+        {"columns": len(names)},
     )
 
 

@@ -21,3 +21,13 @@ def share(count: int, total: int, noun: str = "row", plural: str | None = None) 
     digits = 0 if 0.01 <= part <= 0.99 or count in (0, total) else 1
     percent = "under 0.1%" if 0 < part < 0.001 else f"{part:.{digits}%}"
     return f"{count:,} of {counted(total, noun, plural)} ({percent})"
+
+
+def share_evidence(count: int, total: int, unit: str = "rows") -> dict[str, float]:
+    """Give the numbers that `share` puts in words."""
+    return {unit: count, f"of_{unit}": total, "share": count / total}
+
+
+def span_evidence(cohort: Cohort, start: int, stop: int) -> dict[str, float]:
+    """Give the numbers that `row_span` puts in words."""
+    return {"first_row": cohort.frame.index[start], "last_row": cohort.frame.index[stop - 1]}

@@ -22,8 +22,11 @@ _CONTRAST_COLUMNS = [
 
 
 def findings_table(audit: Audit) -> pd.DataFrame:
-    rows = [(f.code, f.severity.value, list(f.columns), f.message) for f in audit.findings]
-    return pd.DataFrame(rows, columns=["code", "severity", "columns", "message"])
+    rows = [
+        (f.code, f.severity.value, list(f.columns), f.message, dict(f.evidence))
+        for f in audit.findings
+    ]
+    return pd.DataFrame(rows, columns=["code", "severity", "columns", "message", "evidence"])
 
 
 def leaderboard_table(comparison: Comparison) -> pd.DataFrame:

@@ -39,11 +39,13 @@ class Score:
     negated: bool = False
     doubt: float = 0.0
 
-    def condition(self, cut: float) -> str:
+    def bound(self, cut: float) -> float:
+        """Give the first value past the cut, as the file has it and to six digits."""
         least = float(self.values[self.values > cut].min())
-        return f"{self.words} is " + (
-            f"{0 - least:g} or less" if self.negated else f"{least:g} or more"
-        )
+        return float(f"{0 - least if self.negated else least:g}")
+
+    def condition(self, cut: float) -> str:
+        return f"{self.words} is {self.bound(cut):g} or {'less' if self.negated else 'more'}"
 
 
 def sums_and_totals(cohort: Cohort) -> Iterator[Score]:

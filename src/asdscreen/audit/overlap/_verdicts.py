@@ -2,7 +2,7 @@
 
 from asdscreen.audit._finding import Finding, Severity
 from asdscreen.audit._rows import first_rows
-from asdscreen.audit._words import row_list, share
+from asdscreen.audit._words import row_list, share, share_evidence
 from asdscreen.audit.overlap._agreement import Pair
 from asdscreen.audit.overlap._ids import SharedIds
 from asdscreen.core import Bools, Cohort, Role, counted, quoted
@@ -35,7 +35,12 @@ def shared_people(
         "external validation unless they are left out. In the results folder, tables/overlap.csv "
         "lists every pair of rows."
     )
-    return Finding("overlap", Severity.CRITICAL, names, message)
+    evidence = share_evidence(len(places), second.n_people, "people") | {
+        "people_in_first": n_in_first,
+        "of_people_in_first": first.n_people,
+        "people_by_answers": n_by_answers,
+    }
+    return Finding("overlap", Severity.CRITICAL, names, message, evidence)
 
 
 def unconfirmed_ids(
@@ -62,10 +67,17 @@ def unconfirmed_ids(
         f"{second.source.name} have {counted(ids.n_common, 'id')} in common, {reading}"
     )
     severity = Severity.NOTE if ids.is_refuted else Severity.WARNING
+    evidence = {"common_ids": ids.n_common}
     if doubt and doubt.code == "look-alikes":
         severity = severity if doubt.severity is Severity.NOTE else doubt.severity
-        return Finding(doubt.code, severity, doubt.columns, f"{message} {doubt.message}")
-    return Finding("look-alikes", severity, (ids.second.name,), message)
+        return Finding(
+            doubt.code,
+            severity,
+            doubt.columns,
+            f"{message} {doubt.message}",
+            {**evidence, **doubt.evidence},
+        )
+    return Finding("look-alikes", severity, (ids.second.name,), message, evidence)
 
 
 def look_alikes(
@@ -88,7 +100,8 @@ def look_alikes(
         f"{reading} {_TO_SETTLE}"
     )
     severity = Severity.WARNING if is_suspicious else Severity.NOTE
-    return Finding("look-alikes", severity, names, message)
+    evidence = share_evidence(len(places), second.n_people, "people")
+    return Finding("look-alikes", severity, names, message, evidence)
 
 
 def not_compared(first: Cohort, second: Cohort) -> Finding:

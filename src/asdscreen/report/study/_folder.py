@@ -28,7 +28,7 @@ def write_results(studies: Sequence[Study], folder: Path) -> list[Path]:
 
 
 def write_study(study: Study, stage: Path) -> None:
-    findings = findings_table(study.audit)
+    findings = findings_table(study.audit).drop(columns="evidence")
     tables = {"findings": findings.assign(columns=findings["columns"].map("; ".join))}
     if study.overlap is not None:
         tables["overlap"] = study.overlap
