@@ -28,6 +28,7 @@ def test_the_demo_writes_a_whole_folder_and_is_called_simulated(run):
     findings = json.loads((folder / "results.json").read_text())["findings"]
     assert {"identifier", "total-score", "missing"} <= {found["code"] for found in findings}
     assert "critical" not in {found["severity"] for found in findings}
+    assert [*pd.read_csv(folder / "tables/findings.csv"), "evidence"] == list(findings[0])
 
 
 def test_predictions_hold_each_person_once_a_repeat(run, simulated_file):
