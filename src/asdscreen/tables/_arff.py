@@ -1,29 +1,41 @@
-"""WEKA's ARFF files."""
+"""WEKA's ARFF files, as its manual describes them."""
 
 import csv
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
-from asdscreen.core import Floats, InputError, counted
-from asdscreen.tables._arff_header import (
-    Attribute,
-    is_half_quoted,
-    masked,
-    read_header,
-    unquoted,
-)
+from asdscreen.core import COLUMN_LIMIT, Floats, InputError, counted
+from asdscreen.tables._cells import MISSING, Cells, RawTable, Texts, check_size
 from asdscreen.tables._numbers import are_identifiers
-from asdscreen.tables._raw import Cells, RawTable, Texts, check_size
 from asdscreen.tables._split import split_columns
-from asdscreen.tables._text import MISSING
+
+_QUOTATION = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_QUOTED = re.compile(_QUOTATION)
+# An apostrophe inside a bare word opens no quotation.
+_QUOTED_OR_COMMENT = re.compile(rf"(?<![^\s,{{])({_QUOTATION})|(?<![^\s,'\"}}])%.*")
+_ESCAPE = re.compile(r"\\(u[0-9a-cA-Ce-fE-F][0-9a-fA-F]{3}|[0-3][0-7]{2}|.)")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", "'": "'", '"': '"', "%": "%"}
+_KEYWORD = re.compile(r"(@[a-zA-Z]+)\s*(.*)")
+_NAME_AND_TYPE = re.compile(rf"({_QUOTATION}|[^\s{{]++)\s*(.*)")
+_NUMERIC = re.compile(r"(numeric|real|integer)\s*([\[(].*)?", re.IGNORECASE)
 
 _START = re.compile(rb"(?:[\s,]++|[%#][^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 _NUMBER = re.compile(r"[+-]?(?:\d++\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 _WEIGHT = re.compile(r"[,\s]\{\s*(\d+(?:\.\d*)?)\s*\}$")
 _SPARSE_CELL = re.compile(r"(\d{1,9})\s+(\S.*)")
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    """One declared column. Strings, dates and relations are all text."""
+
+    name: str
+    kind: Literal["numeric", "nominal", "text"]
+    values: tuple[str, ...] = ()
 
 
 def is_arff(data: bytes) -> bool:
@@ -36,7 +48,7 @@ def read_arff(data: bytes, as_typed: bool) -> RawTable:
     n_lines = data.count(b"\n")
     check_size(n_lines, 1)
     lines = enumerate(data.decode().split("\n"), start=1)
-    attributes = read_header(lines)
+    attributes = _read_header(lines)
     check_size(n_lines - len(attributes), len(attributes))
     numbers, rows = _dense_rows(lines, attributes)
     if rows:
@@ -58,11 +70,11 @@ def read_arff(data: bytes, as_typed: bool) -> RawTable:
 
 def _as_typed(cells: Texts) -> Texts:
     words = map(str.strip, cells.values)
-    return cells.recoded(None if word == "?" else unquoted(word) for word in words)
+    return cells.recoded(None if word == "?" else _unquoted(word) for word in words)
 
 
 def _dense_rows(
-    lines: Iterable[tuple[int, str]], attributes: list[Attribute]
+    lines: Iterable[tuple[int, str]], attributes: list[_Attribute]
 ) -> tuple[list[int], list[str]]:
     """Give the rows' line numbers, and the rows with a comma between cells and nowhere else."""
     numbers, rows = [], []
@@ -71,14 +83,14 @@ def _dense_rows(
     for number, line in lines:
         is_plain = line.count(",") == n_commas and "%" not in line and "{" not in line
         if not is_plain:
-            line = _dense_row(number, masked(line), omitted)
+            line = _dense_row(number, _masked(line), omitted)
         if line.strip(", \t"):
             numbers.append(number)
             rows.append(line)
     return numbers, rows
 
 
-def _omitted(attribute: Attribute) -> str:
+def _omitted(attribute: _Attribute) -> str:
     """Give the word that a sparse row leaves out: zero, or a nominal's first value."""
     if not attribute.values:
         return "0"
@@ -124,18 +136,18 @@ def _expanded(number: int, line: str, omitted: list[str]) -> str:
     return ",".join(words)
 
 
-def _column(attribute: Attribute, cells: Texts, lines: list[int]) -> Cells:
+def _column(attribute: _Attribute, cells: Texts, lines: list[int]) -> Cells:
     def refuse(is_wrong: list[bool], fault: str) -> None:
         if any(is_wrong):
             row = int(cells.where(is_wrong).argmax())
-            word = unquoted(cells.values[cells.codes[row]])[:40]
+            word = _unquoted(cells.values[cells.codes[row]])[:40]
             # Free text may identify someone.
             value = "a value" if attribute.kind == "text" else f"'{word}'"
             raise InputError(f"on line {lines[row]:,}, '{attribute.name}' holds {value}, {fault}")
 
     words = [word.strip() for word in cells.values]
-    refuse(list(map(is_half_quoted, words)), "whose quotation is not closed. Close it.")
-    values = [None if word in ("?", "") else unquoted(word) for word in words]
+    refuse(list(map(_is_half_quoted, words)), "whose quotation is not closed. Close it.")
+    values = [None if word in ("?", "") else _unquoted(word) for word in words]
     if attribute.kind == "text":
         return replace(cells.recoded(values), declared=True)
     if attribute.kind == "numeric":
@@ -157,3 +169,91 @@ def _numeric(
     if are_identifiers(texts):
         return cells.recoded(values)
     return numbers[cells.codes]
+
+
+def _masked(line: str) -> str:
+    """Drop a line's comment and escape what is quoted, so that it can be split anywhere."""
+
+    def mask(found: re.Match[str]) -> str:
+        return (found[1] or "").replace(",", r"\054").replace(" ", r"\040").replace("\t", r"\t")
+
+    return _QUOTED_OR_COMMENT.sub(mask, line).strip()
+
+
+def _unquoted(word: str) -> str:
+    """Give a word's value. Spaces around it count only inside quotes."""
+
+    def unescape(found: re.Match[str]) -> str:
+        code = found[1]
+        if len(code) == 1:
+            return _ESCAPED.get(code, found[0])
+        return chr(int(code[1:], 16) if code[0] == "u" else int(code, 8))
+
+    word = word.strip()
+    return _ESCAPE.sub(unescape, word[1:-1]) if _QUOTED.fullmatch(word) else word
+
+
+def _is_half_quoted(word: str) -> bool:
+    """Say whether a word opens a quotation that it does not close."""
+    return word.startswith(("'", '"')) and not _QUOTED.fullmatch(word)
+
+
+def _read_header(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
+    """Read numbered lines up to and including @data."""
+    attributes: list[_Attribute] = []
+    depth = 0
+    for number, keyword, rest in _declarations(lines):
+        if keyword == "@data":
+            if not attributes or depth:
+                lacking = "@end of a relational attribute" if depth else "@attribute lines"
+                raise InputError(f"on line {number:,}, @data comes too early. Add the {lacking}.")
+            return attributes
+        if keyword == "@end" and depth:
+            depth -= 1
+        elif keyword == "@attribute":
+            attribute = _attribute(number, rest)
+            if not depth:
+                attributes.append(attribute)
+                COLUMN_LIMIT.check(len(attributes))
+            depth += rest.lower().split()[1:] == ["relational"]
+        elif keyword != "@relation":
+            raise InputError(
+                f"line {number:,} is not @relation, @attribute or @data. Put @data before the "
+                "rows, and % before a comment."
+            )
+    raise InputError("the ARFF header has no @data line. Check that the whole file was saved.")
+
+
+def _declarations(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str, str]]:
+    for number, written in lines:
+        # A spreadsheet pads every line with commas.
+        line = _masked(written).rstrip(", \t")
+        if not line or line.startswith("#"):
+            continue
+        parts = [line]
+        if line.lower().startswith("@attribute") and "{" in line:
+            while "}" not in parts[-1] and (following := next(lines, None)):
+                parts.append(_masked(following[1]))
+        found = _KEYWORD.fullmatch(",".join(parts))
+        yield (number, found[1].lower(), found[2]) if found else (number, "", "")
+
+
+def _attribute(number: int, declaration: str) -> _Attribute:
+    found = _NAME_AND_TYPE.fullmatch(declaration)
+    name, kind = (_unquoted(found[1]), found[2]) if found else ("", "")
+    if kind.startswith("{") and kind.endswith("}"):
+        words = kind[1:-1].split("," if "," in kind else None)
+        values = [_unquoted(word) for word in words if word.strip()]
+        return _Attribute(name, "nominal", tuple(dict.fromkeys(values)))
+    if _NUMERIC.fullmatch(kind):
+        return _Attribute(name, "numeric")
+    if kind.lower() in ("string", "relational") or kind.lower().split()[:1] == ["date"]:
+        return _Attribute(name, "text")
+    if kind.startswith("{"):
+        raise InputError(f"on line {number:,}, the values of '{name}' never end. Add the last }}.")
+    listing = kind if "," in kind and "{" not in kind else "first,second"
+    raise InputError(
+        f"on line {number:,}, attribute '{name}' has the type '{kind[:60]}', which ARFF does not "
+        f"have. Write numeric, string, date or its values in braces, as in "
+        f"@attribute {name} {{{listing[:60]}}}, and put a name that has spaces in quotes."
+    )

@@ -7,6 +7,16 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.core import Floats, InputError, RepairKind, Source, Table
+from asdscreen.tables._cells import (
+    Cells,
+    RawTable,
+    Texts,
+    are_tidy,
+    column_repairs,
+    tidied,
+    trimmed,
+    without_missing,
+)
 from asdscreen.tables._numbers import (
     Notation,
     are_identifiers,
@@ -16,8 +26,6 @@ from asdscreen.tables._numbers import (
     read_numbers,
     without_unit,
 )
-from asdscreen.tables._raw import Cells, RawTable, Texts, column_repairs
-from asdscreen.tables._text import are_tidy, tidied, trimmed, without_missing
 from asdscreen.tables._vendors import blank_missing_codes
 
 _GLANCE = 20

@@ -13,9 +13,15 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.core import COLUMN_LIMIT, Bools, InputError, Ints, counted
-from asdscreen.tables._body import Body, find_body
-from asdscreen.tables._header import SAMPLE_ROWS, Header, find_header, is_blank
-from asdscreen.tables._raw import Cells, Options, RawTable, Texts, filled_rows
+from asdscreen.tables._cells import Cells, FileOptions, RawTable, Texts, filled_rows
+from asdscreen.tables._layout import (
+    SAMPLE_ROWS,
+    Body,
+    TableHeader,
+    find_body,
+    find_header,
+    is_blank,
+)
 from asdscreen.tables._split import count_byte, split_columns
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t ]*\n', re.IGNORECASE)
@@ -47,7 +53,7 @@ class _Dialect:
         }
 
 
-def read_delimited(data: bytes, options: Options) -> RawTable:
+def read_delimited(data: bytes, options: FileOptions) -> RawTable:
     """Read UTF-8 text whose lines end in a line feed."""
     if stated := _SEPARATOR_LINE.match(data):
         separator, data = stated[1].decode(), data[stated.end() - 1 :]
@@ -122,7 +128,7 @@ def _quotes_whole_cells(start: bytes, separator: str) -> bool:
     return b'"' not in re.sub(quoted_cell.encode(), b"", start)
 
 
-def _read(data: bytes, dialect: _Dialect, options: Options) -> RawTable:
+def _read(data: bytes, dialect: _Dialect, options: FileOptions) -> RawTable:
     sample = _sample(data, dialect)
     if not sample:
         raise InputError("the file has only empty cells. Check that the whole table was saved.")
@@ -151,7 +157,7 @@ def _has_row_names(names: list[str], rows: list[_Record], rest: memoryview) -> b
 
 
 def _read_body(
-    data: memoryview, header: Header, dialect: _Dialect, lines_before: int, as_typed: bool
+    data: memoryview, header: TableHeader, dialect: _Dialect, lines_before: int, as_typed: bool
 ) -> Body:
     """Split the rows, and measure each only when the count of separators does not add up."""
     names = header.names

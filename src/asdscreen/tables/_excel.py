@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from asdscreen.core import SHEET_LIMIT, InputError, Repair, RepairKind, quoted, suggestion
-from asdscreen.tables._body import find_body
-from asdscreen.tables._header import SAMPLE_ROWS, find_header, is_blank
-from asdscreen.tables._raw import Options, RawTable, row_repairs
-from asdscreen.tables._values import as_text, as_texts
+from asdscreen.tables._cells import FileOptions, RawTable, as_text, as_texts, row_repairs
+from asdscreen.tables._layout import SAMPLE_ROWS, find_body, find_header, is_blank
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
@@ -21,7 +19,7 @@ OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _OPEN_DOCUMENT = b"opendocument.spreadsheet"
 
 
-def read_workbook(data: bytes, options: Options) -> RawTable:
+def read_workbook(data: bytes, options: FileOptions) -> RawTable:
     """Read the sheet that is named, or else the one that plainly holds the data."""
     from python_calamine import CalamineError, CalamineWorkbook
 

@@ -11,11 +11,9 @@ import pandas as pd
 from pandas.api import types
 
 from asdscreen.core import InputError, Repair, Source, Table, counted
-from asdscreen.tables._header import SAMPLE_COLUMNS, SAMPLE_ROWS, count_rows_describing
+from asdscreen.tables._cells import Cells, RawTable, Texts, as_text, as_texts, check_size, trimmed
+from asdscreen.tables._layout import SAMPLE_COLUMNS, SAMPLE_ROWS, count_rows_describing
 from asdscreen.tables._numbers import plain_numbers
-from asdscreen.tables._raw import Cells, RawTable, Texts, check_size
-from asdscreen.tables._text import trimmed
-from asdscreen.tables._values import as_text, as_texts
 from asdscreen.tables._vendors import find_vendor
 
 _LONGEST_WHOLE = 1e15

@@ -10,8 +10,8 @@ from typing import Any
 import pandas as pd
 
 from asdscreen.core import InputError, RepairKind
+from asdscreen.tables._cells import RawTable, cell_repairs, check_size
 from asdscreen.tables._frames import read_frame
-from asdscreen.tables._raw import RawTable, cell_repairs, check_size
 
 _SPSS = re.compile(rb"\$FL[23]")
 # Before Stata 13: a release number, the byte order and the file type.

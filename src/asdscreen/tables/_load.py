@@ -1,12 +1,15 @@
 """The one way in for tables: tell the format by content, read it and clean it."""
 
 import hashlib
+import io
 import os
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
 
@@ -19,8 +22,10 @@ from asdscreen.core import (
     Table,
     file_fingerprint,
     printable,
+    quoted,
 )
 from asdscreen.tables._arff import is_arff, read_arff
+from asdscreen.tables._cells import FileOptions, RawTable, Texts, as_utf8
 from asdscreen.tables._clean import clean_table
 from asdscreen.tables._delimited import read_delimited
 from asdscreen.tables._excel import OLD_WORKBOOK, read_workbook
@@ -31,9 +36,9 @@ from asdscreen.tables._frames import (
     read_frame,
 )
 from asdscreen.tables._labelled import is_labelled, read_labelled
-from asdscreen.tables._raw import Options, RawTable, Texts
-from asdscreen.tables._text import as_utf8
-from asdscreen.tables._zip import is_zip, unzipped
+
+_TABLE_SUFFIXES = {".arff", ".csv", ".dta", ".ods", ".sav", ".tsv", ".xls", ".xlsx", ".zsav"}
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 _FORMATS = "CSV, TSV, ARFF, Excel, SPSS or Stata"
 # PDF, gzip, Parquet, PNG, JPEG, WAV, SAS, HTML or XML, and JSON.
@@ -71,7 +76,7 @@ def load_table(
     InputError
         With the file, the place and the remedy, when the table cannot be read for certain.
     """
-    return _load(source, Options(encoding, sheet, no_header))[0]
+    return _load(source, FileOptions(encoding, sheet, no_header))[0]
 
 
 def load_as_typed(
@@ -86,7 +91,7 @@ def load_as_typed(
     The second has the file's own names, blank or repeated. A text file's cells are categories of
     text, so that 007 and 1.50 keep their digits. A DataFrame is given back as it is.
     """
-    table, raw = _load(source, Options(encoding, sheet, no_header, as_typed=True))
+    table, raw = _load(source, FileOptions(encoding, sheet, no_header, as_typed=True))
     if isinstance(source, pd.DataFrame):
         return table, source
     columns = {
@@ -99,7 +104,7 @@ def load_as_typed(
 
 
 def _load(
-    source: str | os.PathLike[str] | pd.DataFrame, options: Options
+    source: str | os.PathLike[str] | pd.DataFrame, options: FileOptions
 ) -> tuple[Table, RawTable]:
     if isinstance(source, pd.DataFrame):
         origin = frame_source(source)
@@ -150,9 +155,9 @@ def _contents(path: Path) -> bytes:
         ) from None
 
 
-def _read(data: bytes, options: Options, in_zip: bool = False) -> RawTable:
-    if is_zip(data):
-        member = unzipped(data)
+def _read(data: bytes, options: FileOptions, in_zip: bool = False) -> RawTable:
+    if _is_zip(data):
+        member = _unzipped(data)
         if member is None:
             return read_workbook(data, options)
         if in_zip:
@@ -175,3 +180,39 @@ def _read(data: bytes, options: Options, in_zip: bool = False) -> RawTable:
     if not data or data.isspace():
         raise InputError("the file is empty. Check that the whole table was saved.")
     return read_arff(data, options.as_typed) if is_arff(data) else read_delimited(data, options)
+
+
+def _is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def _unzipped(data: bytes) -> tuple[str, bytes] | None:
+    """Give the name and contents of a zip's one table, or None if the zip is itself a workbook."""
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            if _WORKBOOK_PARTS.intersection(archive.namelist()):
+                BYTE_LIMIT.check(sum(member.file_size for member in archive.infolist()))
+                return None
+            member = archive.getinfo(_only_table(archive.namelist()))
+            BYTE_LIMIT.check(member.file_size)
+            with archive.open(member) as contents:
+                return PurePosixPath(member.filename).name, contents.read(member.file_size)
+    except InputError:
+        raise
+    except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error):
+        raise InputError(
+            "the file is damaged, cut short or locked by a password. Fetch or save it again."
+        ) from None
+
+
+def _only_table(names: list[str]) -> str:
+    # Archivers and Excel leave hidden companions; a .txt beside a table describes it.
+    paths = {name: PurePosixPath(name.lower()) for name in names}
+    suffixes = {name: p.suffix for name, p in paths.items() if not p.name.startswith((".", "~$"))}
+    tables = [name for name, suffix in suffixes.items() if suffix in _TABLE_SUFFIXES]
+    tables = tables or [name for name, suffix in suffixes.items() if suffix == ".txt"]
+    if not tables:
+        raise InputError("there is no table inside. Unpack it and give the table itself.")
+    if len(tables) > 1:
+        raise InputError(f"the zip holds {quoted(tables)}. Unpack it and give one of them.")
+    return tables[0]

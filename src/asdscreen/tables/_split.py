@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from asdscreen.tables._cells import Cells, Texts, check_size
 from asdscreen.tables._numbers import are_measurements
-from asdscreen.tables._raw import Cells, Texts, check_size
 
 Bytes = bytes | memoryview
 
@@ -101,10 +101,10 @@ def _parse(data: Bytes, dtypes: list[str], **options: Any) -> list[Cells]:
     )
     if is_all_text:
         return [Texts.of(cells) for cells in frame.to_numpy()[1:].T]
-    return [_cells(column) for _, column in frame.items()]
+    return [_without_first_row(column) for _, column in frame.items()]
 
 
-def _cells(column: pd.Series) -> Cells:
+def _without_first_row(column: pd.Series) -> Cells:
     """Give a column without its first row."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         texts = Texts(column.array.codes, column.dtype.categories.tolist())

@@ -12,9 +12,8 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.core import Bools, Repair, RepairKind
+from asdscreen.tables._cells import MISSING, Cells, Texts, Vendor, cell_repairs, tidied
 from asdscreen.tables._numbers import is_number, plain_numbers
-from asdscreen.tables._raw import Cells, Texts, Vendor, cell_repairs
-from asdscreen.tables._text import MISSING, tidied
 
 
 def find_vendor(names: Sequence[str], columns: Sequence[Cells]) -> Vendor | None:

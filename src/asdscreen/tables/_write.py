@@ -1,7 +1,9 @@
-"""Tables to text and files that a spreadsheet opens safely."""
+"""Tables to text, CSV files and Excel workbooks that a spreadsheet opens safely."""
 
+import datetime as dt
+import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -9,10 +11,14 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.core import OutputError, check_file, printable, staged_file
+from asdscreen.tables._cells import as_text, distinct_cells
 from asdscreen.tables._frames import named_columns
 from asdscreen.tables._numbers import is_number
-from asdscreen.tables._values import as_text, distinct_cells
-from asdscreen.tables._write_excel import write_workbook
+
+_MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
+_MOST_DIGITS = 15
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.([0-9]+))?")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _WORKBOOK = ".xlsx"
@@ -61,7 +67,7 @@ def write_table(
     check_table_file(out, inputs, command)
     with staged_file(out, inputs, command) as staged:
         if out.suffix.lower() == _WORKBOOK:
-            write_workbook(named_columns(table), staged)
+            _write_workbook(named_columns(table), staged)
         else:
             with staged.open("w", encoding="utf-8", errors="replace", newline="") as file:
                 file.writelines(_lines(table, _SEPARATORS[out.suffix.lower()]))
@@ -101,3 +107,74 @@ def _field(text: str, separator: str) -> str:
     if separator in text or '"' in text or "\n" in text or "\r" in text:
         return '"' + text.replace('"', '""') + '"'
     return text
+
+
+def _write_workbook(columns: Sequence[tuple[str, pd.Series]], path: Path) -> None:
+    """Write one sheet under a header that stays in view."""
+    from openpyxl import Workbook
+
+    _check_fits(len(columns[0][1]) <= _MOST_ROWS, f"{_MOST_ROWS:,} rows")
+    _check_fits(len(columns) <= _MOST_COLUMNS, f"{_MOST_COLUMNS:,} columns")
+    header = [_sheet_text(name) for name, _ in columns]
+    cells = [_sheet_cells(column) for _, column in columns]
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Results")
+    sheet.freeze_panes = "A2"
+    sheet.append([_placed(sheet, name) for name in header])
+    for row in zip(*cells, strict=True):
+        sheet.append([_placed(sheet, cell) for cell in row])
+    book.save(path)
+
+
+def _check_fits(fits: bool, most: str) -> None:
+    if not fits:
+        raise OutputError(f"Excel holds at most {most}. Name a .csv file with --out.", "out")
+
+
+def _sheet_cells(column: pd.Series) -> Any:
+    codes, values = distinct_cells(column)
+    # An object column's texts were texts in their own sheet or DataFrame, digits or not.
+    convert = _typed_value if column.dtype == "category" else _sheet_value
+    return np.fromiter([*map(convert, values), None], object)[codes]
+
+
+def _typed_value(value: object) -> object:
+    """Make a text file's number a number if it can then be shown as it was typed."""
+    number = _NUMBER.fullmatch(value) if isinstance(value, str) else None
+    if not number or sum(map(str.isdigit, number[0].lstrip("-0."))) > _MOST_DIGITS:
+        return _sheet_value(value)
+    if number[1]:
+        return float(number[0]), "0." + "0" * len(number[1])
+    # Excel's general format turns twelve digits into a power of ten.
+    return (int(number[0]), "0") if len(number[0]) > 11 else int(number[0])
+
+
+def _sheet_value(value: object) -> object:
+    if isinstance(value, float) and math.isfinite(value):
+        return value
+    if isinstance(value, int) and abs(value) < 10**_MOST_DIGITS:
+        return value
+    if isinstance(value, dt.date | dt.time | dt.timedelta) and not getattr(value, "tzinfo", None):
+        return value
+    return _sheet_text(as_text(value))
+
+
+def _sheet_text(text: str) -> str | None:
+    _check_fits(len(text) <= _MOST_CHARACTERS, f"{_MOST_CHARACTERS:,} characters in a cell")
+    return _NOT_IN_XML.sub(" ", text) or None
+
+
+def _placed(sheet: Any, value: object) -> object:
+    """Give a number its format, and stop openpyxl from taking text for a formula or an error."""
+    is_risky = isinstance(value, str) and value.startswith(("=", "#"))
+    if not (is_risky or isinstance(value, tuple)):
+        return value
+    from openpyxl.cell import WriteOnlyCell
+
+    if isinstance(value, tuple):
+        cell = WriteOnlyCell(sheet, value[0])
+        cell.number_format = value[1]
+    else:
+        cell = WriteOnlyCell(sheet, value)
+        cell.data_type, cell.quotePrefix = "s", True
+    return cell
