@@ -21,7 +21,7 @@ def verdict(rng, ages, n_shared):
     people = people.assign(age=rng.integers(*ages, 600), sex=rng.choice(["f", "m"], 600))
     files = people[:300], people[300 - n_shared :][:300]
     overlap = find_overlap(*(asdscreen.read_cohort(file, outcome="none") for file in files))
-    said = overlap.finding or overlap.doubt
+    said = overlap.finding or overlap.unresolved
     return said.severity.value if said else "nothing"
 
 

@@ -91,7 +91,7 @@ IDS = {
 def id_verdict(first, second, n_shared):
     overlap = find_overlap(asdscreen.read_cohort(first), asdscreen.read_cohort(second))
     if not overlap.finding:
-        is_warned = overlap.doubt and overlap.doubt.severity == "warning"
+        is_warned = overlap.unresolved and overlap.unresolved.severity == "warning"
         return "nobody, with a warning" if is_warned else "nobody"
     is_exact = overlap.n_people == overlap.is_shared[:n_shared].sum() == n_shared
     return "exactly those shared" if is_exact else "some"

@@ -30,8 +30,8 @@ def test_equal_answers_to_a_short_form_prove_nothing(simulate, people):
     halves = [simulate.cohort(answers[part::2], is_case[part::2]) for part in (0, 1)]
     overlap = find_overlap(*halves)
     assert overlap.finding is None
-    assert overlap.doubt.severity is Severity.NOTE
-    assert "a few shared people would not show" in overlap.doubt.message
+    assert overlap.unresolved.severity is Severity.NOTE
+    assert "a few shared people would not show" in overlap.unresolved.message
 
 
 def test_ten_shared_people_are_found_or_suspected_from_age_and_sex(simulate, rng):
@@ -43,7 +43,7 @@ def test_ten_shared_people_are_found_or_suspected_from_age_and_sex(simulate, rng
         overlap = find_overlap(
             *(simulate.cohort(answers[i], is_case[i], age=age[i], sex=sex[i]) for i in files)
         )
-        said = overlap.finding or overlap.doubt
+        said = overlap.finding or overlap.unresolved
         assert said.columns
         n_raised += said.severity is not Severity.NOTE
     assert n_raised >= 7
@@ -51,7 +51,7 @@ def test_ten_shared_people_are_found_or_suspected_from_age_and_sex(simulate, rng
 
 def test_files_with_nothing_in_common_are_said_not_to_be_compared(make_cohort):
     files = (make_cohort({name: np.arange(20)}, np.arange(20) % 2) for name in "ab")
-    assert find_overlap(*files).doubt.code == "not-compared"
+    assert find_overlap(*files).unresolved.code == "not-compared"
 
 
 def test_a_few_equal_answers_to_a_long_form_are_enough(simulate, rng):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from asdscreen.audit._recording_confound import _link, check_recording_confound
+from asdscreen.audit._outcome import _association, check_recording_confound
 
 
 @pytest.fixture
@@ -22,10 +22,10 @@ def recorded(make_cohort):
 def test_a_numbers_link_is_mann_and_whitneys(recorded):
     is_case = np.arange(60) < 25
     level = np.random.default_rng(0).normal(size=60) + 0.4 * is_case
-    link = _link(recorded({"level": level}, is_case).frame["level"], is_case)
+    association = _association(recorded({"level": level}, is_case).frame["level"], is_case)
     oracle = stats.mannwhitneyu(level[is_case], level[~is_case])
-    assert link.auc == pytest.approx(0.5 + abs(oracle.statistic / (25 * 35) - 0.5))
-    assert link.p == pytest.approx(oracle.pvalue, abs=0.02)
+    assert association.auc == pytest.approx(0.5 + abs(oracle.statistic / (25 * 35) - 0.5))
+    assert association.p == pytest.approx(oracle.pvalue, abs=0.02)
 
 
 def test_chance_is_allowed_for_even_with_a_device_for_nearly_every_child(recorded):

@@ -74,7 +74,7 @@ def test_an_id_that_no_accident_would_give_needs_no_other_evidence(rng):
 def test_running_numbers_with_nothing_else_to_go_by_get_a_warning(rng):
     second = pd.DataFrame({"child_id": range(50), "iq": rng.normal(100, 15, 50)})
     found = overlap(site(rng, 50, range(50)), second.assign(diagnosis=["ASD", "TD"] * 25))
-    assert (found.finding, found.doubt.severity) == (None, Severity.WARNING)
+    assert (found.finding, found.unresolved.severity) == (None, Severity.WARNING)
 
 
 @pytest.mark.parametrize(
@@ -90,8 +90,8 @@ def test_running_numbers_with_nothing_else_to_go_by_get_a_warning(rng):
 @pytest.mark.parametrize("n", [40, 1000])
 def test_sites_that_each_count_from_one_share_nobody(rng, arranged, n):
     found = overlap(*(arranged(site(rng, n)).assign(child_id=range(1, n + 1)) for _ in "ab"))
-    assert (found.finding, found.doubt.severity) == (None, Severity.NOTE)
-    assert found.doubt.evidence["common_ids"] == n
+    assert (found.finding, found.unresolved.severity) == (None, Severity.NOTE)
+    assert found.unresolved.evidence["common_ids"] == n
 
 
 def test_large_files_of_a_short_form_share_nobody(rng):
@@ -106,7 +106,7 @@ def test_a_birthday_is_no_id(rng):
 
     found = overlap(born(site(rng, 100)), born(site(rng, 100)))
     assert found.finding is None
-    assert "in common" not in found.doubt.message
+    assert "in common" not in found.unresolved.message
 
 
 def test_among_running_numbers_the_copies_are_told_from_the_strangers(rng):

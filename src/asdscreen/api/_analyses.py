@@ -158,7 +158,7 @@ def _with_overlaps(result: AuditResult, earlier: Sequence[AuditResult]) -> Audit
     return replace(
         result,
         audit=result.audit.adding(
-            *(said for each in overlaps for said in (each.finding, each.doubt))
+            *(said for each in overlaps for said in (each.finding, each.unresolved))
         ),
         overlap=pd.concat(pairs, ignore_index=True) if pairs else None,
         origin=replace(result.origin, extras=tuple(other.origin.inputs[0] for other in earlier)),

@@ -1,8 +1,8 @@
-"""Checks on a cohort, one a file."""
+"""Checks on a cohort, grouped by subject."""
 
 from asdscreen.audit._finding import Audit, Finding, Severity
+from asdscreen.audit._outcome import flag_good_model
 from asdscreen.audit._run import run_audit
-from asdscreen.audit._too_good import flag_good_model
 from asdscreen.audit.overlap import Overlap, find_overlap
 
 __all__ = [

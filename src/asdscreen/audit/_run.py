@@ -2,21 +2,17 @@
 
 from collections.abc import Callable, Iterator
 
-from asdscreen.audit._ages import check_ages
-from asdscreen.audit._categories import check_categories, check_rare_categories
-from asdscreen.audit._copies import check_copies
-from asdscreen.audit._excluded import check_excluded, check_kept
+from asdscreen.audit._answers import check_keying, check_patterns
+from asdscreen.audit._columns import (
+    check_categories,
+    check_excluded,
+    check_kept,
+    check_rare_categories,
+)
 from asdscreen.audit._finding import Audit, Finding
-from asdscreen.audit._impossible import check_impossible
-from asdscreen.audit._keying import check_keying
-from asdscreen.audit._label_block import check_label_block
-from asdscreen.audit._missing import check_missing
-from asdscreen.audit._patterns import check_patterns
-from asdscreen.audit._recording_confound import check_recording_confound
-from asdscreen.audit._repeated_people import check_repeated_people
-from asdscreen.audit._sample_size import check_sample_size
-from asdscreen.audit._too_good import flag_good_scores
-from asdscreen.audit._totals import check_totals
+from asdscreen.audit._outcome import check_label_block, check_recording_confound, flag_good_scores
+from asdscreen.audit._people import check_copies, check_repeated_people, check_sample_size
+from asdscreen.audit._values import check_ages, check_impossible, check_missing, check_totals
 from asdscreen.audit._weka import check_weka
 from asdscreen.audit.circular import check_circular
 from asdscreen.core import Cohort

@@ -7,25 +7,24 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from asdscreen.audit._finding import row_span
 from asdscreen.audit._rows import first_rows, is_sorted, sampled
-from asdscreen.audit._words import row_span
 from asdscreen.audit.circular._fitted import fitted_rules, fitted_to_parts
-from asdscreen.audit.circular._rule import Rule
 from asdscreen.audit.circular._scores import Score
-from asdscreen.audit.circular._step import weigh_step
+from asdscreen.audit.circular._step import OutcomeRule, weigh_step
 from asdscreen.core import Bools, Cohort, Floats, Ints, policy
 
 _MOST_LEVELS = 100
 _MOST_CHUNKS = 5_000
 _MOST_BLOCKS = 6
 _MOST_CATEGORIES = 30
-_SLIPS = (0.002, 0.04)
+_LABEL_NOISES = (0.002, 0.04)
 _STANDS_OUT = 8.0
-_DOUBT = 1.0
+_SEARCH_PENALTY = 1.0
 _PART = 200
 _MOST_PARTS = 30
 
-_Weigh = Callable[[Ints], Iterator[Rule]]
+_Weigh = Callable[[Ints], Iterator[OutcomeRule]]
 """Gives the rules that may hold among some people."""
 
 
@@ -35,15 +34,17 @@ class Block:
 
     rows: Bools
     where: str
-    rule: Rule
+    rule: OutcomeRule
 
 
 def find_blocks(cohort: Cohort, scores: list[Score]) -> list[Block]:
     """Give the blocks of the score and the split, by covariate or position, that explain most."""
 
-    def weigh(score: Score, people: Ints) -> Iterator[Rule]:
-        if step := weigh_step(score.values[people], cohort.is_case[people], doubt=_DOUBT):
-            yield Rule(score, step)
+    def weigh(score: Score, people: Ints) -> Iterator[OutcomeRule]:
+        if step := weigh_step(
+            score.values[people], cohort.is_case[people], search_penalty=_SEARCH_PENALTY
+        ):
+            yield OutcomeRule(score, step)
 
     splits = (_best_split(cohort, score.values, partial(weigh, score)) for score in scores)
     return max(splits, key=_explained, default=[])
@@ -52,10 +53,10 @@ def find_blocks(cohort: Cohort, scores: list[Score]) -> list[Block]:
 def find_fitted_blocks(cohort: Cohort) -> list[Block]:
     """Scan with rules fitted to parts of the file, then fit and judge each block afresh."""
 
-    def weigh(people: Ints) -> Iterator[Rule]:
+    def weigh(people: Ints) -> Iterator[OutcomeRule]:
         # The smaller the block, the more places and lengths it was picked from.
-        for_search = 1.5 * np.log(cohort.n_people / len(people))
-        return fitted_rules(cohort, people, _DOUBT + for_search)
+        place_penalty = 1.5 * np.log(cohort.n_people / len(people))
+        return fitted_rules(cohort, people, _SEARCH_PENALTY + place_penalty)
 
     if not cohort.items:
         return []
@@ -92,7 +93,7 @@ def _best_split(cohort: Cohort, values: Floats, weigh: _Weigh) -> list[Block]:
 
 
 def _explained(blocks: list[Block]) -> float:
-    """Count the people in these blocks, less a heavy charge for each who breaks the rule."""
+    """Count the people in these blocks, less a heavy penalty for each who breaks the rule."""
     steps = (block.rule.step for block in blocks)
     return sum(step.n_people - step.n_errors / policy.CIRCULAR_MOST_LABEL_NOISE for step in steps)
 
@@ -100,7 +101,7 @@ def _explained(blocks: list[Block]) -> float:
 class _Scan:
     """A scan statistic (Kulldorff 1997): a step against the whole file's rate at each score.
 
-    A cell is a level of the score with one outcome. A rule is a cut with a rate of slips.
+    A cell is a level of the score with one outcome. A rule is a cut with a rate of label noise.
     """
 
     def __init__(self, cohort: Cohort, values: Floats, judged: Ints, weigh: _Weigh) -> None:
@@ -115,9 +116,9 @@ class _Scan:
         level, outcome = np.divmod(np.arange(counts.size), 2)
         wrong = (level > np.arange(len(cuts))[:, None]) != outcome
         usual_error = np.where(wrong, usual, 1 - usual)
-        errors = [np.minimum(usual_error, slips) for slips in _SLIPS]
+        errors = [np.minimum(usual_error, label_noise) for label_noise in _LABEL_NOISES]
         self.gains = np.vstack([np.log(np.where(wrong, e, 1 - e) / usual) for e in errors])
-        self.wrong = np.tile(wrong, (len(_SLIPS), 1))
+        self.wrong = np.tile(wrong, (len(_LABEL_NOISES), 1))
 
     def by_category(self, name: str) -> Iterator[Block]:
         codes, categories = pd.factorize(self.cohort.frame[name])

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from math import factorial, log
 
 import numpy as np
 
-from asdscreen.audit._keying import item_directions
-from asdscreen.audit._rows import best_cuts, dichotomised, numbers, points, sampled
-from asdscreen.cohorts import could_be_score
-from asdscreen.core import Bools, Cohort, Exclusion, Floats, Ints, policy, quoted
+from asdscreen.audit._rows import best_cuts, dichotomised, item_directions, numbers, points, sampled
+from asdscreen.cohorts import could_be_score, other_answers
+from asdscreen.core import Bools, Cohort, Exclusion, Floats, Ints, ItemSum, policy, quoted
 
 _MOST_CATEGORIES = 12
 _SCREENED_ROWS = 2_000
@@ -27,7 +27,7 @@ class Score:
         It is a questionnaire's sum or total, and so what a rule would most likely cut.
     negated
         `values` is minus the number that `words` names.
-    doubt
+    search_penalty
         The log of the number of like scores tried, which the evidence must also outweigh.
     """
 
@@ -37,7 +37,7 @@ class Score:
     published_cutoff: int | None = None
     is_sum: bool = False
     negated: bool = False
-    doubt: float = 0.0
+    search_penalty: float = 0.0
 
     def bound(self, cut: float) -> float:
         """Give the first value past the cut, as the file has it and to six digits."""
@@ -75,7 +75,7 @@ def recoded_sums(cohort: Cohort) -> Iterator[Score]:
     if backward.any():
         turned = np.where(backward, scale[0] + scale[-1] - answers, answers)
         keys.append((turned, f", with {quoted(np.array(cohort.items)[backward])} reversed,"))
-    recoded = Score(np.empty(0), cohort.items, "", is_sum=True, doubt=0.5)
+    recoded = Score(np.empty(0), cohort.items, "", is_sum=True, search_penalty=0.5)
     for keyed, key_words in keys:
         if key_words:
             words = f"the sum of the {len(cohort.items)} items{key_words}"
@@ -118,7 +118,7 @@ def single_columns(cohort: Cohort, judged: Ints) -> Iterator[Score]:
     """Give each item, and each covariate like a score, that alone comes near to the outcome."""
     items = set(cohort.items)
     names = [*cohort.items, *cohort.covariates]
-    doubt = float(np.log(max(len(names), 1))) / 2
+    search_penalty = float(np.log(max(len(names), 1))) / 2
     screened = sampled(judged, _SCREENED_ROWS)
     for name in names:
         column = cohort.frame[name]
@@ -135,4 +135,40 @@ def single_columns(cohort: Cohort, judged: Ints) -> Iterator[Score]:
         if name in items or could_be_score(name, seen, is_case):
             negated, is_total = bool(errors.argmin()), name not in items
             signed = -values if negated else values
-            yield Score(signed, (name,), f"'{name}'", is_sum=is_total, negated=negated, doubt=doubt)
+            yield Score(
+                signed,
+                (name,),
+                f"'{name}'",
+                is_sum=is_total,
+                negated=negated,
+                search_penalty=search_penalty,
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class ItemSet:
+    """A cohort with one set of answers as its items, where they are, and the penalty for trying."""
+
+    cohort: Cohort
+    where: str = ""
+    search_penalty: float = 0.0
+
+    def placed(self, score: Score) -> Score:
+        return replace(
+            score,
+            words=self.where + score.words,
+            search_penalty=score.search_penalty + self.search_penalty,
+        )
+
+
+def other_item_sets(cohort: Cohort) -> Iterator[ItemSet]:
+    """Give the longest set first."""
+    sets = other_answers(cohort)
+    for found in sets:
+        where, n_tried = f"in {found.name} ", len(sets) + bool(cohort.items)
+        if order := found.guessed_order:
+            where += f"(scored from 0 in the order {quoted(order, most=len(order))}) "
+            n_tried *= factorial(len(order)) // 2
+        sums = (ItemSum("Item", tuple(found.points)),)
+        alone = replace(cohort, frame=found.points, columns=(), sums=sums)
+        yield ItemSet(alone, where, log(n_tried) / 2)

@@ -73,7 +73,7 @@ def compare_ids(first: Cohort, second: Cohort, answers: Floats | None) -> Iterat
         pairs = np.array([rows[s[pd.Index(codes[s]).get_indexer(common)]] for s in sides])
         in_order = [rows[side[np.argsort(padded[codes[side]])]] for side in sides]
         is_same, is_refuted = _judge(
-            _Ranking(pairs, in_order, is_case),
+            _PairRanks(pairs, in_order, is_case),
             np.empty((len(is_case), 0)) if answers is None else answers,
             _covariates(first, second, {left.name, right.name}),
             _n_by_accident(*(padded[codes[side]] for side in sides)),
@@ -162,7 +162,7 @@ def _covariates(first: Cohort, second: Cohort, taken: set[str]) -> Iterator[tupl
             yield np.where(codes < 0, np.nan, codes), False
 
 
-class _Ranking:
+class _PairRanks:
     """How alike the pairs with one id are, and the pairs of neighbouring ids."""
 
     def __init__(self, pairs: Ints, in_order: list[Ints], is_case: Bools) -> None:
@@ -213,7 +213,7 @@ def _neighbours(pairs: Ints, side: int, rows: Ints, reach: int) -> Ints:
 
 
 def _judge(
-    ranking: _Ranking,
+    ranking: _PairRanks,
     answers: Floats,
     covariates: Iterable[tuple[Floats, bool]],
     n_accidents: float,
@@ -224,24 +224,24 @@ def _judge(
     by_answers = ranking.ranks()[:, ranking.ranked]
     # Ids may go with a covariate at both sites, as when girls and boys are numbered in turn. So
     # the answers can veto, and a covariate that then still agrees throughout is no evidence.
-    is_vetoed = _mean(_evidence(_if_all(by_answers))) < -np.log(policy.OVERLAP_VETO_ODDS)
+    is_vetoed = _mean(_log_lr(_if_all(by_answers))) < -np.log(policy.OVERLAP_VETO_ODDS)
     for column, is_ordered in covariates:
         if not (is_vetoed and ranking.share_equal(column) > _THROUGHOUT):
             ranking.compare(column, is_ordered=is_ordered)
     ranks = ranking.ranks()
     n_pairs, sample = ranks.shape[1], ranks[:, ranking.ranked]
-    for_all = _mean(_evidence(_if_all(sample)[_TELLING]))
+    for_all = _mean(_log_lr(_if_all(sample)[_TELLING]))
     odds_all = for_all - np.log(
         policy.OVERLAP_ODDS_AGAINST_AN_ID * np.clip(n_accidents, _FEWEST_ACCIDENTS, n_pairs)
     )
-    fits = np.array([_evidence(_if_some(sample), share) for share in _SHARES])
+    fits = np.array([_log_lr(_if_some(sample), share) for share in _SHARES])
     odds_some = _mean(fits.ravel()) - np.log(policy.OVERLAP_ODDS_AGAINST_AN_ID**2 * n_pairs)
     has_strangers = odds_some > odds_all and np.mean(sample[0] > 0.5) > _FEW_UNLIKE
     if odds_all > 0 and not (is_vetoed or has_strangers):
         return np.ones(n_pairs, bool), False
     place, scale = np.unravel_index(fits.argmax(), fits.shape)
     share = _SHARES[place]
-    is_some = odds_some > 0 and _mean(_evidence(_if_all(by_answers), share)) > 0
+    is_some = odds_some > 0 and _mean(_log_lr(_if_all(by_answers), share)) > 0
     return is_some & (share * _if_some(ranks)[scale] > 1 - share), is_vetoed or for_all < -1
 
 
@@ -256,7 +256,7 @@ def _if_some(ranks: Floats) -> Floats:
     return (np.exp(-best / _SCALES) - np.exp(-worst / _SCALES)) / (worst - best)
 
 
-def _evidence(ratios: Floats, share: float = 1) -> Floats:
+def _log_lr(ratios: Floats, share: float = 1) -> Floats:
     return np.log1p(share * (ratios - 1)).sum(axis=1)
 
 

@@ -56,7 +56,7 @@ class External:
         people = np.flatnonzero(~found.is_shared)
         because = f"after leaving out the overlap with {training.source.name}, "
         self.check_enough(people, because if found.finding else "")
-        audit = self.audit.adding(found.doubt)
+        audit = self.audit.adding(found.unresolved)
         return replace(self, audit=audit, people=people, overlap=found)
 
     def check_enough(self, people: Ints, because: str) -> None:

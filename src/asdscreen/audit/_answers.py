@@ -1,14 +1,31 @@
-"""Answer patterns that are far too frequent to be real."""
+"""Checks on answers: patterns far too frequent to be real, and items that run against the rest."""
 
 from collections.abc import Iterator
+from statistics import NormalDist
 
 import numpy as np
 
-from asdscreen.audit._finding import Finding, Severity
-from asdscreen.audit._keying import item_directions
-from asdscreen.audit._rows import first_rows, is_sorted, numbers, row_keys, runs
-from asdscreen.audit._words import row_list, row_span, share, share_evidence, span_evidence
-from asdscreen.core import Bools, Cohort, Floats, Ints, counted, policy
+from asdscreen.audit._finding import (
+    Finding,
+    Severity,
+    row_list,
+    row_span,
+    share,
+    share_evidence,
+    span_evidence,
+)
+from asdscreen.audit._rows import (
+    MOST_ROWS_CORRELATED,
+    first_rows,
+    is_sorted,
+    item_directions,
+    numbers,
+    row_keys,
+    runs,
+    sampled,
+    standardised,
+)
+from asdscreen.core import Bools, Cohort, Floats, Ints, counted, listed, policy
 
 _MOST_IN_A_BLOCK = 5
 _NARROW = 2
@@ -65,7 +82,7 @@ def check_patterns(cohort: Cohort) -> Iterator[Finding]:
 
 def _monotonous_block(pattern: Ints, commonest: Ints, sums: Floats, is_case: Bools) -> slice | None:
     """Find a long stretch of very few patterns that neither chance nor sorting explains."""
-    found, most_surprise = None, policy.PATTERN_BLOCK_SURPRISAL
+    found, most_surprisal = None, policy.PATTERN_BLOCK_SURPRISAL
     for n_patterns in range(2, min(len(commonest), _MOST_IN_A_BLOCK) + 1):
         is_common = np.isin(pattern, commonest[:n_patterns])
         starts, stops = runs(is_common)
@@ -74,9 +91,9 @@ def _monotonous_block(pattern: Ints, commonest: Ints, sums: Floats, is_case: Boo
         if block.stop - block.start < policy.PATTERN_SHORTEST_BLOCK or is_sorted(sums[block]):
             continue
         usual = np.bincount(is_case, is_common, 2) / np.maximum(np.bincount(is_case, None, 2), 1)
-        surprise = -np.log(usual[is_case[block].astype(int)]).sum()
-        if surprise > most_surprise and not _is_floor(block, is_common, sums):
-            found, most_surprise = block, surprise
+        surprisal = -np.log(usual[is_case[block].astype(int)]).sum()
+        if surprisal > most_surprisal and not _is_floor(block, is_common, sums):
+            found, most_surprisal = block, surprisal
     return found
 
 
@@ -108,3 +125,38 @@ def _isolated(distinct: Floats, counts: Ints, commonest: Ints, answers: Floats) 
         natural = 2 * (near.sum() + 2) if is_end else near.max(initial=0) + 1
         if counts[pattern] >= policy.PATTERN_TIMES_ITS_NEIGHBOURS * natural:
             yield int(pattern)
+
+
+def check_keying(cohort: Cohort) -> Iterator[Finding]:
+    """Report negative item-rest correlations that are significant, or that the outcome confirms.
+
+    The test is Fisher's z, with Bonferroni's correction.
+    """
+    if len(cohort.items) < 3:
+        return
+    people = sampled(first_rows(cohort.group), MOST_ROWS_CORRELATED)
+    answers = numbers(cohort, cohort.items)[people]
+    direction, correlation = item_directions(answers)
+    with_outcome = (
+        standardised(answers).T @ standardised(cohort.is_case[people, None].astype(float))[:, 0]
+    )
+    with_outcome *= np.sign(with_outcome @ direction)
+    z = NormalDist().inv_cdf(1 - policy.KEYING_ALPHA / len(cohort.items))
+    by_chance = np.tanh(z / np.sqrt(max(len(answers) - 3, 1)))
+    is_sure = np.minimum(correlation, with_outcome) < -by_chance
+    backward = np.flatnonzero(is_sure & (correlation < -policy.KEYING_LEAST_CORRELATION))
+    if len(backward):
+        named = listed((f"'{cohort.items[i]}' ({correlation[i]:.2f})" for i in backward), most=10)
+        yield Finding(
+            "reversed-item",
+            Severity.WARNING,
+            tuple(cohort.items[i] for i in backward),
+            f"The correlation with the other items is negative for {counted(len(backward), 'item')}"
+            f": {named}. Such an item may be keyed backwards, which weakens the sum. The answers "
+            "were used as they are; check them against the scoring key.",
+            {
+                "items": len(backward),
+                "of_items": len(cohort.items),
+                "lowest_correlation": correlation[backward].min(),
+            },
+        )
