@@ -29,7 +29,8 @@ import pandas as pd
 import asdscreen
 
 FIXTURES = Path(__file__).parents[1] / "tests/screening/models/fixtures"
-PEOPLE = pd.DataFrame(json.loads((FIXTURES / "expected.json").read_bytes())["people"])
+PEOPLE = pd.read_csv(FIXTURES / "people.csv")
+CRIES = pd.read_csv(FIXTURES / "cry-features.csv").groupby("child").head(3)
 WHOLES = (-(2**53), -2, -1, 0, 1, 2, 3, 5, 11, 50, 1_000, 10**6, 2**31 - 1, 2**53)
 NUMBERS = (0.0, 0.5, -1.5, 5e-324, 1e-300, 1e18, 1e154, 1e308, -1e308, "inf", "-inf", "nan")
 TEXTS = ("", " ", "=1", "\x1b[2J", "\ud800", "x" * 10_000, "item", "number", "category", "aq50")
@@ -38,11 +39,8 @@ MOST_BYTES, MOST_SECONDS = 4 * 2**30, 2
 
 
 def unpacked(path: Path) -> tuple[dict[str, Any], bytes]:
-    """Give a fixture's JSON and arrays as this release would write them."""
-    with tempfile.TemporaryDirectory() as folder:
-        asdscreen.load_model(path).save(Path(folder, "model"))
-        with zipfile.ZipFile(Path(folder, "model")) as archive:
-            return json.loads(archive.read("model.json")), archive.read("arrays.bin")
+    with zipfile.ZipFile(path) as archive:
+        return json.loads(archive.read("model.json")), archive.read("arrays.bin")
 
 
 def places(node: Any) -> Iterator[tuple[Any, Any]]:
@@ -122,10 +120,10 @@ def use(path: Path) -> str:
         return "refused"
     repr(model)
     try:
-        found = model.predict(PEOPLE)
+        found = model.predict(CRIES if model.takes_cries else PEOPLE)
     except asdscreen.InputError:
         return "opened, and refused the table"
-    assert len(found.results) == len(PEOPLE)
+    assert len(found.results) == (CRIES["child"].nunique() if model.takes_cries else len(PEOPLE))
     return "predicted"
 
 

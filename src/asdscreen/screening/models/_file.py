@@ -34,11 +34,6 @@ _TYPES = STORED_TYPES | {
     "input": Input,
     "decision-rule": DecisionRule,
 }
-# The fields that version 1 lacked, with what its files mean.
-_ADDED: dict[str, dict[str, object]] = {
-    "card": {"is_near_rule": False, "has_large_leaves": False},
-    "input": {"codes": {}},
-}
 _UNREADABLE = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
 
 
@@ -84,7 +79,7 @@ def read_model(path: Path) -> Model:
 def _unpack(path: Path) -> tuple[dict[str, Any], bytes]:
     try:
         with ZipFile(path) as archive:
-            stored = json.loads(_member(archive, _JSON, path), object_hook=_up_to_date)
+            stored = json.loads(_member(archive, _JSON, path))
             if not isinstance(stored, dict) or stored.get("format") != FORMAT:
                 raise ValueError
             _check_version(stored["version"], path)
@@ -98,10 +93,6 @@ def _unpack(path: Path) -> tuple[dict[str, Any], bytes]:
             f"{path.name}: this is not a model file, or it is damaged. Give the {MODEL_FILE} that "
             "a study saved, or get a fresh copy."
         ) from None
-
-
-def _up_to_date(stored: dict[str, Any]) -> dict[str, Any]:
-    return _ADDED.get(str(stored.get("type")), {}) | stored
 
 
 def _member(archive: ZipFile, name: str, path: Path) -> bytes:
@@ -123,7 +114,7 @@ def _check_version(version: object, path: Path) -> None:
             f"{path.name}: the model file is in a newer format than this asdscreen reads, which "
             f"is version {VERSION}. Upgrade asdscreen."
         )
-    require(version in range(1, VERSION + 1), "its versions")
+    require(version == VERSION, "its versions")
 
 
 def _check(model: Model) -> None:
