@@ -110,7 +110,7 @@ def in_simulation(noise: Callable[[np.random.Generator, np.ndarray], np.ndarray]
         values[first % 8 * 18 + first // 8, 0] += 6
         values[(3 + second % 7) * 18 + 10 + second // 7, 1] += 6
         model = SubsetInstance().fit(values, person < 10, person)
-        n_found += {0, 1} <= set(model.rules_.feature)
+        n_found += {0, 1} <= set(model.form_.feature)
         for size in (3, 20):
             others = np.arange(200 * size) // size
             flags[size].append(model.predict(noise(random, others), others).mean())

@@ -20,7 +20,10 @@ def catalogue_for(cohort: Cohort) -> dict[str, Learner]:
     # WEKA's forest tries this share of the attributes, however many indicators each becomes here.
     share = len(cohort.features).bit_length() / len(cohort.features)
     six = {name: CATALOGUE[name] for name in WEKA_IDS}
-    six["weka-ibk"] = replace(six["weka-ibk"], build=lambda _: weka.WekaIBk(widen_ranges=True))
+    # Its form does not widen ranges, so a saved model would score otherwise.
+    six["weka-ibk"] = replace(
+        six["weka-ibk"], build=lambda _: weka.WekaIBk(widen_ranges=True), export=None
+    )
     six["rf"] = replace(
         six["rf"], build=lambda seed: trees.RandomForest(max_features=share, random_state=seed)
     )

@@ -2,19 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
 from asdscreen.learners import bags, trees, weka
+from asdscreen.learners._forms import GaussianBayes, Logistic, Network
 from asdscreen.learners._large import Discriminant, FiveNeighbours, KernelSvm
 from asdscreen.learners._learner import Complexity, Estimator, Learner, View
 from asdscreen.learners._points import PointsRule
 
-_probabilistic = partial(Learner, flags_above=0.5)
+# Our own estimators keep their fitted form. An entry for one of scikit-learn's names an exporter.
+_entry = partial(Learner, export=attrgetter("form_"))
+_probabilistic = partial(_entry, flags_above=0.5)
 _linear = partial(_probabilistic, complexity=Complexity.LINEAR)
 _coded = partial(_probabilistic, view=View.CODED)
-_over_bags = partial(Learner, view=View.BAGS, has_own_rule=True)
+_over_bags = partial(_entry, view=View.BAGS, has_own_rule=True)
 # A few thresholds are as easy to use and explain as a linear model.
 _rules = partial(_over_bags, complexity=Complexity.LINEAR, flags_above=0.0)
 
@@ -48,12 +52,21 @@ CATALOGUE = {
             "Logistic regression",
             lambda _: LogisticRegression(max_iter=1000),
             takes_weights=True,
+            export=Logistic.of,
         ),
-        _linear("lda", "Linear discriminant analysis", lambda _: Discriminant()),
+        _linear(
+            "lda", "Linear discriminant analysis", lambda _: Discriminant(), export=Logistic.of
+        ),
         _grown("cart", "Decision tree", trees.DecisionTree, Complexity.TREE),
-        _probabilistic("nb", "Gaussian naive Bayes", lambda _: GaussianNB(), takes_weights=True),
+        _probabilistic(
+            "nb",
+            "Gaussian naive Bayes",
+            lambda _: GaussianNB(),
+            takes_weights=True,
+            export=GaussianBayes.of,
+        ),
         _probabilistic("knn", "Nearest neighbours", FiveNeighbours),
-        Learner("svm", "Support vector machine", KernelSvm, flags_above=0.0, takes_weights=True),
+        _entry("svm", "Support vector machine", KernelSvm, flags_above=0.0, takes_weights=True),
         _grown("adaboost", "AdaBoost", trees.AdaBoost),
         _grown("gbm", "Gradient boosting", trees.GradientBoosting),
         _grown("rf", "Random forest", trees.RandomForest),
@@ -61,7 +74,7 @@ CATALOGUE = {
         _coded(
             "c45", "C4.5 tree", lambda _: weka.C45(), complexity=Complexity.TREE, is_compiled=True
         ),
-        _probabilistic("mlp", "Two-layer network", _network),
+        _probabilistic("mlp", "Two-layer network", _network, export=Network.of),
         _coded("weka-nb", "WEKA's NaiveBayes", lambda _: weka.WekaNaiveBayes()),
         _linear(
             "weka-logistic",
@@ -72,7 +85,7 @@ CATALOGUE = {
         ),
         _coded("weka-ibk", "WEKA's IBk", lambda _: weka.WekaIBk(), is_compiled=True),
         _linear("weka-smo", "WEKA's SMO", lambda _: weka.WekaSMO(), View.CODED, flags_above=0.0),
-        Learner(
+        _entry(
             "points",
             "Scorecard",
             lambda seed: PointsRule(random_state=seed),

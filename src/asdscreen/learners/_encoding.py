@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from asdscreen.core import Bools, Floats
+from asdscreen.core import Bools, Floats, Ints
+from asdscreen.learners._checks import require, require_arrays
 from asdscreen.learners._features import Features
 
 # Rarer categories get no indicator, as if unseen: they are too small to learn from.
@@ -62,6 +63,15 @@ class Encoding:
             for codes, levels in zip(complete[:, self.is_category].T, self.levels, strict=True)
         ]
         return np.ascontiguousarray(np.hstack([numbers, *indicators]) if indicators else numbers)
+
+    def check(self, n_levels: Ints) -> Ints:
+        """Check it as `FittedForm.check` would, and give the `n_levels` that come out of it."""
+        each, numbers = n_levels.shape, (int(np.count_nonzero(n_levels == 0)),)
+        require_arrays(self, fill=each, is_category=each, centre=numbers, spread=numbers)
+        require(self.is_category == (n_levels > 0), "the kinds of column")
+        require(len(self.levels) == self.is_category.sum(), "the categories")
+        require([one.ndim == 1 and len(one) <= MOST_INDICATORS for one in self.levels], "levels")
+        return np.zeros(numbers[0] + sum(map(len, self.levels)), np.int64)
 
     def names(self, features: Features) -> list[str]:
         """Name the columns that `transform` gives."""

@@ -10,7 +10,7 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.svm import SVC
 
 from asdscreen.core import Floats, Ints
-from asdscreen.learners._plain_forms import KernelSum, NearestRows
+from asdscreen.learners._forms import KernelSum, NearestRows
 from asdscreen.learners._sampling import shuffled_rows
 
 MOST_EXACT_SVM_ROWS = 2_500

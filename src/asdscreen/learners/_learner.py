@@ -7,6 +7,7 @@ from enum import Enum, IntEnum, auto
 from typing import Any, Self
 
 from asdscreen.core import ItemSum
+from asdscreen.learners._forms import FittedForm
 from asdscreen.learners._preparation import NO_PREPARATION, Preparation
 
 Estimator = Any
@@ -71,6 +72,8 @@ class Learner:
         The loop gives back each fold's fitted estimator.
     preparation
         What is done to the features first, inside the fold.
+    export
+        Gives a fitted estimator's form. A user's own estimator has none, and cannot be saved.
     """
 
     id: str
@@ -86,6 +89,7 @@ class Learner:
     takes_weights: bool = False
     keeps_fits: bool = False
     preparation: Preparation = NO_PREPARATION
+    export: Callable[[Estimator], FittedForm] | None = None
 
     @property
     def label(self) -> str:

@@ -43,17 +43,17 @@ class PointsRule(ClassifierMixin, BaseEstimator):
         is_case = np.asarray(y)[rows] == self.classes_[1]
         chosen, weights = _select(features, is_case, self.max_conditions)
         cards = (_rounded(chosen, weights, most) for most in range(1, self.max_points + 1))
-        best = max(cards, key=lambda card: placements(card.total(features.values), is_case).mean())
-        cutoff = int(np.ceil(youden_threshold(best.total(features.values), is_case)))
-        self.scorecard_ = Scorecard(best.conditions, cutoff)
+        best = max(cards, key=lambda card: placements(card.score(features.values), is_case).mean())
+        cutoff = int(np.ceil(youden_threshold(best.score(features.values), is_case)))
+        self.form_ = Scorecard(best.conditions, cutoff)
         return self
 
     def decision_function(self, X: Any) -> Floats:
         """Give the total of points."""
-        return self.scorecard_.total(_as_features(X).values)
+        return self.form_.score(_as_features(X).values)
 
     def predict(self, X: Any) -> Ints:
-        return self.classes_[(self.decision_function(X) >= self.scorecard_.cutoff).astype(int)]
+        return self.classes_[(self.decision_function(X) >= self.form_.cutoff).astype(int)]
 
 
 def _as_features(table: Any) -> Features:

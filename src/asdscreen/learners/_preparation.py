@@ -2,18 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import ClassVar, Self
 
 import numpy as np
 
 from asdscreen.core import Bools, Floats, Ints, counted
 from asdscreen.features import FactorScores, Method, fit_factor_scores, relevance
+from asdscreen.learners._checks import require, require_arrays, require_within
 from asdscreen.learners._encoding import filled, means_and_modes, medians
 from asdscreen.learners._features import Features
 
+Names = tuple[str, ...]
 
-class Step(Protocol):
-    def transform(self, features: Features) -> Features: ...
+
+class Step:
+    """A fitted preparation."""
+
+    def transform(self, features: Features) -> Features:
+        raise NotImplementedError
+
+    def export(self, names: Names) -> "tuple[Names, Imputation | Factoring | None]":
+        """Give the features that a saved model asks for, and any step that it must still take."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -30,30 +40,49 @@ class Preparation:
 
 
 @dataclass(frozen=True)
-class Unchanged:
+class Unchanged(Step):
     def transform(self, features: Features) -> Features:
         return features
 
+    def export(self, names: Names) -> tuple[Names, None]:
+        return names, None
+
 
 @dataclass(frozen=True, eq=False)
-class Selection:
+class Selection(Step):
     columns: Ints
 
     def transform(self, features: Features) -> Features:
         return features.columns(self.columns)
 
+    def export(self, names: Names) -> tuple[Names, None]:
+        return tuple(names[column] for column in self.columns), None
+
 
 @dataclass(frozen=True, eq=False)
-class Imputation:
+class Imputation(Step):
+    mixes_columns: ClassVar[bool] = False
+
     fill: Floats
 
     def transform(self, features: Features) -> Features:
         return replace(features, values=filled(features.values, self.fill))
 
+    def export(self, names: Names) -> tuple[Names, Self]:
+        return names, self
+
+    def check(self, n_levels: Ints) -> Ints:
+        """Check it as `FittedForm.check` would, and give the `n_levels` that come out of it."""
+        require_arrays(self, fill=n_levels.shape)
+        require_within(self.fill[n_levels > 0], n_levels[n_levels > 0])
+        return n_levels
+
 
 @dataclass(frozen=True, eq=False)
-class Factoring:
+class Factoring(Step):
     """Puts factor scores in the place of `columns`. Other features stay beside them."""
+
+    mixes_columns: ClassVar[bool] = True
 
     columns: Ints
     fill: Floats
@@ -68,6 +97,19 @@ class Factoring:
             names + rest.names,
             (None,) * len(names) + rest.categories,
         )
+
+    def export(self, names: Names) -> tuple[Names, Self]:
+        return names, self
+
+    def check(self, n_levels: Ints) -> Ints:
+        n_columns, n_factors = self.columns.size, self.scores.weights.shape[-1]
+        each, table = (n_columns,), (n_columns, n_factors)
+        require_arrays(self, columns=each, fill=each)
+        require_arrays(self.scores, centre=each, spread=each, weights=table, loadings=table)
+        require_within(self.columns, len(n_levels))
+        require(np.diff(self.columns) > 0, "the factored columns")
+        require(0 < n_factors <= n_columns, "the factors")
+        return np.r_[np.zeros(n_factors, np.int64), np.delete(n_levels, self.columns)]
 
 
 NO_PREPARATION = Preparation("none", "", lambda *_: Unchanged())
@@ -85,7 +127,7 @@ IMPUTE = Preparation(
 )
 
 
-def factoring(names: tuple[str, ...], n_factors: int | None) -> Preparation:
+def factoring(names: Names, n_factors: int | None) -> Preparation:
     """Score the named columns on factors, whose number parallel analysis picks unless given."""
 
     def fit(train: Features, _is_case: Bools, _seed: int) -> Factoring:

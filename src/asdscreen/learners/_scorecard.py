@@ -1,13 +1,16 @@
 """A scorecard: a few conditions, each worth a small whole number of points, and a cut-off."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Floats
+from asdscreen.core import Bools, Floats, Ints
+from asdscreen.learners._checks import require, require_within
 from asdscreen.learners._encoding import filled
 from asdscreen.learners._features import Features
+from asdscreen.learners._forms import FittedForm
 
 
 @dataclass(frozen=True)
@@ -31,17 +34,28 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Scorecard:
+class Scorecard(FittedForm):
     """Add up the points of the conditions met, and flag a total of `cutoff` or more."""
+
+    tag = "scorecard"
+    takes_codes = is_additive = adds_points = True
 
     conditions: tuple[Condition, ...]
     cutoff: int
 
-    def total(self, values: Floats) -> Floats:
+    @property
+    def flags_above(self) -> float:
+        return math.nextafter(self.cutoff, -math.inf)
+
+    def score(self, values: Floats) -> Floats:
         total = np.zeros(len(values))
         for condition in self.conditions:
             total += condition.points * condition.is_met(values)
         return total
+
+    def check(self, n_levels: Ints) -> None:
+        require(len(self.conditions) <= len(n_levels), "the conditions")
+        require_within([line.column for line in self.conditions], len(n_levels))
 
     def to_frame(self, features: Features) -> pd.DataFrame:
         """Give each line's `feature`, `condition`, `points` and points `if_blank`."""

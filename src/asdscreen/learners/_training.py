@@ -23,6 +23,10 @@ class FittedLearner:
     seconds: float
 
     @property
+    def gives_probability(self) -> bool:
+        return hasattr(self.estimator, "predict_proba")
+
+    @property
     def approximation(self) -> str | None:
         """A sentence on any short cut that the estimator took for the training set's size."""
         return getattr(self.estimator, "approximation_", None)
@@ -37,7 +41,7 @@ class FittedLearner:
         return score[which], flagged[which]
 
     def _predict(self, features: Any, keywords: Mapping[str, Any]) -> tuple[Floats, Bools]:
-        if hasattr(self.estimator, "predict_proba"):
+        if self.gives_probability:
             score = self.estimator.predict_proba(features.copy(), **keywords)[:, 1]
         elif hasattr(self.estimator, "decision_function"):
             score = self.estimator.decision_function(features.copy(), **keywords)

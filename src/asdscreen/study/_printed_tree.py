@@ -42,7 +42,7 @@ def print_tree(cohort: Cohort, comparison: Comparison, seed: int) -> PrintedTree
     if learner is None:
         return None
     training = Training.on_everyone(cohort, seed)
-    tree, features = training.fit(learner).estimator.model_, training.sample.features
+    tree, features = training.fit(learner).estimator.form_, training.sample.features
     is_flagged = tree.value > learner.flags_above
     classes = np.where(is_flagged, cohort.outcome.positive, cohort.outcome.negative).tolist()
     branches = list(tree.branches(features.names, features.categories))

@@ -29,5 +29,5 @@ def print_scorecard(cohort: Cohort, comparison: Comparison, seed: int) -> Printe
     if learner is None:
         return None
     training = Training.on_everyone(cohort, seed)
-    card = training.fit(learner).estimator.scorecard_
+    card = training.fit(learner).estimator.form_
     return PrintedScorecard(card.to_frame(training.sample.features), card.cutoff)

@@ -24,7 +24,7 @@ def planted(seed, n_features, voice=0.0):
 
 
 def found(model):
-    return set(zip(model.rules_.feature.tolist(), model.rules_.direction.tolist(), strict=True))
+    return set(zip(model.form_.feature.tolist(), model.form_.direction.tolist(), strict=True))
 
 
 @pytest.mark.parametrize("voice", [0, 0.4])
@@ -67,7 +67,7 @@ def test_noise_seldom_gives_a_rule_however_many_rows_cases_gave(rows_a_case):
 def test_no_rule_flags_nobody(plain):
     person = np.repeat(np.arange(10), 4)
     model = SubsetInstance(plain=plain).fit(np.ones((40, 3)), person % 2, person)
-    assert len(model.rules_) == 0
+    assert len(model.form_) == 0
     assert not model.predict(np.full((40, 3), 1e9), person).any()
 
 
@@ -92,7 +92,9 @@ def test_the_vote_is_scikit_learns_machine():
     new, *_ = planted(1, 10)
     oracle = make_pipeline(StandardScaler(), SVC(class_weight="balanced")).fit(values, y)
     model = WholeSet().fit(values, y, person)
-    np.testing.assert_allclose(model.vote_.margins(new), oracle.decision_function(new), atol=1e-2)
+    np.testing.assert_allclose(
+        model.form_.row_margins(new), oracle.decision_function(new), atol=1e-2
+    )
     votes = oracle.predict(new).reshape(20, 18).sum(axis=1)
     assert model.predict(new, person).tolist() == (votes > 9).tolist()
 
@@ -117,7 +119,7 @@ def test_a_sample_keeps_both_classes_and_every_person():
 
 def test_a_hundred_thousand_rows_are_sampled_for_the_kernel():
     values, person = noise(np.random.default_rng(0), [100] * 1000, 3)
-    assert len(WholeSet().fit(values, person % 2, person).vote_.vectors) <= 2000
+    assert len(WholeSet().fit(values, person % 2, person).form_.vectors) <= 2000
 
 
 def test_rows_out_of_order_are_refused():

@@ -44,7 +44,7 @@ def test_a_seed_gives_one_model_on_any_thread(learner, data):
 @each_learner
 def test_the_fitted_form_means_what_it_says(learner, data):
     model = learner(random_state=0).fit(*data)
-    form = model.ensemble_
+    form = model.form_
 
     def leaf_value(row, node):
         while form.feature[node] != -1:
@@ -55,9 +55,9 @@ def test_the_fitted_form_means_what_it_says(learner, data):
     values = np.array([[leaf_value(row, root) for root in form.roots] for row in rows])
     expected = values.mean(axis=1) if form.link == "mean" else 1 / (1 + np.exp(-values.sum(axis=1)))
     assert_allclose(model.predict_proba(rows)[:, 1], expected)
-    assert_allclose(TreeEnsemble(**dataclasses.asdict(form)).probability(rows), expected)
+    assert_allclose(TreeEnsemble(**dataclasses.asdict(form)).score(rows), expected)
     with pytest.raises(ValueError, match="rows of 5 features"):
-        form.probability(rows[:, :4])
+        form.score(rows[:, :4])
 
 
 @each_learner

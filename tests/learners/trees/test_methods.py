@@ -47,7 +47,7 @@ def test_deterministic_learners_equal_scikit_learns(ours, theirs, settings, n_va
 
 def test_a_full_tree_has_scikit_learns_thresholds():
     table, outcome = simulate(500, 1000, n_features=1)
-    form = DecisionTree().fit(table, outcome).ensemble_
+    form = DecisionTree().fit(table, outcome).form_
     tree = DecisionTreeClassifier().fit(table, outcome).tree_
     assert sorted(form.threshold[form.feature >= 0]) == sorted(tree.threshold[tree.feature >= 0])
 
@@ -56,7 +56,7 @@ def test_adaboost_stops_at_a_perfect_stump():
     table, _ = simulate(50, 5)
     outcome = table[:, 2] > 1
     model = AdaBoost().fit(table, outcome)
-    assert len(model.ensemble_.roots) == 1
+    assert len(model.form_.roots) == 1
     expected = ensemble.AdaBoostClassifier().fit(table, outcome).predict_proba(table)
     assert_allclose(model.predict_proba(table), expected)
 
@@ -72,7 +72,7 @@ def test_forests_match_scikit_learns_in_size_and_scores(ours, theirs, n_values):
     model = ours(2000, random_state=0).fit(table[:200], outcome[:200])
     oracle = theirs(300, random_state=0).fit(table[:200], outcome[:200])
     size = np.mean([tree.tree_.node_count for tree in oracle.estimators_])
-    assert len(model.ensemble_.feature) / 2000 == pytest.approx(size, rel=0.025)
+    assert len(model.form_.feature) / 2000 == pytest.approx(size, rel=0.025)
     gaps = model.predict_proba(table[200:]) - oracle.predict_proba(table[200:])
     assert np.abs(gaps).mean() < 0.03
 
@@ -82,7 +82,7 @@ def test_the_bootstrap_resamples_original_rows(n_rows):
     forest = RandomForest(4000, random_state=0).fit(
         np.ones((n_rows, 1)), np.arange(n_rows) % 4 == 0
     )
-    shares = forest.ensemble_.value
+    shares = forest.form_.value
     assert shares.mean() == pytest.approx(0.25, abs=0.005)
     assert shares.var() == pytest.approx(0.25 * 0.75 / n_rows, rel=0.1)
 
@@ -92,7 +92,7 @@ def test_ties_between_features_are_broken_at_random():
     trees = [
         DecisionTree(random_state=seed).fit(table.repeat(3, 1), outcome) for seed in range(300)
     ]
-    assert_allclose(np.bincount([tree.ensemble_.feature[0] for tree in trees]), 100, atol=30)
+    assert_allclose(np.bincount([tree.form_.feature[0] for tree in trees]), 100, atol=30)
 
 
 @pytest.mark.parametrize("model", [DecisionTree(random_state=0), ExtraTrees(3, random_state=0)])

@@ -79,14 +79,14 @@ def test_logistic_reaches_the_optimum_where_there_is_one():
     frame, outcome = mixed(500, gaps=0)
     numbers = frame[["age", "item"]].to_numpy(float)
     exact = LogisticRegression(C=1e12, solver="newton-cholesky", tol=1e-10).fit(numbers, outcome)
-    assert_allclose(WekaLogistic().fit(numbers, outcome).model_.weights, exact.coef_[0], atol=1e-5)
+    assert_allclose(WekaLogistic().fit(numbers, outcome).form_.weights, exact.coef_[0], atol=1e-5)
 
 
 @given(st.integers(0, 10_000), st.integers(4, 400))
 def test_a_trees_branches_share_out_all_its_rows(seed, n_rows):
     frame, outcome = mixed(n_rows, seed)
     model = C45().fit(frame, outcome)
-    tree = model.model_
+    tree = model.form_
     is_leaf = tree.n_branches == 0
     assert tree.weight[is_leaf].sum() == pytest.approx(n_rows)
     assert (tree.weight * tree.value)[is_leaf].sum() == pytest.approx(outcome.sum())
@@ -112,6 +112,6 @@ def test_a_tree_that_outgrows_its_room_comes_out_the_same(monkeypatch, room):
 
 def test_a_cut_is_exact_among_many_thousands_of_values():
     values = np.random.default_rng(0).permutation(20_000).astype(float)[:, None]
-    tree = C45().fit(values, values[:, 0] > 12_345).model_
+    tree = C45().fit(values, values[:, 0] > 12_345).form_
     assert tree.threshold[0] == 12_345
     assert len(tree.feature) == 3

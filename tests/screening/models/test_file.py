@@ -14,9 +14,9 @@ import pytest
 import asdscreen
 from asdscreen import audio
 from asdscreen.cli import main
-from asdscreen.learners import Training
+from asdscreen.learners import Training, stored_forms
 from asdscreen.learners._catalogue import CATALOGUE
-from asdscreen.screening.models import _file, write_model
+from asdscreen.screening.models import _file, _format, write_model
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text())
@@ -106,21 +106,30 @@ def test_a_model_that_found_no_rule_gives_no_result():
         model.validate(CRIES)
 
 
-def test_opening_and_using_a_model_needs_no_scikit_learn():
+@pytest.mark.parametrize(
+    ("library", "names"),
+    [
+        ("sklearn", ("sum", "points", "lr+factors", "cart", "c45", "weka-ibk")),
+        ("numba", ("sum", "points", "lr+factors", "mlp", "nb", "weka-smo", "weka-nb+impute")),
+    ],
+)
+def test_a_model_loads_no_library_that_its_form_does_without(library, names):
     script = (
         "import sys, asdscreen\n"
         "for path in sys.argv[1:]:\n"
         "    model = asdscreen.load_model(path)\n"
         "    model.predict({each.name: None for each in model.inputs})\n"
-        "assert 'sklearn' not in sys.modules"
+        f"assert {library!r} not in sys.modules"
     )
-    paths = [FIXTURES / f"{name}.asdmodel" for name in ("sum", "points", "lr+factors", "cart")]
+    paths = [FIXTURES / f"{name}.asdmodel" for name in names]
     assert subprocess.run([sys.executable, "-c", script, *paths], check=False).returncode == 0
 
 
 def test_every_stored_type_has_a_fixture():
     stored = "".join(json.dumps(unpacked(name)[0]) for name in EXPECTED)
-    assert [name for name in _file._TYPES if f'"type": "{name}"' not in stored] == []
+    tags = [*_format.TAGS.values(), *(form.tag for form in stored_forms())]
+    assert len(set(tags)) == len(tags)
+    assert [tag for tag in tags if f'"type": "{tag}"' not in stored] == []
 
 
 def unpacked(name):
@@ -160,6 +169,40 @@ def test_an_altered_file_is_refused(change, message, tmp_path):
     change(stored)
     with pytest.raises(asdscreen.InputError, match=f"^m.asdmodel: .*{message}"):
         asdscreen.load_model(packed(tmp_path / "m.asdmodel", stored, arrays))
+
+
+@pytest.mark.parametrize(
+    ("part", "field", "value", "reason"),
+    [
+        ("card", "seed", True, "'seed' is of the wrong kind"),
+        ("card", "seed", 1.0, "'seed' is of the wrong kind"),
+        ("card", "seed", 2**53 + 1, "'seed' is of the wrong kind"),
+        ("card", "name", None, "'name' is of the wrong kind"),
+        ("card", "name", "\ud800", "not a model file"),
+        ("card", "more", 1, "'card' has the wrong fields"),
+        ("card", "targets", {"sensitivity": None, "specificity": None}, "'targets' is of the"),
+        ("card", "targets", {"type": "targets", "sensitivity": None}, "has the wrong fields"),
+        ("rule", "thresholds", [0.5], "'thresholds' is of the wrong kind"),
+        ("predictor", "flags_above", "0.5", "'flags_above' is of the wrong kind"),
+        ("predictor", "flags_above", 2**70, "'flags_above' is of the wrong kind"),
+        ("predictor", "step", {"type": "sum"}, "'step' is of the wrong kind"),
+        ("predictor", "form", {"type": "targets"}, "'form' is of the wrong kind"),
+        ("predictor", "encoding", None, "the model's stages"),
+        ("predictor", "gives_probability", False, "the model's scores"),
+    ],
+)
+def test_a_field_that_is_not_as_declared_is_refused(part, field, value, reason, tmp_path):
+    stored, arrays = unpacked("cart")
+    stored["model"][part][field] = value
+    with pytest.raises(asdscreen.InputError, match=reason):
+        asdscreen.load_model(packed(tmp_path / "m", stored, arrays))
+
+
+def test_arrays_cannot_share_their_bytes(tmp_path):
+    stored, arrays = unpacked("mlp")
+    stored["model"]["predictor"]["form"]["weights"] *= 2
+    with pytest.raises(asdscreen.InputError, match="outside the arrays"):
+        asdscreen.load_model(packed(tmp_path / "m", stored, arrays))
 
 
 @pytest.mark.parametrize(

@@ -166,7 +166,7 @@ def test_a_recommended_tree_is_saved_with_no_small_leaf(tree):
     values = final.model.predictor.encoding.transform(values)
     numbered = replace(trees, link="mean", value=np.arange(len(trees.value), dtype=float))
     for root in trees.roots:
-        leaves = replace(numbered, roots=np.array([root])).probability(values)
+        leaves = replace(numbered, roots=np.array([root])).score(values)
         assert np.unique(leaves, return_counts=True)[1].min() >= 10
     assert not final.withheld
     assert final.model.card.name.endswith("with large leaves")

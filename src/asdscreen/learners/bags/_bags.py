@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from asdscreen.core import Bools, Floats, Ints
+from asdscreen.learners._forms import FittedForm
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +72,16 @@ class Bags:
         for side in (is_case, ~is_case):
             turn[side] = np.argsort(np.argsort(turn[side] + shuffled[side]))
         return np.sort(np.argsort(turn, kind="stable")[:n_rows])
+
+
+class BagForm(FittedForm):
+    """A form that scores all of a person's rows together."""
+
+    takes_bags = True
+
+    def score(self, values: Floats) -> Floats:
+        """Score each row as a person who has no other."""
+        return self.score_bags(values, np.arange(len(values)))
 
 
 def peak(rows: Floats) -> Floats:

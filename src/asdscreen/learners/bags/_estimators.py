@@ -16,7 +16,7 @@ class SubsetInstance(BaseEstimator):
     """Flag a person when any of their rows lies where only cases' rows lay in training.
 
     With `plain`, it clusters on all features at once and ignores a person's number of rows, as
-    Khozaei et al. (2020) did. `rules_` holds all that was learnt.
+    Khozaei et al. (2020) did. `form_` holds all that was learnt.
     """
 
     def __init__(self, *, plain: bool = False, random_state: int = 0) -> None:
@@ -26,13 +26,13 @@ class SubsetInstance(BaseEstimator):
     def fit(self, X: Floats, y: Ints, person: Ints) -> Self:
         bags = Bags(X, person)
         if self.plain:
-            self.rules_ = cluster_rules(bags, y == 1, self.random_state)
+            self.form_ = cluster_rules(bags, y == 1, self.random_state)
         else:
-            self.rules_ = find_rules(bags, y[bags.starts] == 1)
+            self.form_ = find_rules(bags, y[bags.starts] == 1)
         return self
 
     def decision_function(self, X: Floats, person: Ints) -> Floats:
-        return self.rules_.score(X, person)
+        return self.form_.score_bags(X, person)
 
     def predict(self, X: Floats, person: Ints) -> Ints:
         return (self.decision_function(X, person) > 0).astype(np.int64)
@@ -41,7 +41,7 @@ class SubsetInstance(BaseEstimator):
 class WholeSet(BaseEstimator):
     """Flag a person when most of their rows look like a case's.
 
-    With `tuned`, the share is learnt from the training people. `vote_` holds all that was learnt.
+    With `tuned`, the share is learnt from the training people. `form_` holds all that was learnt.
     """
 
     def __init__(self, *, tuned: bool = False, random_state: int = 0) -> None:
@@ -49,11 +49,11 @@ class WholeSet(BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Floats, y: Ints, person: Ints) -> Self:
-        self.vote_ = fit_vote(Bags(X, person), y == 1, self.random_state, tuned=self.tuned)
+        self.form_ = fit_vote(Bags(X, person), y == 1, self.random_state, tuned=self.tuned)
         return self
 
     def decision_function(self, X: Floats, person: Ints) -> Floats:
-        return self.vote_.score(X, person)
+        return self.form_.score_bags(X, person)
 
     def predict(self, X: Floats, person: Ints) -> Ints:
-        return (self.decision_function(X, person) > self.vote_.threshold).astype(np.int64)
+        return (self.decision_function(X, person) > self.form_.threshold).astype(np.int64)

@@ -6,10 +6,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from asdscreen.core import Floats, Ints
-from asdscreen.learners.bags._bags import Bags
+from asdscreen.core import Bools, Floats, Ints
+from asdscreen.learners._checks import require, require_arrays, require_within
+from asdscreen.learners.bags._bags import BagForm, Bags
 
 _NOTHING_FOUND = -1.0
+_MOST_STORED_RULES = 1_000
 
 
 class Rule(NamedTuple):
@@ -21,7 +23,7 @@ class Rule(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Rules:
+class Rules(BagForm):
     """One value a rule in each array. With no rules nothing was found, and nobody is flagged.
 
     Attributes
@@ -35,6 +37,8 @@ class Rules:
     scale
         The distance past the threshold that scores 1.
     """
+
+    tag = "rules"
 
     feature: Ints
     direction: Ints
@@ -50,18 +54,33 @@ class Rules:
     def __len__(self) -> int:
         return len(self.feature)
 
+    @property
+    def has_no_rule(self) -> bool:
+        return not len(self)
+
     def thresholds(self, n_rows: Ints | int) -> Floats:
         """Give each rule's threshold, along the last axis, for people with so many rows."""
         return self.threshold + np.multiply.outer(np.log(n_rows), self.direction * self.growth)
 
-    def margins(self, values: Floats, person: Ints) -> Floats:
+    def row_margins(self, values: Floats, person: Ints) -> Floats:
         """Give how far each row lies past each rule's threshold. Above 0, the rule fires."""
         thresholds = self.thresholds(np.bincount(person)[person])
         return self.direction * (values[:, self.feature] - thresholds) / self.scale
 
-    def score(self, values: Floats, person: Ints) -> Floats:
+    def score_bags(self, values: Floats, person: Ints) -> Floats:
         """Give each person's largest margin. Above 0, they are flagged."""
         bags = Bags(values, person)
-        if not len(self):
+        if self.has_no_rule:
             return np.full(len(bags.sizes), _NOTHING_FOUND)
-        return bags.largest(self.margins(values, person).max(axis=1))
+        return bags.largest(self.row_margins(values, person).max(axis=1))
+
+    def flagged_rows(self, values: Floats, person: Ints) -> tuple[Bools, Ints]:
+        if self.has_no_rule:
+            return np.zeros(len(person), bool), np.full(len(person), -1)
+        margins = self.row_margins(values, person)
+        return margins.max(axis=1) > 0, self.feature[margins.argmax(axis=1)]
+
+    def check(self, n_levels: Ints) -> None:
+        require_arrays(self, **dict.fromkeys(vars(self), (self.feature.size,)))
+        require_within(self.feature, len(n_levels))
+        require(len(self) <= _MOST_STORED_RULES and (self.scale > 0).all(), "the rules")

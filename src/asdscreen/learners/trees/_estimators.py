@@ -26,7 +26,7 @@ MaxFeatures = int | float | str | None
 
 
 class _TreeLearner(TwoClassClassifier):
-    """Fits `ensemble_`, a `TreeEnsemble` that gives the probability of `classes_[1]`."""
+    """Fits `form_`, a `TreeEnsemble` that gives the probability of `classes_[1]`."""
 
     # What a learner is held to where it has no parameter of the name.
     n_estimators: int = 1
@@ -48,14 +48,14 @@ class _TreeLearner(TwoClassClassifier):
         if isinstance(seed, np.random.RandomState):
             seed = seed.randint(2**31 - 1)
         rows = bin_rows(table, is_case)
-        self.ensemble_ = grow_ensemble(rows, plan, np.random.default_rng(seed))
+        self.form_ = grow_ensemble(rows, plan, np.random.default_rng(seed))
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Give each row's probability of each of `classes_`."""
-        check_is_fitted(self, "ensemble_")
+        check_is_fitted(self, "form_")
         table = validate_data(self, X, reset=False, skip_check_array=_is_ready(X), dtype=np.float64)
-        probability = self.ensemble_.probability(table)
+        probability = self.form_.score(table)
         return np.column_stack([1 - probability, probability])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:

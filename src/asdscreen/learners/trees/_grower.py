@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from asdscreen.core import Floats, Ints
 from asdscreen.learners._jit import inner
-from asdscreen.learners.trees._ensemble import LEAF, Indices
+from asdscreen.learners.trees._bounds import LEAF
+from asdscreen.learners.trees._ensemble import Indices
 from asdscreen.learners.trees._random import State, below, uniform
 from asdscreen.learners.trees._rows import MAX_BINS, BinnedRows
 from asdscreen.learners.trees._splits import (

@@ -7,7 +7,8 @@ import numpy as np
 
 from asdscreen.core import Floats, Ints
 from asdscreen.learners._jit import entry, inner
-from asdscreen.learners.trees._ensemble import LEAF, TreeEnsemble
+from asdscreen.learners.trees._bounds import LEAF
+from asdscreen.learners.trees._ensemble import TreeEnsemble
 from asdscreen.learners.trees._grower import Nodes, Rules, Workspace, grow_tree, make_workspace
 from asdscreen.learners.trees._random import below
 from asdscreen.learners.trees._rows import BinnedRows

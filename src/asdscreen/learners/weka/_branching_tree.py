@@ -7,7 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from asdscreen.core import Floats, Ints
+from asdscreen.learners._checks import require, require_arrays, require_within
+from asdscreen.learners._encoding import Encoding
+from asdscreen.learners._forms import FittedForm
 from asdscreen.learners._jit import entry, read_only
+from asdscreen.learners.trees._bounds import TreeBounds
 from asdscreen.learners.weka._c45_state import EPSILON, LEAF
 
 
@@ -21,7 +25,7 @@ class Branch:
 
 
 @dataclass(frozen=True, eq=False)
-class BranchingTree:
+class BranchingTree(FittedForm):
     """A tree as flat arrays, with one entry a node. The root is first, and children follow parents.
 
     A leaf's `feature` is -1. A split's `n_branches` children lie together from `first_child`: one
@@ -30,6 +34,9 @@ class BranchingTree:
     the share of cases, which an empty branch takes from its parent.
     """
 
+    tag = "branching-tree"
+    gives_probability = takes_codes = True
+
     feature: Ints
     threshold: Floats
     first_child: Ints
@@ -37,7 +44,11 @@ class BranchingTree:
     weight: Floats
     value: Floats
 
-    def probability(self, values: Floats) -> Floats:
+    @property
+    def has_deep_trees(self) -> bool:
+        return True
+
+    def score(self, values: Floats) -> Floats:
         """Give each row, coded as in `Features`, its probability of being a case."""
         probability = np.zeros(len(values))
         _add_leaves(
@@ -49,6 +60,30 @@ class BranchingTree:
             probability,
         )
         return probability
+
+    def bounds(self, encoding: Encoding | None, n_features: int) -> TreeBounds:
+        links = np.array([self.feature, self.first_child, self.n_branches])
+        figures = np.array([self.threshold, self.value])
+        return TreeBounds(np.zeros(1, np.int64), links, figures, False, encoding, n_features)
+
+    def check(self, n_levels: Ints) -> None:
+        nodes = (self.feature.size,)
+        require_arrays(
+            self, feature=nodes, first_child=nodes, n_branches=nodes, weight=nodes, value=nodes
+        )
+        require(self.threshold.shape == nodes, "the tree's sizes")
+        splits = np.flatnonzero(self.feature != LEAF)
+        require_within(self.feature[splits], len(n_levels))
+        n_categories = n_levels[self.feature[splits]]
+        require(np.isnan(self.threshold[splits]) == (n_categories > 0), "the tree's thresholds")
+        n_branches = np.zeros(nodes, np.int64)
+        n_branches[splits] = np.where(n_categories > 0, n_categories, 2)
+        # Laid out breadth first, every node but the root has one parent, which comes before it.
+        first_child = 1 + n_branches.cumsum() - n_branches
+        require(self.n_branches == n_branches, "the tree's links")
+        require(self.first_child == first_child, "the tree's links")
+        require(n_branches.sum() == nodes[0] - 1, "the tree's links")
+        require(first_child[splits] > splits, "the tree's links")
 
     def children(self, node: int) -> range:
         return range(self.first_child[node], self.first_child[node] + self.n_branches[node])

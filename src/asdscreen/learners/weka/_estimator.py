@@ -17,7 +17,7 @@ Rows: TypeAlias = Features | pd.DataFrame | ArrayLike
 
 
 class RawClassifier(TwoClassClassifier):
-    """Fits `model_`, which holds plain arrays and scores `classes_[1]` by itself.
+    """Fits `form_`, which holds plain arrays and scores `classes_[1]` by itself.
 
     In a DataFrame, text and categories are nominal, and a category that training did not declare
     counts as missing. Every column of a plain array is numeric.
@@ -29,7 +29,7 @@ class RawClassifier(TwoClassClassifier):
         is_case = self._learn_classes(y, len(features.values))
         self.categories_ = features.categories
         n_levels = np.array([len(levels or ()) for levels in features.categories], dtype=np.int64)
-        self.model_ = self._learn(features.values, n_levels, is_case)
+        self.form_ = self._learn(features.values, n_levels, is_case)
         return self
 
     def __sklearn_tags__(self) -> Tags:
@@ -43,7 +43,7 @@ class RawClassifier(TwoClassClassifier):
 
     def _values(self, table: Rows) -> Floats:
         """Code new rows as the training rows were coded."""
-        check_is_fitted(self, "model_")
+        check_is_fitted(self, "form_")
         features = self._read(table, reset=False)
         if features.categories == self.categories_:
             return features.values
@@ -80,7 +80,7 @@ class ProbabilisticClassifier(RawClassifier):
         return self.classes_[is_second.astype(int)]
 
     def _probability(self, values: Floats) -> Floats:
-        return self.model_.probability(values)
+        return self.form_.score(values)
 
 
 def counted_rows(values: Floats, is_case: Bools) -> tuple[Floats, Floats]:

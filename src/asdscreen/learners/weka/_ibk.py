@@ -23,4 +23,4 @@ class WekaIBk(ProbabilisticClassifier):
         return Neighbours(n_levels > 0, rows.copy(), counts)
 
     def _probability(self, values: Floats) -> Floats:
-        return self.model_.probability(values, widen_ranges=bool(self.widen_ranges))
+        return self.form_.score(values, widen_ranges=bool(self.widen_ranges))

@@ -53,7 +53,7 @@ class WekaSMO(RawClassifier):
     def decision_function(self, X: Rows) -> Floats:
         """Give each row's margin, which is positive for `classes_[1]`."""
         values = self._values(X)
-        return self.model_.score(values)
+        return self.form_.margin(values)
 
     def predict(self, X: Rows) -> NDArray[Any]:
         is_second = self.decision_function(X) > 0

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import expit
 
 from asdscreen.core import Floats, Ints
+from asdscreen.learners._checks import require, require_arrays, require_within
 from asdscreen.learners._encoding import filled
+from asdscreen.learners._forms import LogOddsForm
 
 _NUMBER = -1
 
@@ -35,15 +36,22 @@ class Terms:
 
 
 @dataclass(frozen=True, eq=False)
-class LinearModel:
+class LinearModel(LogOddsForm):
     """A weighted sum of terms in their own units, which is positive for a case."""
+
+    tag = "linear-terms"
+    may_score_by_margin = takes_codes = is_linear = True
 
     terms: Terms
     weights: Floats
     intercept: float
 
-    def score(self, values: Floats) -> Floats:
+    def margin(self, values: Floats) -> Floats:
         return self.terms.transform(values) @ self.weights + self.intercept
 
-    def probability(self, values: Floats) -> Floats:
-        return expit(self.score(values))
+    def check(self, n_levels: Ints) -> None:
+        terms = (self.weights.size,)
+        require_arrays(self, weights=terms)
+        require_arrays(self.terms, fill=n_levels.shape, column=terms, level=terms)
+        require_within(self.terms.column, len(n_levels))
+        require(terms[0] <= len(n_levels) + n_levels.sum(), "the terms")

@@ -5,23 +5,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asdscreen.core import Bools, Floats
+from asdscreen.core import Bools, Floats, Ints
+from asdscreen.learners._checks import require, require_arrays
+from asdscreen.learners._forms import FittedForm
 from asdscreen.learners._jit import entry, inner, read_only
 from asdscreen.learners.trees import distinct_rows
 
 
 @dataclass(frozen=True, eq=False)
-class Neighbours:
+class Neighbours(FittedForm):
     """The distinct training rows, each with its `counts` of controls and cases.
 
     Numbers are scaled by their range. All the rows that are equally nearest vote.
     """
 
+    tag = "nearest-neighbour"
+    gives_probability = takes_codes = holds_rows = True
+
     is_nominal: Bools
     rows: Floats
     counts: Floats
 
-    def probability(self, values: Floats, *, widen_ranges: bool = False) -> Floats:
+    def score(self, values: Floats, *, widen_ranges: bool = False) -> Floats:
         queries, which = (values, slice(None)) if widen_ranges else distinct_rows(values)
         votes = np.zeros((len(queries), 2))
         _vote(
@@ -36,6 +41,10 @@ class Neighbours:
         )
         votes += 1 / self.counts.sum()
         return (votes[:, 1] / votes.sum(axis=1))[which]
+
+    def check(self, n_levels: Ints) -> None:
+        require_arrays(self, is_nominal=n_levels.shape, counts=(len(self.rows), 2))
+        require(len(self.rows) and self.rows.shape[1:] == n_levels.shape, "the rows")
 
 
 @entry

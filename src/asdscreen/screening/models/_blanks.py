@@ -6,7 +6,6 @@ from enum import IntEnum
 import numpy as np
 
 from asdscreen.core import Floats, Ints
-from asdscreen.learners.forms import TreeBounds
 from asdscreen.screening.decisions import Zone
 from asdscreen.screening.models._effects import Effect
 from asdscreen.screening.models._model import Model, Scored
@@ -29,7 +28,7 @@ class Blanks:
     """Tries other answers in the blanks of a model's rows."""
 
     def __init__(self, model: Model, effects: Sequence[Effect]) -> None:
-        self._model, self._trees = model, TreeBounds.of(model.predictor, len(effects))
+        self._model, self._trees = model, model.predictor.bounds(len(effects))
         self._extremes = np.transpose(
             [each.values[[each.push.argmin(), each.push.argmax()]] for each in effects]
         )

@@ -6,34 +6,21 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+import msgspec
 import numpy as np
 
-from asdscreen.core import COLUMN_LIMIT, InputError, Ints, Outcome
+from asdscreen.core import COLUMN_LIMIT, InputError, Ints
 from asdscreen.instruments import CODINGS, FORMS
-from asdscreen.learners.forms import STORED_TYPES, check_predictor, require
-from asdscreen.screening.decisions import DecisionRule, Targets
-from asdscreen.screening.models._card import Card, Summary
-from asdscreen.screening.models._codec import Decoder, Encoder
-from asdscreen.screening.models._intake import Input, Intake
+from asdscreen.learners import require
+from asdscreen.screening.models._format import Decoder, encode
+from asdscreen.screening.models._intake import Intake
 from asdscreen.screening.models._model import Model
-from asdscreen.stats import Estimate
 
 MODEL_FILE = "model.asdmodel"
 FORMAT, VERSION = "asdscreen-model", 2
 _JSON, _ARRAYS = "model.json", "arrays.bin"
 MOST_BYTES = {_JSON: 50_000_000, _ARRAYS: 1_000_000_000}
 _MOST_CATEGORIES = 20_000
-_TYPES = STORED_TYPES | {
-    "model": Model,
-    "card": Card,
-    "outcome": Outcome,
-    "estimate": Estimate,
-    "targets": Targets,
-    "summary": Summary,
-    "intake": Intake,
-    "input": Input,
-    "decision-rule": DecisionRule,
-}
 _UNREADABLE = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
 
 
@@ -54,9 +41,9 @@ def _n_levels(intake: Intake) -> Ints:
 
 
 def _members(model: Model) -> dict[str, bytes | bytearray]:
-    encoder = Encoder(_TYPES)
-    stored = {"format": FORMAT, "version": VERSION, "model": encoder.encode(model)}
-    return {_JSON: json.dumps(stored, indent=1).encode(), _ARRAYS: encoder.arrays}
+    arrays = bytearray()
+    stored = {"format": FORMAT, "version": VERSION, "model": encode(model, Model, arrays)}
+    return {_JSON: json.dumps(stored, indent=1).encode(), _ARRAYS: arrays}
 
 
 def read_model(path: Path) -> Model:
@@ -65,7 +52,7 @@ def read_model(path: Path) -> Model:
         raise InputError(f"There is no model file '{path}'. A study saves one as {MODEL_FILE}.")
     stored, arrays = _unpack(path)
     try:
-        model: Model = Decoder(_TYPES, arrays).decode(stored.get("model"), Model)
+        model = Decoder(arrays).model(stored.get("model"))
         _check(model)
     except ValueError as error:
         reason = str(error).splitlines()[0].rstrip(".")
@@ -79,7 +66,8 @@ def read_model(path: Path) -> Model:
 def _unpack(path: Path) -> tuple[dict[str, Any], bytes]:
     try:
         with ZipFile(path) as archive:
-            stored = json.loads(_member(archive, _JSON, path))
+            # Unlike `json`, this refuses a lone surrogate, which could not be printed.
+            stored = msgspec.json.decode(_member(archive, _JSON, path))
             if not isinstance(stored, dict) or stored.get("format") != FORMAT:
                 raise ValueError
             _check_version(stored["version"], path)
@@ -126,7 +114,7 @@ def _check(model: Model) -> None:
     require(np.isfinite(model.rule.log_odds or 0), "the log odds")
     n_levels = _n_levels(intake)
     require(n_levels.sum() <= _MOST_CATEGORIES, "the categories")
-    check_predictor(model.predictor, n_levels)
+    model.predictor.check(n_levels)
     usual = np.array([each.usual for each in intake.inputs]).T
     score, _ = model.predict(np.vstack([usual, np.full(len(n_levels), np.nan)]))
     require(np.isfinite(score), "its scores")

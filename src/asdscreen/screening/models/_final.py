@@ -12,8 +12,7 @@ import numpy as np
 from asdscreen.audit import Audit, Severity
 from asdscreen.core import Cohort, Exclusion, InputError, Role, policy, quoted
 from asdscreen.evaluation import Comparison, Performance, compare
-from asdscreen.learners import Features, Training
-from asdscreen.learners.forms import export, with_large_leaves
+from asdscreen.learners import Features, Training, export, with_large_leaves
 from asdscreen.screening.decisions import DecisionRule, Decisions, Targets, fit_rule
 from asdscreen.screening.models._card import Card, profile
 from asdscreen.screening.models._file import MODEL_FILE, fits_in_a_file, write_model
@@ -151,7 +150,7 @@ def _metrics(
 
 def _why_withheld(model: Model, personal: list[str], *, is_named: bool) -> str:
     card = model.card
-    if model.predictor.is_own:
+    if model.predictor.own_estimator is not None:
         return (
             f"{card.name} is your own estimator, which a model file cannot hold. To save one of "
             "the catalogue's, name it with --save-model."

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from asdscreen.core import Bools, Floats, Ints, policy, summarise_people
-from asdscreen.learners import Features
-from asdscreen.learners.forms import Predictor
+from asdscreen.learners import Features, Predictor
 from asdscreen.screening.decisions import DecisionRule
 from asdscreen.screening.models._card import Card
 from asdscreen.screening.models._intake import Intake
@@ -45,9 +44,9 @@ class Model:
     @property
     def holds_people(self) -> str:
         """What it holds that could tell of one person, if anything."""
-        if self.predictor.holds_rows:
+        if self.predictor.form.holds_rows:
             return "training people's rows"
-        if self.predictor.has_deep_trees and not self.card.has_large_leaves:
+        if self.predictor.form.has_deep_trees and not self.card.has_large_leaves:
             return "leaves that may spell out one person's answers and outcome"
         return ""
 

@@ -59,7 +59,7 @@ def permutation_test(
     for number, (fold, fit) in enumerate(ssi.by_fold.items()):
         train, test = ssi.bags(fit, fold.train), ssi.bags(fit, fold.test)
         for shuffle, is_case in enumerate(outcomes):
-            score = find_rules(train, is_case[fold.train]).score(test.values, test.person)
+            score = find_rules(train, is_case[fold.train]).score_bags(test.values, test.person)
             aucs[number, shuffle] = placements(score, is_case[fold.test]).mean()
             progress(_STAGE, number * len(outcomes) + shuffle + 1, aucs.size)
     means = np.nanmean(aucs, axis=0)

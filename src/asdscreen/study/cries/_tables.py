@@ -15,9 +15,9 @@ _CHILD_COLUMNS = ["child", "person", "group", "outcome", "units", "flagged_units
 
 
 def rules_table(ssi: FittedSsi) -> pd.DataFrame:
-    rules, *by_fold = (fit.estimator.rules_ for fit in (ssi.final, *ssi.by_fold.values()))
+    rules, *by_fold = (fit.estimator.form_ for fit in (ssi.final, *ssi.by_fold.values()))
     train, is_case = ssi.bags(ssi.final, ssi.train), ssi.cohort.people.is_case[ssi.train]
-    fires = rules.margins(train.values, train.person) > 0
+    fires = rules.row_margins(train.values, train.person) > 0
     flags = np.logical_or.reduceat(fires, train.starts)
     tails = [set(zip(each.feature, each.direction, strict=True)) for each in by_fold]
     return pd.DataFrame(
@@ -97,5 +97,5 @@ def younger_rows(ssi: FittedSsi, younger: HeldApart | None) -> Iterator[pd.DataF
 
 
 def _flagged_units(fit: FittedLearner, values: Floats, person: Ints) -> Floats:
-    fires = (fit.estimator.rules_.margins(values, person) > 0).any(axis=1)
+    fires = (fit.estimator.form_.row_margins(values, person) > 0).any(axis=1)
     return np.bincount(person, fires).astype(float)

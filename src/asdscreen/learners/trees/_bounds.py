@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit
@@ -11,12 +11,9 @@ from asdscreen.core import Floats, Ints
 from asdscreen.learners._encoding import Encoding
 from asdscreen.learners._features import Features
 from asdscreen.learners._jit import entry, read_only
-from asdscreen.learners._preparation import Factoring
-from asdscreen.learners.forms._predictor import Predictor
-from asdscreen.learners.trees import TreeEnsemble, distinct_rows
-from asdscreen.learners.weka import BranchingTree
+from asdscreen.learners.trees._rows import distinct_rows
 
-_LEAF = -1
+LEAF = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +21,7 @@ class TreeBounds:
     """Either kind of tree, laid out as a `BranchingTree`, with a root for each.
 
     `links` has each node's column, first child and number of children, and `figures` its threshold
-    and value. `source` is the feature that each column, after any `encoding`, came from.
+    and value.
     """
 
     roots: Ints
@@ -32,28 +29,16 @@ class TreeBounds:
     figures: Floats
     is_logistic: bool
     encoding: Encoding | None
-    source: Ints
+    n_features: int
 
-    @classmethod
-    def of(cls, predictor: Predictor, n_features: int) -> Self | None:
-        """Give None unless the predictor is trees that ask about the features themselves."""
-        form, encoding = predictor.form, predictor.encoding
-        if isinstance(predictor.step, Factoring):
-            return None
-        if isinstance(form, TreeEnsemble):
-            roots, is_logistic = form.roots, form.link == "logistic"
-            links = np.array([form.feature, form.left, np.full(len(form.left), 2)])
-        elif isinstance(form, BranchingTree):
-            roots, is_logistic = np.zeros(1, np.int32), False
-            links = np.array([form.feature, form.first_child, form.n_branches])
-        else:
-            return None
-        source = np.arange(n_features)
-        if encoding:
-            indicators = source[encoding.is_category].repeat([*map(len, encoding.levels)])
-            source = np.r_[source[~encoding.is_category], indicators]
-        figures = np.array([form.threshold, form.value])
-        return cls(roots.astype(np.int64), links, figures, is_logistic, encoding, source)
+    @cached_property
+    def source(self) -> Ints:
+        """The feature that each column, after any `encoding`, came from."""
+        features, encoding = np.arange(self.n_features), self.encoding
+        if encoding is None:
+            return features
+        indicators = features[encoding.is_category].repeat([*map(len, encoding.levels)])
+        return np.r_[features[~encoding.is_category], indicators]
 
     def thresholds(self, feature: int) -> Floats:
         """Give the values, in order and in its own units, at which a numeric feature is cut."""
@@ -99,7 +84,7 @@ def _add_extreme_leaves(
             while n_waiting:
                 n_waiting -= 1
                 node = nodes[n_waiting]
-                while links[0, node] != _LEAF:
+                while links[0, node] != LEAF:
                     column = links[0, node]
                     low, high, cut = ends[row, column], ends[row, width + column], figures[0, node]
                     if math.isnan(low):

@@ -1,8 +1,0 @@
-"""Fitted learners as plain arrays, which is what a model file holds.
-
-`__init__.pyi` lists the names. Each loads on first use, so that a saved model needs no estimator.
-"""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
