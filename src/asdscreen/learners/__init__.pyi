@@ -21,7 +21,7 @@ from ._predictor import PREDICTOR_TAGS as PREDICTOR_TAGS
 from ._predictor import Predictor as Predictor
 from ._predictor import stored_forms as stored_forms
 from ._preparation import Preparation as Preparation
-from ._preparation import Step as Step
+from ._preparation import PreparationStep as PreparationStep
 from ._scorecard import Scorecard as Scorecard
 from ._sum import SumRule as SumRule
 from ._sum import youden_threshold as youden_threshold
@@ -34,5 +34,5 @@ from ._views import Sample as Sample
 from ._warm_up import make_ready as make_ready
 from .bags import Bags as Bags
 from .bags import KernelVote as KernelVote
-from .bags import Rules as Rules
+from .bags import ThresholdRules as ThresholdRules
 from .bags import find_rules as find_rules

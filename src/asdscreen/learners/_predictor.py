@@ -21,7 +21,7 @@ from asdscreen.learners._forms import (
     Network,
     PointSum,
 )
-from asdscreen.learners._preparation import Factoring, Imputation
+from asdscreen.learners._preparation import FactorProjection, Imputation
 from asdscreen.learners._scorecard import Condition, Scorecard
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 class Predictor:
     """Scores features, and flags a score above `flags_above`."""
 
-    step: Imputation | Factoring | None
+    step: Imputation | FactorProjection | None
     encoding: Encoding | None
     form: FittedForm
     gives_probability: bool
@@ -119,7 +119,7 @@ class Predictor:
 PREDICTOR_TAGS: dict[type, str] = {
     Predictor: "predictor",
     Imputation: "imputation",
-    Factoring: "factoring",
+    FactorProjection: "factoring",
     FactorScores: "factor-scores",
     Encoding: "encoding",
     Condition: "condition",
@@ -130,7 +130,7 @@ PREDICTOR_TAGS: dict[type, str] = {
 def stored_forms() -> Iterator[type[FittedForm]]:
     """Give the forms that a model file may hold."""
     yield from (PointSum, Scorecard, Logistic, Network, GaussianBayes, KernelSum, NearestRows)
-    yield from (weka.LinearModel, weka.BayesModel, bags.Rules, bags.KernelVote)
+    yield from (weka.LinearModel, weka.BayesModel, bags.ThresholdRules, bags.KernelVote)
     # These load Numba, so a search for any other form ends before them.
     yield trees.TreeEnsemble
     yield from (weka.BranchingTree, weka.Neighbours)

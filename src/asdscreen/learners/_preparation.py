@@ -15,13 +15,13 @@ from asdscreen.learners._features import Features
 Names = tuple[str, ...]
 
 
-class Step:
+class PreparationStep:
     """A fitted preparation."""
 
     def transform(self, features: Features) -> Features:
         raise NotImplementedError
 
-    def export(self, names: Names) -> "tuple[Names, Imputation | Factoring | None]":
+    def export(self, names: Names) -> "tuple[Names, Imputation | FactorProjection | None]":
         """Give the features that a saved model asks for, and any step that it must still take."""
         raise NotImplementedError
 
@@ -35,12 +35,12 @@ class Preparation:
 
     id: str
     name: str
-    fit: Callable[[Features, Bools, int], Step]
+    fit: Callable[[Features, Bools, int], PreparationStep]
     method: str = ""
 
 
 @dataclass(frozen=True)
-class Unchanged(Step):
+class Unchanged(PreparationStep):
     def transform(self, features: Features) -> Features:
         return features
 
@@ -49,7 +49,7 @@ class Unchanged(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Selection(Step):
+class ColumnSelection(PreparationStep):
     columns: Ints
 
     def transform(self, features: Features) -> Features:
@@ -60,7 +60,7 @@ class Selection(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Imputation(Step):
+class Imputation(PreparationStep):
     mixes_columns: ClassVar[bool] = False
 
     fill: Floats
@@ -79,7 +79,7 @@ class Imputation(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Factoring(Step):
+class FactorProjection(PreparationStep):
     """Puts factor scores in the place of `columns`. Other features stay beside them."""
 
     mixes_columns: ClassVar[bool] = True
@@ -130,12 +130,12 @@ IMPUTE = Preparation(
 def factoring(names: Names, n_factors: int | None) -> Preparation:
     """Score the named columns on factors, whose number parallel analysis picks unless given."""
 
-    def fit(train: Features, _is_case: Bools, _seed: int) -> Factoring:
+    def fit(train: Features, _is_case: Bools, _seed: int) -> FactorProjection:
         columns = np.flatnonzero(np.isin(train.names, names))
         values = train.values[:, columns]
         fill = medians(values)
         # The fold's seed is not passed on, so that the folds share one parallel analysis's null.
-        return Factoring(columns, fill, fit_factor_scores(filled(values, fill), n_factors))
+        return FactorProjection(columns, fill, fit_factor_scores(filled(values, fill), n_factors))
 
     factors = counted(n_factors, "factor") if n_factors else "factors"
     method = (
@@ -146,20 +146,20 @@ def factoring(names: Names, n_factors: int | None) -> Preparation:
 
 
 def top_features(preparation_id: str, n_features: int, method: Method, words: str) -> Preparation:
-    def fit(train: Features, is_case: Bools, _seed: int) -> Selection:
+    def fit(train: Features, is_case: Bools, _seed: int) -> ColumnSelection:
         best_first = np.argsort(-relevance(train.to_frame(), is_case, method), kind="stable")
-        return Selection(np.sort(best_first[:n_features]))
+        return ColumnSelection(np.sort(best_first[:n_features]))
 
     kept = f"keeping the {counted(n_features, 'feature')} ranked highest by {words}"
     return Preparation(preparation_id, f"top {n_features} by {words}", fit, kept)
 
 
 def correlated_features(preparation_id: str, threshold: float) -> Preparation:
-    def fit(train: Features, is_case: Bools, _seed: int) -> Selection:
+    def fit(train: Features, is_case: Bools, _seed: int) -> ColumnSelection:
         sizes = relevance(train.to_frame(), is_case, "correlation")
         if not (sizes >= threshold).any():
             raise ValueError(f"no feature's correlation with the outcome reaches {threshold:g}")
-        return Selection(np.flatnonzero(sizes >= threshold))
+        return ColumnSelection(np.flatnonzero(sizes >= threshold))
 
     kept = f"keeping the features whose correlation with the outcome reached {threshold:g} in size"
     return Preparation(preparation_id, f"correlation of {threshold:g} or more", fit, kept)

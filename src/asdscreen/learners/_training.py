@@ -9,7 +9,7 @@ import numpy as np
 
 from asdscreen.core import Bools, Cohort, Floats
 from asdscreen.learners._learner import Estimator, Learner, View
-from asdscreen.learners._preparation import Preparation, Step
+from asdscreen.learners._preparation import Preparation, PreparationStep
 from asdscreen.learners._views import FittedView, Inputs, LearningData, Sample
 
 
@@ -63,7 +63,7 @@ class Training:
         self.sample = sample
         self._is_case = is_case
         self._seed = seed
-        self._step: tuple[Preparation, Step] | None = None
+        self._step: tuple[Preparation, PreparationStep] | None = None
         self._views: dict[View, tuple[FittedView, Inputs]] = {}
 
     @classmethod

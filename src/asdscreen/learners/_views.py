@@ -11,7 +11,7 @@ from asdscreen.core import Bools, Cohort, Floats, Ints
 from asdscreen.learners._encoding import Encoding, filled, medians
 from asdscreen.learners._features import Features
 from asdscreen.learners._learner import View
-from asdscreen.learners._preparation import Step
+from asdscreen.learners._preparation import PreparationStep
 from asdscreen.learners.trees import distinct_rows
 
 
@@ -98,12 +98,12 @@ class FittedView:
     """All that was learnt from training people on the way to an estimator's input."""
 
     view: View
-    step: Step
+    step: PreparationStep
     encoding: Encoding | None = None
     point_fill: Floats | None = None
 
     @classmethod
-    def fit(cls, view: View, step: Step, train: Sample) -> Self:
+    def fit(cls, view: View, step: PreparationStep, train: Sample) -> Self:
         if view is View.POINTS:
             return cls(view, step, point_fill=medians(train.points))
         if view in (View.RAW, View.CODED):

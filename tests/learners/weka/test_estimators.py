@@ -94,18 +94,18 @@ def test_a_trees_branches_share_out_all_its_rows(seed, n_rows):
 
 
 @pytest.mark.parametrize("room", ["nodes", "rows"])
-def test_a_tree_that_outgrows_its_room_comes_out_the_same(monkeypatch, room):
+def test_a_tree_that_outgrows_its_workspace_comes_out_the_same(monkeypatch, room):
     frame, outcome = mixed(2000, gaps=0.3)
     expected = score(C45().fit(frame, outcome), frame)
-    sizes, new_work = [], _c45.new_work
+    sizes, _new_workspace = [], _c45._new_workspace
 
     def cramped(n_rows, n_nodes, n_entries):
         sizes.append(n_rows)
         if len(sizes) == 1:
             n_nodes, n_entries = (3, n_entries) if room == "nodes" else (n_nodes, 2 * n_rows)
-        return new_work(n_rows, n_nodes, n_entries)
+        return _new_workspace(n_rows, n_nodes, n_entries)
 
-    monkeypatch.setattr(_c45, "new_work", cramped)
+    monkeypatch.setattr(_c45, "_new_workspace", cramped)
     assert_array_equal(score(C45().fit(frame, outcome), frame), expected)
     assert len(sizes) > 1
 

@@ -39,7 +39,7 @@ class Bags:
         return self._furthest_two[0]
 
     @cached_property
-    def leads(self) -> Floats:
+    def spacings(self) -> Floats:
         """How far each peak lies beyond the person's next row, or 0 if they have no other."""
         return self.peaks - self._furthest_two[1]
 

@@ -10,14 +10,14 @@ from sklearn.metrics.pairwise import euclidean_distances
 
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.learners.bags._bags import Bags, peak, tail_of
-from asdscreen.learners.bags._rules import Rule, Rules
+from asdscreen.learners.bags._rules import ThresholdRule, ThresholdRules
 
 MOST_CLUSTERED = 2_000
 """Clustering takes the square of the rows in time and memory, so more are sampled."""
 FEWEST_ROWS = 10
 
 
-def cluster_rules(bags: Bags, is_case: Bools, seed: int) -> Rules:
+def cluster_rules(bags: Bags, is_case: Bools, seed: int) -> ThresholdRules:
     """Take exclusive clusters out one by one, with a rule for each. `is_case` has a value a row."""
     rows = bags.at_most(MOST_CLUSTERED, is_case, seed)
     values, is_target = bags.values[rows], is_case[rows]
@@ -33,7 +33,7 @@ def cluster_rules(bags: Bags, is_case: Bools, seed: int) -> Rules:
         if rule := _rule_for(values[left[cluster]], edge, bags.spread):
             rules.append(rule)
         left = np.delete(left, cluster)
-    return Rules.of(rules)
+    return ThresholdRules.of(rules)
 
 
 def _first_exclusive(merges: list[list[int]], is_target: Bools) -> Ints:
@@ -48,7 +48,7 @@ def _first_exclusive(merges: list[list[int]], is_target: Bools) -> Ints:
     return np.array(found, dtype=np.int64)
 
 
-def _rule_for(cluster: Floats, edge: Floats, spread: Floats) -> Rule | None:
+def _rule_for(cluster: Floats, edge: Floats, spread: Floats) -> ThresholdRule | None:
     """Cut where most of a cluster lies beyond every comparison row, if half of it does."""
     past = np.hstack([cluster, -cluster]) - edge
     counts = (past > 0).sum(axis=0)
@@ -57,4 +57,6 @@ def _rule_for(cluster: Floats, edge: Floats, spread: Floats) -> Rule | None:
     if 2 * counts[tail] < len(cluster):
         return None
     feature, direction = tail_of(tail, len(spread))
-    return Rule(feature, direction, direction * (edge[tail] + gaps[tail] / 2), 0, spread[feature])
+    return ThresholdRule(
+        feature, direction, direction * (edge[tail] + gaps[tail] / 2), 0, spread[feature]
+    )

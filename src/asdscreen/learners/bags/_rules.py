@@ -14,7 +14,7 @@ _NOTHING_FOUND = -1.0
 _MOST_STORED_RULES = 1_000
 
 
-class Rule(NamedTuple):
+class ThresholdRule(NamedTuple):
     feature: int
     direction: int
     threshold: float
@@ -23,7 +23,7 @@ class Rule(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Rules(BagForm):
+class ThresholdRules(BagForm):
     """One value a rule in each array. With no rules nothing was found, and nobody is flagged.
 
     Attributes
@@ -47,7 +47,7 @@ class Rules(BagForm):
     scale: Floats
 
     @classmethod
-    def of(cls, rules: Sequence[Rule]) -> Self:
+    def of(cls, rules: Sequence[ThresholdRule]) -> Self:
         feature, direction, threshold, growth, scale = np.array(rules, float).reshape(-1, 5).T
         return cls(feature.astype(np.int64), direction.astype(np.int64), threshold, growth, scale)
 

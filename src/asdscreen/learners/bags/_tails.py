@@ -12,7 +12,7 @@ from scipy.special import xlogy
 
 from asdscreen.core import Bools, Floats
 from asdscreen.learners.bags._bags import Bags, peak, tail_of
-from asdscreen.learners.bags._rules import Rule, Rules
+from asdscreen.learners.bags._rules import ThresholdRule, ThresholdRules
 
 MOST_RULES = 5
 FEWEST_PEOPLE = 3
@@ -34,19 +34,19 @@ class _Cluster:
     scale: float
 
 
-def find_rules(bags: Bags, is_case: Bools) -> Rules:
+def find_rules(bags: Bags, is_case: Bools) -> ThresholdRules:
     """Take the best cluster, set its rows aside and look again. `is_case` has a value a person."""
     n_features = bags.values.shape[1]
     growth, usual_size = _growth(bags, ~is_case), bags.sizes[~is_case].mean()
     # Whoever gave more rows than is usual had more chances of an extreme one.
-    head_start = np.outer(growth, np.log(bags.sizes / usual_size).clip(min=0))
-    others = _falling((bags.peaks - head_start)[:, ~is_case])
+    size_adjustment = np.outer(growth, np.log(bags.sizes / usual_size).clip(min=0))
+    others = _descending((bags.peaks - size_adjustment)[:, ~is_case])
     least_scale = _LEAST_SCALE * np.tile(bags.spread, 2)
     allowance = int(MOST_EXCEPTIONS * others.shape[1])
-    is_open = np.ones(len(bags.person), dtype=bool)
-    rules: list[Rule] = []
+    is_uncovered = np.ones(len(bags.person), dtype=bool)
+    rules: list[ThresholdRule] = []
     while len(rules) < MOST_RULES:
-        cases = _falling(_peaks_among(bags, is_open, is_case) - head_start[:, is_case])
+        cases = _descending(_peaks_among(bags, is_uncovered, is_case) - size_adjustment[:, is_case])
         options = sorted({0, allowance // 3, allowance})
         clusters = (_best_cluster(cases, others, n, least_scale) for n in options)
         best = max(clusters, key=lambda cluster: cluster.evidence)
@@ -54,13 +54,13 @@ def find_rules(bags: Bags, is_case: Bools) -> Rules:
             break
         feature, direction = tail_of(best.tail, n_features)
         for_one_row = direction * (best.cut - growth[best.tail] * np.log(usual_size))
-        rules.append(Rule(feature, direction, for_one_row, growth[best.tail], best.scale))
+        rules.append(ThresholdRule(feature, direction, for_one_row, growth[best.tail], best.scale))
         allowance -= best.n_exceptions
-        is_open &= direction * bags.values[:, feature] <= others[best.tail, best.n_exceptions]
-    return Rules.of(rules)
+        is_uncovered &= direction * bags.values[:, feature] <= others[best.tail, best.n_exceptions]
+    return ThresholdRules.of(rules)
 
 
-def _falling(peaks: Floats) -> Floats:
+def _descending(peaks: Floats) -> Floats:
     return np.sort(peaks, axis=1)[:, ::-1]
 
 
@@ -104,18 +104,18 @@ def _count_evidence(n_cases: int, n_others: int, n_exceptions: int) -> Floats:
 def _growth(bags: Bags, is_other: Bools) -> Floats:
     """Measure how fast a person's furthest value grows with the log of their number of rows.
 
-    Leaving out one of n rows loses the lead of the furthest over the next, once in n times. So
-    the mean lead is that slope, however alike a person's rows are.
+    Leaving out one of n rows loses the spacing between the furthest two, once in n times. So
+    the mean spacing is that slope, however alike a person's rows are.
     """
-    has_lead = is_other & (bags.sizes > 1)
-    if not has_lead.any():
+    has_spacing = is_other & (bags.sizes > 1)
+    if not has_spacing.any():
         return np.tile(bags.spread, 2)
-    return bags.leads[:, has_lead].mean(axis=1)
+    return bags.spacings[:, has_spacing].mean(axis=1)
 
 
-def _peaks_among(bags: Bags, is_open: Bools, is_case: Bools) -> Floats:
+def _peaks_among(bags: Bags, is_uncovered: Bools, is_case: Bools) -> Floats:
     peaks = bags.peaks.copy()
-    for person in np.flatnonzero(is_case & (bags.share(is_open) < 1)).tolist():
+    for person in np.flatnonzero(is_case & (bags.share(is_uncovered) < 1)).tolist():
         rows = bags.rows_of(person)
-        peaks[:, person] = peak(bags.values[rows][is_open[rows]])
+        peaks[:, person] = peak(bags.values[rows][is_uncovered[rows]])
     return peaks[:, is_case]

@@ -64,9 +64,9 @@ class TreeEnsemble(FittedForm):
 
     def bounds(self, encoding: Encoding | None, n_features: int) -> TreeBounds:
         links = np.array([self.feature, self.left, np.full(len(self.left), 2)])
-        figures, is_logistic = np.array([self.threshold, self.value]), self.link == "logistic"
+        numbers, is_logistic = np.array([self.threshold, self.value]), self.link == "logistic"
         return TreeBounds(
-            self.roots.astype(np.int64), links, figures, is_logistic, encoding, n_features
+            self.roots.astype(np.int64), links, numbers, is_logistic, encoding, n_features
         )
 
     def check(self, n_levels: Ints) -> None:

@@ -10,13 +10,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from asdscreen.core import Floats
 from asdscreen.learners._two_classes import TwoClassClassifier
-from asdscreen.learners.trees._grower import Rules
+from asdscreen.learners.trees._grower import TreeSettings
 from asdscreen.learners.trees._methods import (
     ADAPTIVE,
     ALL_ROWS,
     BOOTSTRAP,
     GRADIENT,
-    Plan,
+    EnsembleSettings,
     grow_ensemble,
 )
 from asdscreen.learners.trees._rows import bin_rows
@@ -43,12 +43,12 @@ class _TreeLearner(TwoClassClassifier):
         """Learn from a dense, finite matrix and an outcome with two values."""
         table = validate_data(self, X, skip_check_array=_is_ready(X), dtype=np.float64)
         is_case = self._learn_classes(y, len(table))
-        plan = self._plan(table.shape[1])
+        settings = self._settings(table.shape[1])
         seed = self.random_state
         if isinstance(seed, np.random.RandomState):
             seed = seed.randint(2**31 - 1)
         rows = bin_rows(table, is_case)
-        self.form_ = grow_ensemble(rows, plan, np.random.default_rng(seed))
+        self.form_ = grow_ensemble(rows, settings, np.random.default_rng(seed))
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
@@ -63,18 +63,20 @@ class _TreeLearner(TwoClassClassifier):
         likelier = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likelier]
 
-    def _plan(self, n_features: int) -> Plan:
+    def _settings(self, n_features: int) -> EnsembleSettings:
         rate = self.learning_rate
         if not (isinstance(rate, Real) and 0 < rate < math.inf):
             raise ValueError(f"learning_rate must be a positive number, not {rate!r}.")
-        rules = Rules(
+        tree = TreeSettings(
             max_depth=2**31 if self.max_depth is None else _count("max_depth", self.max_depth),
             max_features=_features_to_try(self.max_features, n_features),
             least_weight=_count("min_samples_leaf", self.min_samples_leaf),
             random_thresholds=self._random_thresholds,
             targets_are_cases=self._method != GRADIENT,
         )
-        return Plan(self._method, _count("n_estimators", self.n_estimators), float(rate), rules)
+        return EnsembleSettings(
+            self._method, _count("n_estimators", self.n_estimators), float(rate), tree
+        )
 
 
 class DecisionTree(_TreeLearner):
@@ -127,7 +129,7 @@ class ExtraTrees(_Forest):
 
 
 class AdaBoost(_TreeLearner):
-    """A weighted vote of stumps, each stressing the errors of the last (SAMME: Zhu et al. 2009).
+    """A weighted vote of stumps, each upweighting the errors of the last (SAMME: Zhu et al. 2009).
 
     If no stump beats chance, every probability is one half, where scikit-learn refuses to fit.
     """

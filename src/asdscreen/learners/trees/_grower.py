@@ -26,7 +26,7 @@ from asdscreen.learners.trees._splits import (
 Members = NDArray[np.uint32]
 
 
-class Rules(NamedTuple):
+class TreeSettings(NamedTuple):
     """How each tree is grown."""
 
     max_depth: int
@@ -37,7 +37,7 @@ class Rules(NamedTuple):
 
 
 class Nodes(NamedTuple):
-    """Room for the arrays of a `TreeEnsemble`."""
+    """Buffers for the arrays of a `TreeEnsemble`."""
 
     roots: Indices
     feature: Indices
@@ -46,7 +46,7 @@ class Nodes(NamedTuple):
     value: Floats
 
 
-class Workspace(NamedTuple):
+class TreeWorkspace(NamedTuple):
     """What the grower is given for each tree, what it reports, and its scratch arrays."""
 
     weights: Ints  # given, by row; a row of no weight takes no part
@@ -61,10 +61,10 @@ class Workspace(NamedTuple):
     occupied: Ints
 
 
-def make_workspace(rows: BinnedRows, seed: int) -> Workspace:
+def make_workspace(rows: BinnedRows, seed: int) -> TreeWorkspace:
     """Allocate all that the trees of one fit need."""
     n_features, n_rows = rows.bins.shape
-    return Workspace(
+    return TreeWorkspace(
         weights=np.empty(n_rows, np.int64),
         targets=np.empty(n_rows, np.int64),
         leaves=np.empty(n_rows, np.int64),
@@ -79,7 +79,9 @@ def make_workspace(rows: BinnedRows, seed: int) -> Workspace:
 
 
 @inner
-def grow_tree(rows: BinnedRows, rules: Rules, work: Workspace, nodes: Nodes, root: int) -> int:
+def grow_tree(
+    rows: BinnedRows, settings: TreeSettings, work: TreeWorkspace, nodes: Nodes, root: int
+) -> int:
     """Grow a tree from node `root` on, with mean targets as values; return the next free node."""
     n_members = weight = target = 0
     for row in range(len(work.weights)):
@@ -94,11 +96,11 @@ def grow_tree(rows: BinnedRows, rules: Rules, work: Workspace, nodes: Nodes, roo
         n_pending -= 1
         index, start, stop, weight, target, depth, n_constant = work.pending[n_pending]
         members = work.members[start:stop]
-        node = Node(members, work.weights, work.targets, weight, target, rules.least_weight)
-        is_pure = rules.targets_are_cases and (target == 0 or target == weight)
+        node = Node(members, work.weights, work.targets, weight, target, settings.least_weight)
+        is_pure = settings.targets_are_cases and (target == 0 or target == weight)
         feature, split = LEAF, no_split(NO_SPLIT)
-        if not is_pure and depth < rules.max_depth and stop - start > 1:
-            feature, split, n_constant = _choose_split(rows, rules, work, node, n_constant)
+        if not is_pure and depth < settings.max_depth and stop - start > 1:
+            feature, split, n_constant = _choose_split(rows, settings, work, node, n_constant)
 
         nodes.feature[index], nodes.threshold[index] = feature, split.threshold
         if feature == LEAF:
@@ -125,7 +127,7 @@ def _push(stack: Ints, height: int, fields: tuple[int, ...]) -> int:
 
 @inner
 def _choose_split(
-    rows: BinnedRows, rules: Rules, work: Workspace, node: Node, n_constant: int
+    rows: BinnedRows, settings: TreeSettings, work: TreeWorkspace, node: Node, n_constant: int
 ) -> tuple[int, Split, int]:
     """Return the best feature, its split, and how many features its children know to be constant.
 
@@ -137,14 +139,16 @@ def _choose_split(
     undrawn_constants = n_constant
     best_feature, best_place, best = LEAF, 0, no_split(NO_SPLIT)
     n_drawn = 0
-    while n_constant < untried_end and (n_drawn < rules.max_features or untried_end == n_features):
+    while n_constant < untried_end and (
+        n_drawn < settings.max_features or untried_end == n_features
+    ):
         n_drawn += 1
         place = n_constant - undrawn_constants + below(work.random, n_features - n_drawn + 1)
         if place < n_constant:
             undrawn_constants -= 1
             continue
         feature = features[place]
-        split = _try_feature(rows, rules, work, node, feature)
+        split = _try_feature(rows, settings, work, node, feature)
         if split.gain == CONSTANT:
             features[place], features[n_constant] = features[n_constant], feature
             n_constant += 1
@@ -161,14 +165,14 @@ def _choose_split(
 
 @inner
 def _try_feature(
-    rows: BinnedRows, rules: Rules, work: Workspace, node: Node, feature: int
+    rows: BinnedRows, settings: TreeSettings, work: TreeWorkspace, node: Node, feature: int
 ) -> Split:
     bins, n_bins = rows.bins[feature], rows.n_bins[feature]
     lowest, highest = rows.lowest[feature][:n_bins], rows.highest[feature]
-    share = uniform(work.random) if rules.random_thresholds else 0.5
+    share = uniform(work.random) if settings.random_thresholds else 0.5
     if n_bins == 2:
         return two_valued_split(node, bins, lowest, share)
-    if rules.random_thresholds:
+    if settings.random_thresholds:
         return random_split(node, bins, lowest, highest, share)
     return best_split(node, bins, lowest, highest, work.histogram, work.occupied)
 

@@ -9,7 +9,13 @@ from asdscreen.core import Floats, Ints
 from asdscreen.learners._jit import entry, inner
 from asdscreen.learners.trees._bounds import LEAF
 from asdscreen.learners.trees._ensemble import TreeEnsemble
-from asdscreen.learners.trees._grower import Nodes, Rules, Workspace, grow_tree, make_workspace
+from asdscreen.learners.trees._grower import (
+    Nodes,
+    TreeSettings,
+    TreeWorkspace,
+    grow_tree,
+    make_workspace,
+)
 from asdscreen.learners.trees._random import below
 from asdscreen.learners.trees._rows import BinnedRows
 
@@ -23,55 +29,58 @@ _ROWS_PER_BINOMIAL = 32
 _NODE = np.dtype([("feature", "i4"), ("left", "i4"), ("threshold", "f8"), ("value", "f8")])
 
 
-class Plan(NamedTuple):
+class EnsembleSettings(NamedTuple):
     """What to grow."""
 
     method: int
     n_trees: int
     learning_rate: float
-    rules: Rules
+    tree: TreeSettings
 
 
-class _Running(NamedTuple):
+class _EnsembleState(NamedTuple):
     """What is carried from tree to tree."""
 
     resamples: Ints  # each tree's counts, if they were drawn beforehand
-    shares: Floats  # AdaBoost: the weight of one control and of one case, by row
-    says: Floats  # AdaBoost: each tree's weight in the vote
+    sample_weights: Floats  # AdaBoost: the weight of one control and of one case, by row
+    tree_weights: Floats  # AdaBoost: each tree's weight in the vote
     log_odds: Floats  # gradient boosting, by row
-    chances: Floats
+    probabilities: Floats
     sums: Floats  # gradient boosting: residual and curvature, by node of the latest tree
 
 
-def grow_ensemble(rows: BinnedRows, plan: Plan, random: np.random.Generator) -> TreeEnsemble:
+def grow_ensemble(
+    rows: BinnedRows, settings: EnsembleSettings, random: np.random.Generator
+) -> TreeEnsemble:
     """Grow all the trees, in one call of compiled code."""
     n_rows, n_distinct = len(rows.cells), len(rows.counts)
-    tree_size = 2 * min(n_distinct, 2 ** min(plan.rules.max_depth, 32))
-    room = np.empty(plan.n_trees * tree_size, _NODE)  # pages that go unwritten take no memory
-    roots = np.empty(plan.n_trees, np.int32)
-    nodes = Nodes(roots, room["feature"], room["threshold"], room["left"], room["value"])
+    tree_size = 2 * min(n_distinct, 2 ** min(settings.tree.max_depth, 32))
+    buffer = np.empty(settings.n_trees * tree_size, _NODE)  # pages that go unwritten take no memory
+    roots = np.empty(settings.n_trees, np.int32)
+    nodes = Nodes(roots, buffer["feature"], buffer["threshold"], buffer["left"], buffer["value"])
     n_controls, n_cases = rows.counts.sum(axis=0).tolist()
     prior = math.log(max(n_cases, _EPSILON) / max(n_controls, _EPSILON))
-    running = _Running(
-        resamples=_draw_resamples(rows, plan, random),
-        shares=np.full((n_distinct, 2), 1 / n_rows),
-        says=np.zeros(plan.n_trees),
+    state = _EnsembleState(
+        resamples=_draw_resamples(rows, settings, random),
+        sample_weights=np.full((n_distinct, 2), 1 / n_rows),
+        tree_weights=np.zeros(settings.n_trees),
         log_odds=np.full(n_distinct, prior),
-        chances=np.empty(n_distinct),
+        probabilities=np.empty(n_distinct),
         sums=np.empty((tree_size, 2)),
     )
     work = make_workspace(rows, int(random.integers(2**63)))
-    n_trees, n_nodes = _grow_trees(rows, plan, work, running, nodes)
+    n_trees, n_nodes = _grow_trees(rows, settings, work, state, nodes)
 
     feature, value = nodes.feature[:n_nodes].copy(), nodes.value[:n_nodes].copy()
-    if plan.method == ADAPTIVE and running.says.any():
-        value *= 2 / running.says.sum()  # scikit-learn's scale for turning votes to probabilities
-    if plan.method == GRADIENT:
+    if settings.method == ADAPTIVE and state.tree_weights.any():
+        # scikit-learn's scale for turning votes to probabilities.
+        value *= 2 / state.tree_weights.sum()
+    if settings.method == GRADIENT:
         first_tree = slice(roots[1] if n_trees > 1 else n_nodes)
         value[first_tree] += prior * (feature[first_tree] == LEAF)
     return TreeEnsemble(
         n_features=len(rows.bins),
-        link="logistic" if plan.method in (ADAPTIVE, GRADIENT) else "mean",
+        link="logistic" if settings.method in (ADAPTIVE, GRADIENT) else "mean",
         roots=roots[:n_trees],
         feature=feature,
         threshold=nodes.threshold[:n_nodes].copy(),
@@ -80,54 +89,60 @@ def grow_ensemble(rows: BinnedRows, plan: Plan, random: np.random.Generator) -> 
     )
 
 
-def _draw_resamples(rows: BinnedRows, plan: Plan, random: np.random.Generator) -> Ints:
+def _draw_resamples(
+    rows: BinnedRows, settings: EnsembleSettings, random: np.random.Generator
+) -> Ints:
     """Where rows repeat a lot, draw each bootstrap's counts directly: they are multinomial."""
     n_rows = len(rows.cells)
-    if plan.method != BOOTSTRAP or n_rows < _ROWS_PER_BINOMIAL * rows.counts.size:
+    if settings.method != BOOTSTRAP or n_rows < _ROWS_PER_BINOMIAL * rows.counts.size:
         return np.empty((0, 0, 2), np.int64)
-    draws = random.multinomial(n_rows, rows.counts.ravel() / n_rows, size=plan.n_trees)
-    return draws.reshape(plan.n_trees, -1, 2)
+    draws = random.multinomial(n_rows, rows.counts.ravel() / n_rows, size=settings.n_trees)
+    return draws.reshape(settings.n_trees, -1, 2)
 
 
 @entry
 def _grow_trees(
-    rows: BinnedRows, plan: Plan, work: Workspace, running: _Running, nodes: Nodes
+    rows: BinnedRows,
+    settings: EnsembleSettings,
+    work: TreeWorkspace,
+    state: _EnsembleState,
+    nodes: Nodes,
 ) -> tuple[int, int]:
     """Return the numbers of trees and of nodes grown."""
     free = 0
-    for tree in range(plan.n_trees):
-        if plan.method == ADAPTIVE:
-            _weigh_by_shares(rows, work, running.shares)
-        elif plan.method == GRADIENT:
-            _weigh_residuals(rows, work, running)
-        elif len(running.resamples):
-            _weigh_by_counts(work, running.resamples[tree])
-        elif plan.method == BOOTSTRAP:
+    for tree in range(settings.n_trees):
+        if settings.method == ADAPTIVE:
+            _weigh_adaptively(rows, work, state.sample_weights)
+        elif settings.method == GRADIENT:
+            _weigh_residuals(rows, work, state)
+        elif len(state.resamples):
+            _weigh_by_counts(work, state.resamples[tree])
+        elif settings.method == BOOTSTRAP:
             _weigh_by_bootstrap(rows.cells, work)
         else:
             _weigh_by_counts(work, rows.counts)
 
         root = nodes.roots[tree] = free
-        free = grow_tree(rows, plan.rules, work, nodes, root)
+        free = grow_tree(rows, settings.tree, work, nodes, root)
 
-        if plan.method == GRADIENT:
+        if settings.method == GRADIENT:
             _take_newton_steps(
-                rows, work, running, nodes.value[root:free], root, plan.learning_rate
+                rows, work, state, nodes.value[root:free], root, settings.learning_rate
             )
-        elif plan.method == ADAPTIVE and not _vote(plan, work, running, nodes, tree, free):
+        elif settings.method == ADAPTIVE and not _vote(settings, work, state, nodes, tree, free):
             return tree + 1, free
-    return plan.n_trees, free
+    return settings.n_trees, free
 
 
 @inner
-def _weigh_by_counts(work: Workspace, counts: Ints) -> None:
+def _weigh_by_counts(work: TreeWorkspace, counts: Ints) -> None:
     for row in range(len(counts)):
         work.weights[row] = counts[row, 0] + counts[row, 1]
         work.targets[row] = counts[row, 1]
 
 
 @inner
-def _weigh_by_bootstrap(cells: Ints, work: Workspace) -> None:
+def _weigh_by_bootstrap(cells: Ints, work: TreeWorkspace) -> None:
     """Resample the original rows (Breiman 2001)."""
     for row in range(len(work.weights)):
         work.weights[row] = work.targets[row] = 0
@@ -138,24 +153,32 @@ def _weigh_by_bootstrap(cells: Ints, work: Workspace) -> None:
 
 
 @inner
-def _weigh_by_shares(rows: BinnedRows, work: Workspace, shares: Floats) -> None:
-    """Rescale the shares to add up to 1, none so small that it vanishes, and weigh rows by them."""
+def _weigh_adaptively(rows: BinnedRows, work: TreeWorkspace, sample_weights: Floats) -> None:
+    """Normalise the sample weights, none so small that it vanishes, and give them to the grower."""
     total = 0.0
-    for row in range(len(shares)):
-        total += shares[row, 0] * rows.counts[row, 0] + shares[row, 1] * rows.counts[row, 1]
-    for row in range(len(shares)):
+    for row in range(len(sample_weights)):
+        total += (
+            sample_weights[row, 0] * rows.counts[row, 0]
+            + sample_weights[row, 1] * rows.counts[row, 1]
+        )
+    for row in range(len(sample_weights)):
         for outcome in range(2):
-            share = shares[row, outcome] / total if rows.counts[row, outcome] else 0.0
-            shares[row, outcome] = share if share > _EPSILON else _EPSILON
-        cases = work.targets[row] = int(shares[row, 1] * _WHOLE) * rows.counts[row, 1]
-        work.weights[row] = cases + int(shares[row, 0] * _WHOLE) * rows.counts[row, 0]
+            weight = sample_weights[row, outcome] / total if rows.counts[row, outcome] else 0.0
+            sample_weights[row, outcome] = weight if weight > _EPSILON else _EPSILON
+        cases = work.targets[row] = int(sample_weights[row, 1] * _WHOLE) * rows.counts[row, 1]
+        work.weights[row] = cases + int(sample_weights[row, 0] * _WHOLE) * rows.counts[row, 0]
 
 
 @inner
 def _vote(
-    plan: Plan, work: Workspace, running: _Running, nodes: Nodes, tree: int, end: int
+    settings: EnsembleSettings,
+    work: TreeWorkspace,
+    state: _EnsembleState,
+    nodes: Nodes,
+    tree: int,
+    end: int,
 ) -> bool:
-    """Give the tree its say and stress its errors (SAMME: Zhu et al. 2009). False means stop."""
+    """Weigh the tree, and upweight its errors (SAMME: Zhu et al. 2009). False means stop."""
     wrong = right = 0
     for row in range(len(work.leaves)):
         cases, controls = work.targets[row], work.weights[row] - work.targets[row]
@@ -163,45 +186,52 @@ def _vote(
         wrong += controls if flagged else cases
         right += cases if flagged else controls
     if wrong == 0:
-        say = 1.0
+        alpha = 1.0
     else:
-        # A tree that beats chance only by rounding has no say.
-        say = plan.learning_rate * math.log(right / wrong) if right / wrong > 1 + 1e-12 else 0.0
-    running.says[tree] = say
+        # A tree that beats chance only by rounding gets no weight.
+        alpha = (
+            settings.learning_rate * math.log(right / wrong) if right / wrong > 1 + 1e-12 else 0.0
+        )
+    state.tree_weights[tree] = alpha
 
-    # Shrinking the rows that were right, rather than swelling the others, cannot overflow.
-    shrink = math.exp(-say)
+    # Shrinking the rows that were right, rather than scaling up the others, cannot overflow.
+    shrink = math.exp(-alpha)
     for row in range(len(work.leaves)):
-        running.shares[row, np.int64(nodes.value[work.leaves[row]] > 0.5)] *= shrink
+        state.sample_weights[row, np.int64(nodes.value[work.leaves[row]] > 0.5)] *= shrink
     for node in range(nodes.roots[tree], end):
         if nodes.feature[node] == LEAF:
-            nodes.value[node] = say if nodes.value[node] > 0.5 else -say
-    return wrong > 0 and say > 0
+            nodes.value[node] = alpha if nodes.value[node] > 0.5 else -alpha
+    return wrong > 0 and alpha > 0
 
 
 @inner
-def _weigh_residuals(rows: BinnedRows, work: Workspace, running: _Running) -> None:
+def _weigh_residuals(rows: BinnedRows, work: TreeWorkspace, state: _EnsembleState) -> None:
     """Make the targets the residuals of the log loss (Friedman 2001, algorithm 5)."""
     scale = _WHOLE / len(rows.cells)
     for row in range(len(work.weights)):
-        chance = running.chances[row] = 1 / (1 + math.exp(-running.log_odds[row]))
+        probability = state.probabilities[row] = 1 / (1 + math.exp(-state.log_odds[row]))
         count = work.weights[row] = rows.counts[row, 0] + rows.counts[row, 1]
-        work.targets[row] = int((rows.counts[row, 1] - count * chance) * scale)
+        work.targets[row] = int((rows.counts[row, 1] - count * probability) * scale)
 
 
 @inner
 def _take_newton_steps(
-    rows: BinnedRows, work: Workspace, running: _Running, values: Floats, root: int, rate: float
+    rows: BinnedRows,
+    work: TreeWorkspace,
+    state: _EnsembleState,
+    values: Floats,
+    root: int,
+    rate: float,
 ) -> None:
     """Set each leaf of the latest tree to one shrunken Newton step, and move its rows by that."""
-    sums = running.sums
+    sums = state.sums
     for node in range(len(values)):
         sums[node, 0] = sums[node, 1] = 0.0
     for row in range(len(work.leaves)):
-        leaf, chance = np.uint64(work.leaves[row] - root), running.chances[row]
-        sums[leaf, 0] += rows.counts[row, 1] - work.weights[row] * chance
-        sums[leaf, 1] += work.weights[row] * chance * (1 - chance)
+        leaf, probability = np.uint64(work.leaves[row] - root), state.probabilities[row]
+        sums[leaf, 0] += rows.counts[row, 1] - work.weights[row] * probability
+        sums[leaf, 1] += work.weights[row] * probability * (1 - probability)
     for node in range(len(values)):
         values[node] = rate * sums[node, 0] / sums[node, 1] if sums[node, 1] > 1e-150 else 0.0
     for row in range(len(work.leaves)):
-        running.log_odds[row] += values[np.uint64(work.leaves[row] - root)]
+        state.log_odds[row] += values[np.uint64(work.leaves[row] - root)]

@@ -63,8 +63,8 @@ class BranchingTree(FittedForm):
 
     def bounds(self, encoding: Encoding | None, n_features: int) -> TreeBounds:
         links = np.array([self.feature, self.first_child, self.n_branches])
-        figures = np.array([self.threshold, self.value])
-        return TreeBounds(np.zeros(1, np.int64), links, figures, False, encoding, n_features)
+        numbers = np.array([self.threshold, self.value])
+        return TreeBounds(np.zeros(1, np.int64), links, numbers, False, encoding, n_features)
 
     def check(self, n_levels: Ints) -> None:
         nodes = (self.feature.size,)
@@ -109,10 +109,10 @@ class BranchingTree(FittedForm):
 
 @entry
 def _add_leaves(
-    values: Floats, links: Ints, figures: Floats, nodes: Ints, shares: Floats, probability: Floats
+    values: Floats, links: Ints, numbers: Floats, nodes: Ints, shares: Floats, probability: Floats
 ) -> None:
     feature, first_child, n_branches = links[0], links[1], links[2]
-    threshold, weight, value = figures[0], figures[1], figures[2]
+    threshold, weight, value = numbers[0], numbers[1], numbers[2]
     for row in range(len(values)):
         nodes[0], shares[0], n_waiting = 0, 1.0, 1
         while n_waiting:

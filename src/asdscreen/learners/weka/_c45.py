@@ -4,9 +4,16 @@ import numpy as np
 
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.learners.weka._branching_tree import BranchingTree
-from asdscreen.learners.weka._c45_growth import grow, new_search
+from asdscreen.learners.weka._c45_growth import _new_search, grow
 from asdscreen.learners.weka._c45_pruning import prune
-from asdscreen.learners.weka._c45_state import EPSILON, GAP, LEAF, Data, Work, new_work
+from asdscreen.learners.weka._c45_state import (
+    EPSILON,
+    GAP,
+    LEAF,
+    C45Workspace,
+    RankedRows,
+    _new_workspace,
+)
 from asdscreen.learners.weka._estimator import ProbabilisticClassifier, counted_rows
 
 _MANY_CATEGORIES_A_ROW = 0.3
@@ -18,11 +25,11 @@ class C45(ProbabilisticClassifier):
     def _learn(self, values: Floats, n_levels: Ints, is_case: Bools) -> BranchingTree:
         data = _ranked(*counted_rows(values, is_case), n_levels)
         n_features, n_rows = data.levels.shape
-        search = new_search(n_features, int(data.levels.max()) + 1)
+        search = _new_search(n_features, int(data.levels.max()) + 1)
         n_nodes, n_entries = 2 * n_rows + int(n_levels.sum()), 8 * n_rows
-        # Compiled code cannot allocate, so a tree that outgrows its room is grown again.
+        # Compiled code cannot allocate, so a tree that outgrows its workspace is grown again.
         while True:
-            work = new_work(n_rows, n_nodes, n_entries)
+            work = _new_workspace(n_rows, n_nodes, n_entries)
             n_grown = grow(data, work, search)
             if not work.is_full[0]:
                 prune(data, work, n_grown)
@@ -33,7 +40,7 @@ class C45(ProbabilisticClassifier):
             )
 
 
-def _ranked(rows: Floats, counts: Floats, n_categories: Ints) -> Data:
+def _ranked(rows: Floats, counts: Floats, n_categories: Ints) -> RankedRows:
     columns, is_number = rows.T.copy(), n_categories == 0
     numbers = columns[is_number]
     order = np.argsort(numbers, axis=1)
@@ -45,7 +52,7 @@ def _ranked(rows: Floats, counts: Floats, n_categories: Ints) -> Data:
     n_numbers = np.zeros(len(columns), np.int64)
     n_numbers[is_number] = is_new.sum(axis=1)
     has_many = n_categories >= _MANY_CATEGORIES_A_ROW * counts.sum() - EPSILON
-    return Data(
+    return RankedRows(
         levels=columns.astype(np.int32),
         counts=counts,
         n_categories=n_categories,
@@ -55,7 +62,7 @@ def _ranked(rows: Floats, counts: Floats, n_categories: Ints) -> Data:
     )
 
 
-def _finished(data: Data, work: Work) -> BranchingTree:
+def _finished(data: RankedRows, work: C45Workspace) -> BranchingTree:
     """Gather the nodes that pruning left, breadth first."""
     kept = [0]
     for node in kept:
@@ -68,7 +75,7 @@ def _finished(data: Data, work: Work) -> BranchingTree:
     threshold = np.full(len(nodes), np.nan)
     threshold[is_cut] = data.numbers[(data.first_number[feature] + work.cut[nodes])[is_cut]]
     weight = work.controls[nodes] + work.cases[nodes]
-    judge = np.where(weight < EPSILON, work.parent[nodes], nodes)
-    value = work.cases[judge] / (work.controls[judge] + work.cases[judge])
+    labelled_by = np.where(weight < EPSILON, work.parent[nodes], nodes)
+    value = work.cases[labelled_by] / (work.controls[labelled_by] + work.cases[labelled_by])
     first_child = 1 + n_branches.cumsum() - n_branches
     return BranchingTree(feature, threshold, first_child, n_branches, weight, value)

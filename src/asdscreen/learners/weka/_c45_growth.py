@@ -14,8 +14,8 @@ from asdscreen.learners.weka._c45_state import (
     GAP,
     LEAF,
     ROOT,
-    Data,
-    Work,
+    C45Workspace,
+    RankedRows,
     walk_on,
     weigh,
 )
@@ -27,8 +27,8 @@ _NEAR_AVERAGE = 1e-3
 _NO_SPLIT = -math.inf
 
 
-class Search(NamedTuple):
-    """Room for one node's search. The first three are all zero between uses."""
+class SplitSearch(NamedTuple):
+    """Scratch arrays for one node's search. The first three are all zero between uses."""
 
     by_level: Floats  # level by outcome
     marks: NDArray[np.uint64]  # a bit for each level that occurs, which spares sorting
@@ -40,8 +40,8 @@ class Search(NamedTuple):
     cut: Ints
 
 
-def new_search(n_features: int, n_levels: int) -> Search:
-    return Search(
+def _new_search(n_features: int, n_levels: int) -> SplitSearch:
+    return SplitSearch(
         by_level=np.zeros((n_levels, 2)),
         marks=np.zeros((n_levels >> 6) + 1, np.uint64),
         marked_words=np.zeros((n_levels >> 12) + 1, np.uint64),
@@ -54,7 +54,7 @@ def new_search(n_features: int, n_levels: int) -> Search:
 
 
 @entry
-def grow(data: Data, work: Work, search: Search) -> int:
+def grow(data: RankedRows, work: C45Workspace, search: SplitSearch) -> int:
     """Grow the whole tree, and give its number of nodes."""
     node, n_nodes = ROOT, 1
     while node != DONE and not work.is_full[0]:
@@ -75,7 +75,9 @@ def grow(data: Data, work: Work, search: Search) -> int:
 
 
 @inner
-def _best_feature(data: Data, work: Work, search: Search, node: int, whole: float) -> int:
+def _best_feature(
+    data: RankedRows, work: C45Workspace, search: SplitSearch, node: int, whole: float
+) -> int:
     """Of the splits with at least the average gain, take the one with the best gain ratio."""
     gains, n_averaged = 0.0, 0
     for feature in range(len(data.levels)):
@@ -100,7 +102,9 @@ def _best_feature(data: Data, work: Work, search: Search, node: int, whole: floa
 
 
 @inner
-def _tally(data: Data, work: Work, search: Search, node: int, feature: int) -> None:
+def _tally(
+    data: RankedRows, work: C45Workspace, search: SplitSearch, node: int, feature: int
+) -> None:
     for at in range(work.start[node], work.stop[node]):
         row = np.uint64(work.row[at])
         if data.levels[feature, row] != GAP:
@@ -113,7 +117,7 @@ def _tally(data: Data, work: Work, search: Search, node: int, feature: int) -> N
 
 
 @inner
-def _gather(search: Search) -> tuple[int, float, float]:
+def _gather(search: SplitSearch) -> tuple[int, float, float]:
     """List the tallied levels in order. Give their number, and the controls and cases in all."""
     n_levels, controls, cases = 0, 0.0, 0.0
     for block in range(len(search.marked_words)):
@@ -139,7 +143,7 @@ def _take_lowest(words: NDArray[np.uint64], word: int) -> int:
 
 @inner
 def _nominal_split(
-    search: Search, n_levels: int, controls: float, cases: float
+    search: SplitSearch, n_levels: int, controls: float, cases: float
 ) -> tuple[float, float]:
     """Give the gain in bits times weight, and the sum of `_bits` over the branches' weights."""
     gain, spread, n_large = _information(controls, cases), 0.0, 0
@@ -153,8 +157,8 @@ def _nominal_split(
 
 @inner
 def _numeric_split(
-    data: Data,
-    search: Search,
+    data: RankedRows,
+    search: SplitSearch,
     feature: int,
     n_levels: int,
     controls: float,

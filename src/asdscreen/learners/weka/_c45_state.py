@@ -20,7 +20,7 @@ DONE = -1
 EPSILON = 1e-6
 
 
-class Data(NamedTuple):
+class RankedRows(NamedTuple):
     """The distinct training rows. A level is a category, or a number's rank among its column's."""
 
     levels: NDArray[np.int32]  # feature by row
@@ -31,7 +31,7 @@ class Data(NamedTuple):
     first_number: Ints  # by feature: where in `numbers` its own start
 
 
-class Work(NamedTuple):
+class C45Workspace(NamedTuple):
     """The tree so far, with one entry a node, and the stack."""
 
     feature: Ints
@@ -47,12 +47,12 @@ class Work(NamedTuple):
     errors: Floats  # of the subtree
     row: Ints
     fraction: Floats
-    is_full: Bools  # one flag: there was too little room, so the result is void
+    is_full: Bools  # one flag: the workspace was too small, so the result is void
 
 
-def new_work(n_rows: int, n_nodes: int, n_entries: int) -> Work:
-    """Give a root that holds every row, and room to grow."""
-    work = Work._make(
+def _new_workspace(n_rows: int, n_nodes: int, n_entries: int) -> C45Workspace:
+    """Give a root that holds every row, and space to grow."""
+    work = C45Workspace._make(
         [
             *np.zeros((7, n_nodes), np.int64),
             *np.zeros((4, n_nodes)),
@@ -66,7 +66,7 @@ def new_work(n_rows: int, n_nodes: int, n_entries: int) -> Work:
 
 
 @inner
-def weigh(data: Data, work: Work, node: int) -> tuple[float, float]:
+def weigh(data: RankedRows, work: C45Workspace, node: int) -> tuple[float, float]:
     """Give the weight of the controls and of the cases that reach a node."""
     controls = cases = 0.0
     for at in range(work.start[node], work.stop[node]):
@@ -81,7 +81,7 @@ def _branch(level: int, n_categories: int, cut: int) -> int:
 
 
 @inner
-def share_out(data: Data, work: Work, node: int) -> int:
+def share_out(data: RankedRows, work: C45Workspace, node: int) -> int:
     """Work out the branches' shares from the rows that reach a split, and give its first child."""
     feature, first, n_branches = work.feature[node], work.first_child[node], work.n_branches[node]
     for child in range(first, first + n_branches):
@@ -100,7 +100,7 @@ def share_out(data: Data, work: Work, node: int) -> int:
 
 
 @inner
-def enter(data: Data, work: Work, node: int) -> None:
+def enter(data: RankedRows, work: C45Workspace, node: int) -> None:
     """Put a node's rows on the stack after its parent's."""
     parent = work.parent[node]
     feature, ours = work.feature[parent], node - work.first_child[parent]
@@ -118,13 +118,13 @@ def enter(data: Data, work: Work, node: int) -> None:
 
 
 @inner
-def is_last_child(work: Work, node: int) -> bool:
+def is_last_child(work: C45Workspace, node: int) -> bool:
     parent = work.parent[node]
     return node + 1 == work.first_child[parent] + work.n_branches[parent]
 
 
 @inner
-def walk_on(data: Data, work: Work, node: int, root: int) -> int:
+def walk_on(data: RankedRows, work: C45Workspace, node: int, root: int) -> int:
     """Enter the next node under `root`, depth first."""
     if work.feature[node] != LEAF:
         node = share_out(data, work, node)

@@ -11,7 +11,7 @@ from asdscreen.evaluation import N_DRAWS, Comparison, Predictions
 from asdscreen.learners import Learner
 from asdscreen.screening.decisions._benefit import at_prevalence, decision_curves
 from asdscreen.screening.decisions._fit_rule import fit_rule, needs_fitting
-from asdscreen.screening.decisions._folds import Ruled, first_repeats, rule_each_fold
+from asdscreen.screening.decisions._folds import FoldRules, first_repeats, fit_fold_rules
 from asdscreen.screening.decisions._operating import OperatingPoint, operating_point
 from asdscreen.screening.decisions._plan import DecisionPlan
 from asdscreen.screening.decisions._rule import DecisionRule, zones_of
@@ -106,15 +106,15 @@ def decide(
         model, *references = (first_repeats(each, 1) for each in (model, *references))
     probabilities, unavailable = None, ""
     try:
-        ruled = rule_each_fold(cohort, model, plan.targets, seed, n_jobs, progress)
+        by_fold = fit_fold_rules(cohort, model, plan.targets, seed, n_jobs, progress)
         final = fit_rule(cohort, model.learner, targets=plan.targets, seed=seed, n_jobs=n_jobs)
     except InputError as error:
         unavailable = str(error)
     else:
-        probabilities = _probabilities(model, references, final, ruled, prevalence, seed)
+        probabilities = _probabilities(model, references, final, by_fold, prevalence, seed)
         if plan.targets:
-            for_targets = replace(model, fold_rates=ruled.fold_rates)
-            strategies.insert(0, _strategy(for_targets, ruled.zones, plan, prevalence))
+            for_targets = replace(model, fold_rates=by_fold.fold_rates)
+            strategies.insert(0, _strategy(for_targets, by_fold.zones, plan, prevalence))
     return Decisions(
         model.learner,
         plan,
@@ -148,7 +148,7 @@ def _probabilities(
     model: Predictions,
     references: list[Predictions],
     final_rule: DecisionRule,
-    ruled: Ruled,
+    by_fold: FoldRules,
     prevalence: float,
     seed: int,
 ) -> Probabilities:
@@ -156,17 +156,17 @@ def _probabilities(
     group = trials.people.group[trials.person]
     share_of_cases = np.count_nonzero(trials.people.is_case) / len(trials.people.is_case)
     strategies = {
-        model.learner.label: at_prevalence(ruled.probability, share_of_cases, prevalence),
+        model.learner.label: at_prevalence(by_fold.probability, share_of_cases, prevalence),
         **{each.learner.label: each.flagged.astype(float) for each in references},
     }
     # Binned by probability, people with one sum would be sorted by their fold's luck.
     order = model.score if model.learner.item_sum else None
     return Probabilities(
         final_rule,
-        ruled.rules,
+        by_fold.rules,
         trials.folds[-1].repeat + 1,
         stats.calibration(
-            ruled.probability, trials.is_case, group, n_draws=N_DRAWS, seed=seed, binned_by=order
+            by_fold.probability, trials.is_case, group, n_draws=N_DRAWS, seed=seed, binned_by=order
         ),
         decision_curves(strategies, trials.is_case, group, prevalence),
     )

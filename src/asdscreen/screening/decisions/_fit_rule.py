@@ -8,7 +8,7 @@ import numpy as np
 from asdscreen.core import Bools, Cohort, Floats, Ints
 from asdscreen.learners import Learner
 from asdscreen.screening.decisions._rule import NO_TARGETS, DecisionRule, Targets
-from asdscreen.screening.decisions._scores import unflattering_scores
+from asdscreen.screening.decisions._scores import held_out_scores
 from asdscreen.stats import platt_scaling, roc_curve
 
 # 0.9 of 30 people is 27, whatever floating point says.
@@ -51,7 +51,7 @@ def fit_rules(
             None if learner.gives_probability else platt_scaling(score, is_case),
             choose_thresholds(score, is_case, targets) if targets else None,
         )
-        for score, is_case in unflattering_scores(cohort, learner, samples, seed, n_jobs)
+        for score, is_case in held_out_scores(cohort, learner, samples, seed, n_jobs)
     )
 
 

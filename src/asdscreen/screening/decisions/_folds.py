@@ -14,7 +14,7 @@ _STAGE = "Setting probabilities and thresholds"
 
 
 @dataclass(frozen=True, eq=False)
-class Ruled:
+class FoldRules:
     """A rule a fold, and a probability and a `Zone` for each trial.
 
     `fold_rates` is as in `Predictions`, for the targets' thresholds.
@@ -26,14 +26,14 @@ class Ruled:
     fold_rates: Floats | None
 
 
-def rule_each_fold(
+def fit_fold_rules(
     cohort: Cohort,
     predictions: Predictions,
     targets: Targets,
     seed: int,
     n_jobs: int | None,
     progress: Progress,
-) -> Ruled:
+) -> FoldRules:
     folds, learner = predictions.trials.folds, predictions.learner
     rules, probabilities, zones = [], [], []
     start = 0
@@ -49,7 +49,7 @@ def rule_each_fold(
         counts = ScoreCounts(predictions.score, predictions.trials.is_case)
         lower, upper = map(counts.rates, np.array([rule.thresholds for rule in rules]).T)
         fold_rates = np.column_stack([lower[:, 0], upper[:, 1]])
-    return Ruled(tuple(rules), np.concatenate(probabilities), np.concatenate(zones), fold_rates)
+    return FoldRules(tuple(rules), np.concatenate(probabilities), np.concatenate(zones), fold_rates)
 
 
 def first_repeats(predictions: Predictions, n_repeats: int) -> Predictions:

@@ -12,7 +12,7 @@ def needs_inner_folds(learner: Learner) -> bool:
     return learner.item_sum is None
 
 
-def unflattering_scores(
+def held_out_scores(
     cohort: Cohort, learner: Learner, samples: Iterable[Ints], seed: int, n_jobs: int | None
 ) -> Iterator[tuple[Floats, Bools]]:
     """Give the scores and outcomes of each sample of people, using nobody outside it."""

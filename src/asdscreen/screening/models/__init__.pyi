@@ -1,5 +1,5 @@
+from ._blanks import BlankImpact as BlankImpact
 from ._blanks import Blanks as Blanks
-from ._blanks import Doubt as Doubt
 from ._card import Card as Card
 from ._card import Summary as Summary
 from ._card import profile as profile

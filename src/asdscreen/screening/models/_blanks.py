@@ -14,7 +14,7 @@ _MOST_FILLINGS = 1024
 _CELLS_AT_ONCE = 500_000
 
 
-class Doubt(IntEnum):
+class BlankImpact(IntEnum):
     """What is known of the other ways to fill a row's blanks."""
 
     NONE = 0
@@ -30,7 +30,7 @@ class Blanks:
     def __init__(self, model: Model, effects: Sequence[Effect]) -> None:
         self._model, self._trees = model, model.predictor.bounds(len(effects))
         self._extremes = np.transpose(
-            [each.values[[each.push.argmin(), each.push.argmax()]] for each in effects]
+            [each.values[[each.margins.argmin(), each.margins.argmax()]] for each in effects]
         )
         choices = [self._choices_of(at, each.values) for at, each in enumerate(effects)]
         # All the inputs' choices lie end to end, so a range of them is a first and a last place.
@@ -38,22 +38,22 @@ class Blanks:
         self._last = np.cumsum([*map(len, choices)]) - 1
         self._first = np.r_[0, self._last[:-1] + 1]
 
-    def doubts(self, values: Floats, scored: Scored) -> Ints:
-        """Give each row's `Doubt`. With too many blanks, only sums and scorecards are looked at."""
+    def impacts(self, values: Floats, scored: Scored) -> Ints:
+        """Give each row's `BlankImpact`. With too many blanks, only a total of points is tried."""
         predictor = self._model.predictor
         is_blank = np.isnan(values).any(axis=1)
         is_tried = scored.is_complete | (predictor.adds_points & is_blank)
-        doubt = np.where(is_tried, Doubt.NONE, Doubt.UNKNOWN)
+        impact = np.where(is_tried, BlankImpact.NONE, BlankImpact.UNKNOWN)
         rows = np.flatnonzero(is_blank & is_tried)
         for fill in self._extremes:
             if len(rows):
                 filled = np.where(np.isnan(values[rows]), fill, values[rows])
                 changes = self._model.score(filled).zone != scored.zone[rows]
-                doubt[rows[changes]], rows = Doubt.CHANGES, rows[~changes]
+                impact[rows[changes]], rows = BlankImpact.CHANGES, rows[~changes]
         # Where each input adds its own term, those two fillings bound all the others.
         if len(rows) and not predictor.is_additive:
-            doubt[rows] = self._search(values[rows], scored.zone[rows])
-        return doubt
+            impact[rows] = self._search(values[rows], scored.zone[rows])
+        return impact
 
     def _choices_of(self, at: int, steps: Floats) -> Floats:
         """Trees treat alike all the numbers between two thresholds, so one of each will do."""
@@ -68,27 +68,27 @@ class Blanks:
         """Halve each row's ranges until their results are known, by branch and bound."""
         last = np.where(np.isnan(values), self._last, self._first)
         spans = np.stack(np.broadcast_arrays(self._first, last), axis=1)
-        doubt, n_halved = np.zeros((2, len(values)), np.int64)
+        impact, n_halved = np.zeros((2, len(values)), np.int64)
         if self._trees is None:
             n_bits = np.log2(last - self._first + 1).sum(axis=1)
-            doubt[n_bits > np.log2(_MOST_FILLINGS + 0.5)] = Doubt.UNKNOWN
+            impact[n_bits > np.log2(_MOST_FILLINGS + 0.5)] = BlankImpact.UNKNOWN
         step = max(_CELLS_AT_ONCE // values.shape[1], 1)
         waiting = [(np.arange(len(values)), spans)]
         while waiting:
             rows, spans = waiting.pop()
             if len(rows) > step:
                 waiting.append((rows[step:], spans[step:]))
-            is_wanted = np.flatnonzero(doubt[rows[:step]] == Doubt.NONE)
+            is_wanted = np.flatnonzero(impact[rows[:step]] == BlankImpact.NONE)
             if not len(is_wanted):
                 continue
             rows, spans = rows[is_wanted], spans[is_wanted]
             lowest, highest, column = self._zones(values[rows], spans)
             is_open = lowest < highest
             np.add.at(n_halved, rows[is_open], 1)
-            doubt[rows[n_halved[rows] >= _MOST_FILLINGS]] = Doubt.UNKNOWN
-            doubt[rows[(zone[rows] < lowest) | (zone[rows] > highest)]] = Doubt.CHANGES
+            impact[rows[n_halved[rows] >= _MOST_FILLINGS]] = BlankImpact.UNKNOWN
+            impact[rows[(zone[rows] < lowest) | (zone[rows] > highest)]] = BlankImpact.CHANGES
             waiting.append((rows[is_open].repeat(2), _halved(spans[is_open], column[is_open])))
-        return doubt
+        return impact
 
     def _zones(self, values: Floats, spans: Ints) -> tuple[Ints, Ints, Ints]:
         """Give the lowest and highest zone that each range may hold, and an input to halve."""

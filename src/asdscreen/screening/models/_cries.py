@@ -8,7 +8,7 @@ import pandas as pd
 
 from asdscreen.core import Bools, Floats, InputError, Ints, Table, counted, listed
 from asdscreen.screening.decisions import Zone
-from asdscreen.screening.models._blanks import Doubt
+from asdscreen.screening.models._blanks import BlankImpact
 from asdscreen.screening.models._effects import effects_of
 from asdscreen.screening.models._model import Model, Scored
 from asdscreen.screening.models._reading import read_inputs
@@ -55,8 +55,8 @@ def screen_children(
         n_scored, messages = len(scored.score), list(readings.messages)
         score[:n_scored], zone[:n_scored] = scored.score, scored.zone
         reasons[:n_scored], is_flagged = _reasons(model, values, person, scored)
-    doubt = np.where(np.isfinite(score), Doubt.NONE, Doubt.UNKNOWN)
-    frame = results_frame(model, Scored(score, zone), pd.Categorical(reasons), _NO_CRY, doubt)
+    impact = np.where(np.isfinite(score), BlankImpact.NONE, BlankImpact.UNKNOWN)
+    frame = results_frame(model, Scored(score, zone), pd.Categorical(reasons), _NO_CRY, impact)
     frame.insert(0, "units", np.bincount(person, minlength=len(children)))
     frame.insert(0, "child", children)
     messages += tally(model, frame, counted(len(frame), "child", "children"))

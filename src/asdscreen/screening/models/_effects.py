@@ -19,13 +19,13 @@ _MOST_CELLS = 5_000_000
 
 @dataclass(frozen=True, eq=False)
 class Effect:
-    """Every answer that an input has, or steps over a number's range, and the `push` of each."""
+    """An input's answers, or steps over a number's range, and the mean margin at each."""
 
     values: Floats
-    push: Floats
+    margins: Floats
 
     def at(self, values: Floats) -> Floats:
-        return np.interp(values, self.values, self.push)
+        return np.interp(values, self.values, self.margins)
 
 
 def effects_of(model: Model) -> list[Effect]:
@@ -39,8 +39,8 @@ def effects_of(model: Model) -> list[Effect]:
         rows[np.arange(len(part)), :, column[part]] = value[part, None]
         margins = np.nan_to_num(model.margins(rows.reshape(-1, len(grids))), posinf=0, neginf=0)
         means.append((margins / len(profiles)).reshape(len(part), -1).sum(axis=1))
-    pushes = np.split(np.concatenate(means), np.flatnonzero(np.diff(column)) + 1)
-    return list(map(Effect, grids, pushes))
+    by_input = np.split(np.concatenate(means), np.flatnonzero(np.diff(column)) + 1)
+    return list(map(Effect, grids, by_input))
 
 
 def _grid(each: Input) -> Floats:

@@ -25,12 +25,12 @@ def main_reasons(
     other, case = np.array(list(map(Effect.at, effects, usual))).T
     own = np.column_stack(list(map(Effect.at, effects, values.T)))
     with np.errstate(all="ignore"):
-        push = np.fmax(np.where(is_raised[:, None], own - other, case - own), 0)
-    rows, places = np.arange(len(push)), []
+        shift = np.fmax(np.where(is_raised[:, None], own - other, case - own), 0)
+    rows, places = np.arange(len(shift)), []
     for _ in range(N_REASONS):
-        place = push.argmax(axis=1)
-        places.append(np.where(push[rows, place] > _NO_EFFECT, place + 1, 0))
-        push[rows, place] = 0
+        place = shift.argmax(axis=1)
+        places.append(np.where(shift[rows, place] > _NO_EFFECT, place + 1, 0))
+        shift[rows, place] = 0
     return np.column_stack(places)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from asdscreen.core import Ints, counted, listed
 from asdscreen.screening._notes import row_notes
 from asdscreen.screening.decisions import Zone
-from asdscreen.screening.models._blanks import Blanks, Doubt
+from asdscreen.screening.models._blanks import BlankImpact, Blanks
 from asdscreen.screening.models._effects import effects_of
 from asdscreen.screening.models._model import Model, Scored
 from asdscreen.screening.models._reading import Readings
@@ -47,11 +47,11 @@ def screen_rows(model: Model, readings: Readings) -> Results:
         values = readings.values(rows)
         scored = model.score(values)
         places = main_reasons(readings.inputs, effects, values, scored.zone != Zone.BELOW)
-        doubt = blanks.doubts(readings.trusted_values(rows), scored)
-        blocks.append((scored.score, scored.zone, places, doubt))
-    score, zone, places, doubt = map(np.concatenate, zip(*blocks, strict=True))
+        impact = blanks.impacts(readings.trusted_values(rows), scored)
+        blocks.append((scored.score, scored.zone, places, impact))
+    score, zone, places, impact = map(np.concatenate, zip(*blocks, strict=True))
     reasons = in_words(readings.inputs, places, zone != Zone.BELOW)
-    frame = results_frame(model, Scored(score, zone), reasons, _TOO_FEW, doubt)
+    frame = results_frame(model, Scored(score, zone), reasons, _TOO_FEW, impact)
     frame["result_note"] = row_notes(readings.doubts, readings.row_remarks)
     return Results(frame, (*readings.messages, *tally(model, frame, counted(len(frame), "row"))))
 
@@ -61,9 +61,9 @@ def results_frame(
     scored: Scored,
     reasons: pd.Categorical,
     without_score: str,
-    doubt: Ints,
+    impact: Ints,
 ) -> pd.DataFrame:
-    # In the order of `Zone`, then for those with no score, and then in the order of `Doubt`.
+    # In the order of `Zone`, then for those with no score, and then in the order of `BlankImpact`.
     said = [
         (Result.BELOW.value, advice(Result.BELOW, "model's")),
         (_INDETERMINATE, _BETWEEN),
@@ -72,7 +72,9 @@ def results_frame(
         (Result.INCOMPLETE.value, _UNDECIDED),
         (Result.INCOMPLETE.value, _UNKNOWN),
     ]
-    which = np.where(doubt == Doubt.NONE, scored.zone, len(Zone) + doubt * scored.is_complete)
+    which = np.where(
+        impact == BlankImpact.NONE, scored.zone, len(Zone) + impact * scored.is_complete
+    )
     results = [result for result, _ in said]
     texts = [" ".join((words, *model.caveats)).strip() for _, words in said]
     reasons = reasons.set_categories(reasons.categories.union([""]))

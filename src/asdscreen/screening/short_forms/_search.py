@@ -6,7 +6,7 @@ from math import comb
 import numpy as np
 
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.learners import Features, Step, filled, medians
+from asdscreen.learners import Features, PreparationStep, filled, medians
 
 MOST_ITEMS_EXHAUSTED = 10
 BEAM_WIDTH = 20
@@ -14,7 +14,7 @@ _MOST_ROWS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class FormSums(Step):
+class FormSums(PreparationStep):
     """A preparation step that gives the sum of each form. `forms` is lengths by items."""
 
     forms: Bools

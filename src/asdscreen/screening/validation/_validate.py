@@ -22,9 +22,9 @@ from asdscreen.learners import Learner, Sample, Training, choose_learners
 from asdscreen.screening.decisions import Zone
 from asdscreen.screening.models import (
     NO_RULE,
+    BlankImpact,
     Blanks,
     Card,
-    Doubt,
     Model,
     Summary,
     effects_of,
@@ -111,7 +111,7 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation:
     lower, upper = model.rule.thresholds or (0, 0)
     summary = model.summarise(values, cohort.person)
     here = profile(cohort, people, model.intake, summary[people])
-    n_in_doubt = np.bincount(_doubts(model, summary[people]), minlength=len(Doubt))
+    n_in_doubt = np.bincount(_doubts(model, summary[people]), minlength=len(BlankImpact))
     return Validation(
         card=card,
         audit=external.audit,
@@ -128,8 +128,8 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation:
         was_compared=external.overlap is not None,
         n_shared=cohort.n_people - len(external.people),
         n_incomplete=len(external.people) - len(people),
-        n_undecided=int(n_in_doubt[Doubt.CHANGES]),
-        n_unchecked=int(n_in_doubt[Doubt.UNKNOWN]),
+        n_undecided=int(n_in_doubt[BlankImpact.CHANGES]),
+        n_unchecked=int(n_in_doubt[BlankImpact.UNKNOWN]),
     )
 
 
@@ -141,8 +141,8 @@ def _tested(cohort: Cohort, unshared: Ints, is_complete: Bools) -> Cohort:
 
 def _doubts(model: Model, values: Floats) -> Ints:
     if model.intake.takes_cries or not np.isnan(values).any():
-        return np.full(len(values), Doubt.NONE)
-    return Blanks(model, effects_of(model)).doubts(values, model.score(values))
+        return np.full(len(values), BlankImpact.NONE)
+    return Blanks(model, effects_of(model)).impacts(values, model.score(values))
 
 
 def _cutoffs(cohort: Cohort, trials: Trials) -> list[Predictions]:
