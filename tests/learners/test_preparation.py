@@ -16,7 +16,7 @@ from asdscreen.learners import (
     choose_learners,
     with_preparations,
 )
-from asdscreen.learners._choose_preparations import default_preparations
+from asdscreen.learners._choose import default_preparations
 
 ITEMS = tuple("abcdef")
 EVERY = ["factors", "impute", "top-2", "top-2-f", "top-2-correlation", "corr-0.25"]

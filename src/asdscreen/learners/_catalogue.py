@@ -1,12 +1,15 @@
-"""The classifiers that can be asked for by id."""
+"""The classifiers that can be asked for by id, and their variants under `--weka`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 
+import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
+from asdscreen.core import Cohort
 from asdscreen.learners import bags, trees, weka
 from asdscreen.learners._forms import GaussianBayes, Logistic, Network
 from asdscreen.learners._large import Discriminant, FiveNeighbours, KernelSvm
@@ -114,3 +117,36 @@ CATALOGUE = {
 }
 
 DEFAULT_IDS = ("lr", "lda", "cart", "nb", "knn", "svm", "adaboost", "gbm", "rf", "et", "c45")
+
+
+WEKA_IDS = ("weka-nb", "weka-logistic", "weka-ibk", "c45", "weka-smo", "rf")
+"""The six that Radzi et al. (2022) ran at WEKA's defaults."""
+
+
+def catalogue_for(cohort: Cohort) -> dict[str, Learner]:
+    """Give the catalogue, which under `--weka` takes on more of WEKA's habits."""
+    if cohort.written is None:
+        return CATALOGUE
+    # WEKA's forest tries this share of the attributes, however many indicators each becomes here.
+    share = len(cohort.features).bit_length() / len(cohort.features)
+    six = {name: CATALOGUE[name] for name in WEKA_IDS}
+    # Its form does not widen ranges, so a saved model would score otherwise.
+    six["weka-ibk"] = replace(
+        six["weka-ibk"], build=lambda _: weka.WekaIBk(widen_ranges=True), export=None
+    )
+    six["rf"] = replace(
+        six["rf"], build=lambda seed: trees.RandomForest(max_features=share, random_state=seed)
+    )
+    if _is_first_class_positive(cohort, cohort.written):
+        six = {name: _flagging_ties(learner) for name, learner in six.items()}
+    return CATALOGUE | six
+
+
+def _is_first_class_positive(cohort: Cohort, written: pd.DataFrame) -> bool:
+    """WEKA gives a tie to the first class in the header."""
+    classes = written[cohort.outcome.column].loc[cohort.frame.index]
+    return bool(cohort.is_case[classes.array.argsort()[0]])
+
+
+def _flagging_ties(learner: Learner) -> Learner:
+    return learner.flagging_from(learner.flags_above or 0.0)

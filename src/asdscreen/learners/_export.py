@@ -49,7 +49,7 @@ def _sum(rule: Estimator, fill: Floats, flags_above: float | None) -> Predictor:
 
 @dataclass(frozen=True, eq=False)
 class _OwnPredictor(Predictor):
-    """Asks a user's own estimator. Nothing is known of its form, which so has no traits."""
+    """Asks a user's own estimator. Nothing is known of its form, so that has no traits."""
 
     fitted: FittedLearner
 

@@ -14,7 +14,7 @@ from scipy.special import expit, logit
 
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.learners._checks import require, require_arrays
-from asdscreen.learners._encoding import Encoding
+from asdscreen.learners._features import Encoding
 
 if TYPE_CHECKING:
     from asdscreen.learners.trees._bounds import TreeBounds

@@ -10,8 +10,8 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.svm import SVC
 
 from asdscreen.core import Floats, Ints
+from asdscreen.learners._estimator import shuffled_rows
 from asdscreen.learners._forms import KernelSum, NearestRows
-from asdscreen.learners._sampling import shuffled_rows
 
 MOST_EXACT_SVM_ROWS = 2_500
 N_LANDMARKS = 400

@@ -10,8 +10,7 @@ from asdscreen.core import Bools, Floats, Ints
 from asdscreen.features import FactorScores
 from asdscreen.learners import bags, trees, weka
 from asdscreen.learners._checks import require
-from asdscreen.learners._encoding import Encoding
-from asdscreen.learners._features import Features
+from asdscreen.learners._features import Encoding, Features
 from asdscreen.learners._forms import (
     FittedForm,
     GaussianBayes,
@@ -131,6 +130,5 @@ def stored_forms() -> Iterator[type[FittedForm]]:
     """Give the forms that a model file may hold."""
     yield from (PointSum, Scorecard, Logistic, Network, GaussianBayes, KernelSum, NearestRows)
     yield from (weka.LinearModel, weka.BayesModel, bags.ThresholdRules, bags.KernelVote)
-    # These load Numba, so a search for any other form ends before them.
-    yield trees.TreeEnsemble
-    yield from (weka.BranchingTree, weka.Neighbours)
+    # Importing these loads Numba, so they come last: a search for any other form stops short.
+    yield from (trees.TreeEnsemble, weka.BranchingTree, weka.Neighbours)

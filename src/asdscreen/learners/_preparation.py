@@ -9,8 +9,7 @@ import numpy as np
 from asdscreen.core import Bools, Floats, Ints, counted
 from asdscreen.features import FactorScores, Method, fit_factor_scores, relevance
 from asdscreen.learners._checks import require, require_arrays, require_within
-from asdscreen.learners._encoding import filled, means_and_modes, medians
-from asdscreen.learners._features import Features
+from asdscreen.learners._features import Features, filled, means_and_modes, medians
 
 Names = tuple[str, ...]
 

@@ -8,8 +8,7 @@ import pandas as pd
 
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.learners._checks import require, require_within
-from asdscreen.learners._encoding import filled
-from asdscreen.learners._features import Features
+from asdscreen.learners._features import Features, filled
 from asdscreen.learners._forms import FittedForm
 
 

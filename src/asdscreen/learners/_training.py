@@ -1,16 +1,139 @@
-"""Fitting learners on one training set, whose views are prepared once for all of them."""
+"""What learners see of a cohort, and fitting them on a training set.
+
+A training set turns the features into each view once, for all the learners that take it.
+"""
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
-from asdscreen.core import Bools, Cohort, Floats
+from asdscreen.core import Bools, Cohort, Floats, Ints
+from asdscreen.learners._features import Encoding, Features, filled, medians
 from asdscreen.learners._learner import Estimator, Learner, View
 from asdscreen.learners._preparation import Preparation, PreparationStep
-from asdscreen.learners._views import FittedView, Inputs, LearningData, Sample
+from asdscreen.learners.trees import distinct_rows
+
+
+@dataclass(frozen=True, eq=False)
+class LearningData:
+    """Features and item points, one row a person; and every row, with whose it is."""
+
+    features: Features
+    points: Floats
+    rows: Features
+    row_person: Ints
+
+    @classmethod
+    def of(cls, cohort: Cohort) -> Self:
+        summary = cohort.people.frame
+        cells = summary if cohort.written is None else cohort.written.loc[summary.index]
+        features = Features.of(cells[list(cohort.features)])
+        same = cohort.items == cohort.features and not cohort.as_in_weka
+        points = features.values if same else summary[list(cohort.items)].to_numpy(float)
+        if cohort.informative_blanks and not cohort.as_in_weka:
+            is_case = cohort.people.is_case
+            features = replace(features, values=_with_gaps_evened(features.values, is_case))
+            points = features.values if same else _with_gaps_evened(points, is_case)
+        is_one_each = cohort.n_rows == cohort.n_people
+        rows = features if is_one_each else Features.of(cohort.frame[list(cohort.features)])
+        return cls(features, points, rows, cohort.person)
+
+
+def _with_gaps_evened(values: Floats, is_case: Bools) -> Floats:
+    """Give each person the gaps of someone from the other group too, so that gaps tell nothing.
+
+    No way of filling them would do: a model can tell filled answers from real ones.
+    """
+    random, partner = np.random.default_rng(0), np.empty(len(values), np.int64)
+    for side in (is_case, ~is_case):
+        partner[side] = random.choice(np.flatnonzero(~side), side.sum())
+    return np.where(np.isnan(values)[partner], np.nan, values)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Some of the people, in the order given."""
+
+    data: LearningData
+    people: Ints
+
+    @cached_property
+    def features(self) -> Features:
+        return self.data.features.rows(self.people)
+
+    @property
+    def points(self) -> Floats:
+        return self.data.points[self.people]
+
+    @cached_property
+    def bags(self) -> tuple[Features, Ints]:
+        """Their rows, and for each row its person's position in `people`."""
+        position = np.full(len(self.data.features.values), -1)
+        position[self.people] = np.arange(len(self.people))
+        of_row = position[self.data.row_person]
+        rows = np.argsort(of_row, kind="stable")[np.count_nonzero(of_row < 0) :]
+        return self.data.rows.rows(rows), of_row[rows]
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """An estimator's arguments. Only learners over bags are told each row's person."""
+
+    features: Floats | pd.DataFrame | Features
+    person: Ints | None = None
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        return {} if self.person is None else {"person": self.person}
+
+    @cached_property
+    def distinct(self) -> tuple[Floats, Ints]:
+        """The distinct rows of an array, and which of them each row is."""
+        return distinct_rows(np.asarray(self.features))
+
+
+@dataclass(frozen=True, eq=False)
+class FittedView:
+    """All that was learnt from training people on the way to an estimator's input."""
+
+    view: View
+    step: PreparationStep
+    encoding: Encoding | None = None
+    point_fill: Floats | None = None
+
+    @classmethod
+    def fit(cls, view: View, step: PreparationStep, train: Sample) -> Self:
+        if view is View.POINTS:
+            return cls(view, step, point_fill=medians(train.points))
+        if view in (View.RAW, View.CODED):
+            return cls(view, step)
+        features = step.transform(train.bags[0] if view is View.BAGS else train.features)
+        scale = view is View.ENCODED
+        return cls(view, step, Encoding.fit(features.values, features.is_category, scale=scale))
+
+    def inputs(self, sample: Sample) -> Inputs:
+        if self.point_fill is not None:
+            return Inputs(filled(sample.points, self.point_fill))
+        features, person = sample.bags if self.view is View.BAGS else (sample.features, None)
+        return self.shaped(self.step.transform(features), person)
+
+    def shaped(self, features: Features, person: Ints | None = None) -> Inputs:
+        """Put prepared features in the view's form."""
+        if self.encoding is None:
+            return Inputs(features if self.view is View.CODED else features.to_frame())
+        if self.view is View.FILLED:
+            # A saved model codes an unseen category as -1.
+            known = np.where(features.is_category & (features.values < 0), np.nan, features.values)
+            return Inputs(replace(features, values=filled(known, self.encoding.fill)).to_frame())
+        values = self.encoding.transform(features.values)
+        if self.view is View.NUMERIC:
+            return Inputs(pd.DataFrame(values, columns=self.encoding.names(features)))
+        return Inputs(values, person)
 
 
 @dataclass(frozen=True, eq=False)

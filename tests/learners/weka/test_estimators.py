@@ -93,8 +93,8 @@ def test_a_trees_branches_share_out_all_its_rows(seed, n_rows):
     assert score(model, frame.mask(frame.notna()))[0] == pytest.approx(outcome.mean())
 
 
-@pytest.mark.parametrize("room", ["nodes", "rows"])
-def test_a_tree_that_outgrows_its_workspace_comes_out_the_same(monkeypatch, room):
+@pytest.mark.parametrize("lacking", ["nodes", "rows"])
+def test_a_tree_that_outgrows_its_workspace_comes_out_the_same(monkeypatch, lacking):
     frame, outcome = mixed(2000, gaps=0.3)
     expected = score(C45().fit(frame, outcome), frame)
     sizes, _new_workspace = [], _c45._new_workspace
@@ -102,7 +102,7 @@ def test_a_tree_that_outgrows_its_workspace_comes_out_the_same(monkeypatch, room
     def cramped(n_rows, n_nodes, n_entries):
         sizes.append(n_rows)
         if len(sizes) == 1:
-            n_nodes, n_entries = (3, n_entries) if room == "nodes" else (n_nodes, 2 * n_rows)
+            n_nodes, n_entries = (3, n_entries) if lacking == "nodes" else (n_nodes, 2 * n_rows)
         return _new_workspace(n_rows, n_nodes, n_entries)
 
     monkeypatch.setattr(_c45, "_new_workspace", cramped)

@@ -4,12 +4,19 @@ from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import StratifiedKFold
+from sklearn.svm import SVC
 
-from asdscreen.core import Floats, Ints
-from asdscreen.learners.bags._bags import Bags
-from asdscreen.learners.bags._clusters import cluster_rules
-from asdscreen.learners.bags._tails import find_rules
-from asdscreen.learners.bags._vote import fit_vote
+from asdscreen.core import Bools, Floats, Ints
+from asdscreen.learners.bags._forms import Bags, KernelVote
+from asdscreen.learners.bags._rule_search import cluster_rules, find_rules
+from asdscreen.stats import roc_curve
+
+_MOST_FITTED = 2_000
+"""A kernel takes the square of the rows in time and memory, so more are sampled."""
+_MAJORITY = 0.5
+_TUNING_FOLDS = 3
 
 
 class SubsetInstance(BaseEstimator):
@@ -49,7 +56,7 @@ class WholeSet(BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Floats, y: Ints, person: Ints) -> Self:
-        self.form_ = fit_vote(Bags(X, person), y == 1, self.random_state, tuned=self.tuned)
+        self.form_ = _fit_vote(Bags(X, person), y == 1, self.random_state, tuned=self.tuned)
         return self
 
     def decision_function(self, X: Floats, person: Ints) -> Floats:
@@ -57,3 +64,42 @@ class WholeSet(BaseEstimator):
 
     def predict(self, X: Floats, person: Ints) -> Ints:
         return (self.decision_function(X, person) > self.form_.threshold).astype(np.int64)
+
+
+def _fit_vote(bags: Bags, is_case: Bools, seed: int, *, tuned: bool) -> KernelVote:
+    """Fit the machine to rows that each take their person's outcome. Tune the share if asked."""
+    rows = bags.at_most(_MOST_FITTED, is_case, seed)
+    centre, gamma = bags.values.mean(axis=0), 1 / bags.values.shape[1]
+    scaled, is_case = (bags.values[rows] - centre) / bags.spread, is_case[rows]
+    kernel = rbf_kernel(scaled, gamma=gamma)
+    machine = _machine(kernel, is_case)
+    threshold = _MAJORITY
+    if tuned:
+        person = np.unique(bags.person[rows], return_inverse=True)[1]
+        threshold = _tuned_share(kernel, Bags(scaled, person), is_case, seed)
+    weights, intercept = machine.dual_coef_[0], float(machine.intercept_[0])
+    vectors = scaled[machine.support_]
+    return KernelVote(centre, bags.spread, vectors, weights, intercept, gamma, threshold)
+
+
+def _machine(kernel: Floats, is_case: Bools) -> SVC:
+    return SVC(kernel="precomputed", class_weight="balanced").fit(kernel, is_case)
+
+
+def _tuned_share(kernel: Floats, bags: Bags, is_case: Bools, seed: int) -> float:
+    """Pick by Youden's index on training people left out in turn: fitted rows vote too well."""
+    outcome = is_case[bags.starts]
+    n_folds = min(_TUNING_FOLDS, outcome.sum(), (~outcome).sum())
+    if n_folds < 2:
+        return _MAJORITY
+    votes = np.empty(len(is_case), dtype=bool)
+    for _, out in StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(outcome, outcome):
+        test = np.isin(bags.person, out)
+        to_train = kernel[:, ~test]
+        votes[test] = _machine(to_train[~test], is_case[~test]).predict(to_train[test])
+    curve = roc_curve(bags.share(votes), outcome)
+    youden = (curve.sensitivity - curve.false_positive_rate)[1:-1].round(12)
+    if youden.max(initial=0) <= 0:
+        return _MAJORITY
+    best = youden.argmax() + 1
+    return float(curve.thresholds[best : best + 2].mean())

@@ -8,8 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from asdscreen.core import Floats, Ints
-from asdscreen.learners._encoding import Encoding
-from asdscreen.learners._features import Features
+from asdscreen.learners._features import Encoding, Features
 from asdscreen.learners._jit import entry, read_only
 from asdscreen.learners.trees._rows import distinct_rows
 

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from asdscreen.core import Floats, Ints
 from asdscreen.learners._checks import require, require_arrays, require_within
-from asdscreen.learners._encoding import Encoding
+from asdscreen.learners._features import Encoding
 from asdscreen.learners._forms import FittedForm
 from asdscreen.learners._jit import entry, read_only
 from asdscreen.learners.trees._bounds import LEAF, TreeBounds

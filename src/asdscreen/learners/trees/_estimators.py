@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from asdscreen.core import Floats
-from asdscreen.learners._two_classes import TwoClassClassifier
+from asdscreen.learners._estimator import TwoClassClassifier
 from asdscreen.learners.trees._grower import TreeSettings
 from asdscreen.learners.trees._methods import (
     ADAPTIVE,

@@ -8,11 +8,13 @@ import numpy as np
 
 from asdscreen.core import Floats, Ints
 from asdscreen.learners._checks import require, require_arrays, require_within
-from asdscreen.learners._encoding import Encoding
+from asdscreen.learners._features import Encoding
 from asdscreen.learners._forms import FittedForm
 from asdscreen.learners._jit import entry, read_only
-from asdscreen.learners.trees._bounds import TreeBounds
-from asdscreen.learners.weka._c45_state import EPSILON, LEAF
+from asdscreen.learners.trees._bounds import LEAF, TreeBounds
+
+EPSILON = 1e-6
+"""WEKA's tolerance: a smaller weight or difference counts as none."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,3 @@
-from ._benefit import EVERYONE as EVERYONE
-from ._benefit import at_prevalence as at_prevalence
-from ._benefit import decision_curves as decision_curves
 from ._decisions import Decisions as Decisions
 from ._decisions import Probabilities as Probabilities
 from ._decisions import Strategy as Strategy
@@ -8,7 +5,10 @@ from ._decisions import decide as decide
 from ._fit_rule import fit_rule as fit_rule
 from ._groupings import Groupings as Groupings
 from ._groupings import choose_groupings as choose_groupings
+from ._operating import EVERYONE as EVERYONE
 from ._operating import OperatingPoint as OperatingPoint
+from ._operating import at_prevalence as at_prevalence
+from ._operating import decision_curves as decision_curves
 from ._operating import operating_point as operating_point
 from ._plan import DecisionPlan as DecisionPlan
 from ._rule import DecisionRule as DecisionRule

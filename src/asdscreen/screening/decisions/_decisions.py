@@ -9,13 +9,22 @@ from asdscreen import stats
 from asdscreen.core import Cohort, InputError, Ints, Progress, no_progress
 from asdscreen.evaluation import N_DRAWS, Comparison, Predictions
 from asdscreen.learners import Learner
-from asdscreen.screening.decisions._benefit import at_prevalence, decision_curves
-from asdscreen.screening.decisions._fit_rule import fit_rule, needs_fitting
-from asdscreen.screening.decisions._folds import FoldRules, first_repeats, fit_fold_rules
-from asdscreen.screening.decisions._operating import OperatingPoint, operating_point
+from asdscreen.screening.decisions._fit_rule import (
+    FoldRules,
+    first_repeats,
+    fit_fold_rules,
+    fit_rule,
+    needs_fitting,
+    needs_inner_folds,
+)
+from asdscreen.screening.decisions._operating import (
+    OperatingPoint,
+    at_prevalence,
+    decision_curves,
+    operating_point,
+)
 from asdscreen.screening.decisions._plan import DecisionPlan
 from asdscreen.screening.decisions._rule import DecisionRule, zones_of
-from asdscreen.screening.decisions._scores import needs_inner_folds
 from asdscreen.screening.decisions._size import SampleSize, sample_size
 from asdscreen.screening.decisions._subgroups import Subgroup, by_subgroup
 

@@ -1,20 +1,25 @@
-"""How each input moves the score, by partial dependence (Friedman 2001).
+"""How each input moves the score, by partial dependence (Friedman 2001), and a person's reasons.
 
 Effects are worked out once, over made-up profiles, so a million rows cost only look-ups. For a sum,
 a scorecard, a linear model or naive Bayes, an effect is the input's own term.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from asdscreen.core import Floats
+from asdscreen.core import Bools, Floats, Ints
+from asdscreen.screening._notes import worded_once
 from asdscreen.screening.models._intake import Input
 from asdscreen.screening.models._model import Model
 
 _N_STEPS = 13
 _MOST_PROFILES = 32
 _MOST_CELLS = 5_000_000
+N_REASONS = 3
+_NO_EFFECT = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,3 +64,34 @@ def _profiles(model: Model, n_values: int) -> Floats:
     share_of_case = (np.arange(n_profiles)[:, None] + 0.5) / n_profiles
     draws = np.random.default_rng(0).random((n_profiles, len(usual)))
     return np.where(draws < share_of_case, usual[:, 1], usual[:, 0])
+
+
+def main_reasons(
+    inputs: Sequence[Input], effects: Sequence[Effect], values: Floats, is_raised: Bools
+) -> Ints:
+    """Find what raised a score above the usual other person's, or lowered it from a case's.
+
+    Each row has the places of those inputs from 1, the strongest first, and 0 for no more.
+    """
+    usual = np.array([each.usual for each in inputs])
+    other, case = np.array(list(map(Effect.at, effects, usual))).T
+    own = np.column_stack(list(map(Effect.at, effects, values.T)))
+    with np.errstate(all="ignore"):
+        shift = np.fmax(np.where(is_raised[:, None], own - other, case - own), 0)
+    rows, places = np.arange(len(shift)), []
+    for _ in range(N_REASONS):
+        place = shift.argmax(axis=1)
+        places.append(np.where(shift[rows, place] > _NO_EFFECT, place + 1, 0))
+        shift[rows, place] = 0
+    return np.column_stack(places)
+
+
+def in_words(inputs: Sequence[Input], reasons: Ints, is_raised: Bools) -> pd.Categorical:
+    labels = [each.label for each in inputs]
+
+    def words(rows: Ints) -> Iterator[str]:
+        for raised, places in zip(is_raised[rows].tolist(), reasons[rows].tolist(), strict=True):
+            named = "; ".join(labels[place - 1] for place in places if place)
+            yield named and f"{'Raised' if raised else 'Lowered'} by {named}"
+
+    return worded_once([is_raised, *reasons.T], words)

@@ -1,28 +1,37 @@
-"""Exclusive clusters, sought in each feature's two tails and judged by person.
+"""The subset-instance method's two searches for exclusive clusters, and a rule for each.
 
-Clustering on all features at once loses a one-feature signal among a hundred others. Here a
-cluster is the cases whose furthest row lies beyond the comparison group's on one feature. Some
-tail always has a few by chance, so a cluster needs evidence that allows for all the tails tried.
+`cluster_rules` is the plain form (Khozaei et al. 2020). The outline is the paper's. The linkage,
+the sizes and the threshold's place are our reading.
+
+Clustering on all features at once loses a one-feature signal among a hundred others. In
+`find_rules` a cluster is the cases whose furthest row lies beyond the comparison group's in one
+tail of one feature, and it is judged by person. Some tail always has a few by chance, so a cluster
+needs evidence that allows for all the tails tried.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
 from scipy.special import xlogy
+from sklearn.metrics.pairwise import euclidean_distances
 
-from asdscreen.core import Bools, Floats
-from asdscreen.learners.bags._bags import Bags, peak, tail_of
-from asdscreen.learners.bags._rules import ThresholdRule, ThresholdRules
+from asdscreen.core import Bools, Floats, Ints
+from asdscreen.learners.bags._forms import Bags, ThresholdRule, ThresholdRules, peak, tail_of
 
-MOST_RULES = 5
-FEWEST_PEOPLE = 3
-MOST_EXCEPTIONS = 0.03
+_MOST_RULES = 5
+_FEWEST_PEOPLE = 3
+_MOST_EXCEPTIONS = 0.03
 """The share of the comparison group that all rules together may pass over."""
 _LEAST_RATIO = 10
 _CHANCE = 0.02
 _TAIL_SIZE = 15
 _HEAVY_TAIL = 4
 _LEAST_SCALE = 0.25
+_MOST_CLUSTERED = 2_000
+"""Clustering takes the square of the rows in time and memory, so more are sampled."""
+_FEWEST_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -42,10 +51,10 @@ def find_rules(bags: Bags, is_case: Bools) -> ThresholdRules:
     size_adjustment = np.outer(growth, np.log(bags.sizes / usual_size).clip(min=0))
     others = _descending((bags.peaks - size_adjustment)[:, ~is_case])
     least_scale = _LEAST_SCALE * np.tile(bags.spread, 2)
-    allowance = int(MOST_EXCEPTIONS * others.shape[1])
+    allowance = int(_MOST_EXCEPTIONS * others.shape[1])
     is_uncovered = np.ones(len(bags.person), dtype=bool)
     rules: list[ThresholdRule] = []
-    while len(rules) < MOST_RULES:
+    while len(rules) < _MOST_RULES:
         cases = _descending(_peaks_among(bags, is_uncovered, is_case) - size_adjustment[:, is_case])
         options = sorted({0, allowance // 3, allowance})
         clusters = (_best_cluster(cases, others, n, least_scale) for n in options)
@@ -72,8 +81,8 @@ def _best_cluster(
     edge, n_excesses = tail[:, 0], max(tail.shape[1] - 1, 1)
     excess = (tail - tail[:, -1:]).sum(axis=1) / n_excesses
     scale = np.maximum(excess, least_scale)
-    tails, ranks = np.nonzero(cases[:, FEWEST_PEOPLE - 1 :] > edge[:, None])
-    size = ranks + FEWEST_PEOPLE
+    tails, ranks = np.nonzero(cases[:, _FEWEST_PEOPLE - 1 :] > edge[:, None])
+    size = ranks + _FEWEST_PEOPLE
     gap = cases[tails, size - 1] - edge[tails]
     # In an exponential tail, size * gap / scale is about exponential (Renyi 1953). Acoustic tails
     # are heavier and the scale is estimated, so it is judged as Lomax. Tied values, such as
@@ -119,3 +128,48 @@ def _peaks_among(bags: Bags, is_uncovered: Bools, is_case: Bools) -> Floats:
         rows = bags.rows_of(person)
         peaks[:, person] = peak(bags.values[rows][is_uncovered[rows]])
     return peaks[:, is_case]
+
+
+def cluster_rules(bags: Bags, is_case: Bools, seed: int) -> ThresholdRules:
+    """Take exclusive clusters out one by one, with a rule for each. `is_case` has a value a row."""
+    rows = bags.at_most(_MOST_CLUSTERED, is_case, seed)
+    values, is_target = bags.values[rows], is_case[rows]
+    distances = euclidean_distances((values - values.mean(axis=0)) / bags.spread)
+    edge = peak(bags.values[~is_case])
+    left = np.arange(len(rows))
+    rules = []
+    while is_target[left].sum() >= _FEWEST_ROWS:
+        tree = linkage(squareform(distances[left][:, left], checks=False), "average")
+        cluster = _first_exclusive(tree[:, :2].astype(int).tolist(), is_target[left])
+        if not len(cluster):
+            break
+        if rule := _rule_for(values[left[cluster]], edge, bags.spread):
+            rules.append(rule)
+        left = np.delete(left, cluster)
+    return ThresholdRules.of(rules)
+
+
+def _first_exclusive(merges: list[list[int]], is_target: Bools) -> Ints:
+    """Undo merges from the top until a large enough cluster holds cases' rows alone."""
+    members = [[row] if target else [] for row, target in enumerate(is_target)]
+    found: list[int] = []
+    for pair in merges:
+        first, second = (members[node] for node in pair)
+        if len(larger := max(first, second, key=len)) >= _FEWEST_ROWS:
+            found = larger
+        members.append(first + second if first and second else [])
+    return np.array(found, dtype=np.int64)
+
+
+def _rule_for(cluster: Floats, edge: Floats, spread: Floats) -> ThresholdRule | None:
+    """Cut where most of a cluster lies beyond every comparison row, if half of it does."""
+    past = np.hstack([cluster, -cluster]) - edge
+    counts = (past > 0).sum(axis=0)
+    gaps = past.min(axis=0, where=past > 0, initial=np.inf)
+    tail = int(np.lexsort((-gaps / np.tile(spread, 2), -counts))[0])
+    if 2 * counts[tail] < len(cluster):
+        return None
+    feature, direction = tail_of(tail, len(spread))
+    return ThresholdRule(
+        feature, direction, direction * (edge[tail] + gaps[tail] / 2), 0, spread[feature]
+    )

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from asdscreen.learners import FittedView, LearningData, Sample, View
-from asdscreen.learners._encoding import Encoding
+from asdscreen.learners._features import Encoding
 from asdscreen.learners._preparation import Unchanged
 
 

@@ -1,4 +1,4 @@
-"""What our own estimators share as scikit-learn classifiers of two classes."""
+"""What our own estimators share."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -7,7 +7,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, check_consistent_length, column_or_1d
 
-from asdscreen.core import Bools
+from asdscreen.core import Bools, Ints
 
 
 class TwoClassClassifier(ClassifierMixin, BaseEstimator):
@@ -37,3 +37,13 @@ class TwoClassClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
+
+
+def shuffled_rows(outcome: Ints, most: int, seed: int | None) -> Ints:
+    """Give the rows in a random order: all, or past `most` the same share of each class."""
+    random, n_rows = np.random.default_rng(seed), len(outcome)
+    if n_rows <= most:
+        return random.permutation(n_rows)
+    sides = (np.flatnonzero(outcome == label) for label in np.unique(outcome))
+    drawn = [random.choice(side, -(-len(side) * most // n_rows), replace=False) for side in sides]
+    return random.permutation(np.concatenate(drawn))
