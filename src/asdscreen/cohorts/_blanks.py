@@ -5,8 +5,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from asdscreen.cohorts._recognise import family_named
-from asdscreen.cohorts._sheet import vocabulary, words_of
+from asdscreen.cohorts._columns import vocabulary, words_of
+from asdscreen.cohorts.items._recognise import family_named
 from asdscreen.core import Bools, Cohort, Floats, InformativeBlanks, Ints, policy, quoted
 
 _OTHER_SCREENS = vocabulary("srs scq assq mchat cast raads bapq")

@@ -6,18 +6,22 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._answers import Answers, read_answers
 from asdscreen.cohorts._choices import Choices, says_none
+from asdscreen.cohorts._columns import ColumnIndex
 from asdscreen.cohorts._copies import find_copies
 from asdscreen.cohorts._features import choose_features
-from asdscreen.cohorts._no_items import check_answers_have_outcomes
 from asdscreen.cohorts._other_answers import answers_and_totals, numbered_sets
 from asdscreen.cohorts._outcome import OutcomeNeed, find_outcome
-from asdscreen.cohorts._person import check_one_outcome_each, find_person, number_people
-from asdscreen.cohorts._records import with_records_gathered
+from asdscreen.cohorts._people import (
+    check_one_outcome_each,
+    find_person,
+    number_people,
+    with_records_gathered,
+)
 from asdscreen.cohorts._roles import excluded, find_roles, why_constant
-from asdscreen.cohorts._sheet import Sheet
 from asdscreen.cohorts._stand_ins import StandInTest
+from asdscreen.cohorts.items._locate import check_answers_have_outcomes
+from asdscreen.cohorts.items._read import Answers, read_answers
 from asdscreen.core import (
     WITHOUT_OUTCOME,
     Bools,
@@ -55,42 +59,42 @@ def build_cohort(
         Where neither the file nor `choices` settles something that would change a result.
     """
     table = with_records_gathered(table, choices)
-    whole = Sheet.of(table)
+    whole = ColumnIndex.of(table)
     found = find_outcome(whole, table.declared_outcome, choices, need)
     outcome = found.outcome.column
     has_outcome = ~np.isnan(found.by_row)
     is_case = found.by_row[has_outcome] == 1
-    sheet = whole if has_outcome.all() else replace(whole, frame=table.frame[has_outcome])
+    index = whole if has_outcome.all() else replace(whole, frame=table.frame[has_outcome])
 
-    given = _given_person(sheet, choices.person, outcome)
-    answers = read_answers(sheet, _could_be_items(sheet, {outcome, given}), choices)
+    given = _given_person(index, choices.person, outcome)
+    answers = read_answers(index, _could_be_items(index, {outcome, given}), choices)
     if found.doubt and (not answers.sums or (choices.features == "all" and found.doubt.choices)):
         raise found.doubt  # The outcome might be among the features.
     if not (answers.sums or choices.items):
         check_answers_have_outcomes(whole, has_outcome, outcome)
-    sheet = _with_points(sheet, answers)
+    index = _with_points(index, answers)
 
-    others = [name for name in sheet.names if name != outcome and name not in answers.points]
-    person_column = given if choices.person else find_person(sheet, others, is_case)
-    person, person_note = _people(sheet, person_column, is_case)
+    others = [name for name in index.names if name != outcome and name not in answers.points]
+    person_column = given if choices.person else find_person(index, others, is_case)
+    person, person_note = _people(index, person_column, is_case)
     others = [name for name in others if name != person_column]
 
-    stand_ins = StandInTest.of(sheet, is_case, person, max(len(others), 1), stand_in_error)
+    stand_ins = StandInTest.of(index, is_case, person, max(len(others), 1), stand_in_error)
     roles = find_roles(others, answers, stand_ins)
     covariates = [name for name in others if roles.columns[name].role is Role.COVARIATE]
     other_sets = list(
-        numbered_sets(sheet, _could_be_items(sheet, {outcome, person_column, *answers.points}))
+        numbered_sets(index, _could_be_items(index, {outcome, person_column, *answers.points}))
     )
-    scores = [total.column for total in roles.totals if sheet.is_numeric(total.column)]
-    scores += answers_and_totals(sheet, other_sets, covariates)
+    scores = [total.column for total in roles.totals if index.is_numeric(total.column)]
+    scores += answers_and_totals(index, other_sets, covariates)
     background = pd.Index(covariates).difference(scores, sort=False).tolist()
-    copies, group = find_copies(sheet, list(answers.points), scores, background, is_case, person)
-    columns = _item_columns(sheet, answers) | {name: roles.columns[name] for name in others}
+    copies, group = find_copies(index, list(answers.points), scores, background, is_case, person)
+    columns = _item_columns(index, answers) | {name: roles.columns[name] for name in others}
     if outcome:
         columns[outcome] = Column(outcome, Role.OUTCOME)
     if person_column:
         columns[person_column] = Column(person_column, Role.PERSON)
-    features = choose_features(sheet, columns, answers.renamed, choices)
+    features = choose_features(index, columns, answers.renamed, choices)
     instrument, sums, sum_notes = _sums_left(answers, features.columns)
     if sums and other_sets:
         sum_notes += (
@@ -99,7 +103,7 @@ def build_cohort(
         )
     n_left_out = len(has_outcome) - len(is_case)
     return Cohort(
-        frame=sheet.frame,
+        frame=index.frame,
         columns=features.columns,
         outcome=found.outcome,
         is_case=is_case,
@@ -109,7 +113,7 @@ def build_cohort(
         source=table.source,
         instrument=instrument,
         sums=sums,
-        value_labels=sheet.value_labels,
+        value_labels=index.value_labels,
         invalid=(*answers.invalid, *roles.invalid),
         totals=roles.totals,
         copies=copies,
@@ -120,53 +124,53 @@ def build_cohort(
     )
 
 
-def _given_person(sheet: Sheet, given: str | None, outcome: str) -> str | None:
+def _given_person(index: ColumnIndex, given: str | None, outcome: str) -> str | None:
     if not given or says_none(given):
         return None
-    name = sheet.find(given, "person")
+    name = index.find(given, "person")
     if name == outcome:
-        raise sheet.error(f"column '{name}' is the outcome, so it cannot be --person.", "person")
+        raise index.error(f"column '{name}' is the outcome, so it cannot be --person.", "person")
     return name
 
 
-def _could_be_items(sheet: Sheet, taken: set[str | None]) -> list[str]:
+def _could_be_items(index: ColumnIndex, taken: set[str | None]) -> list[str]:
     """In a small table of cries, numbered features with few values would look like items."""
-    holds_cries = is_cry_table(sheet.names)
-    return [n for n in sheet.names if n not in taken and not (holds_cries and is_cry_feature(n))]
+    holds_cries = is_cry_table(index.names)
+    return [n for n in index.names if n not in taken and not (holds_cries and is_cry_feature(n))]
 
 
-def _with_points(sheet: Sheet, answers: Answers) -> Sheet:
+def _with_points(index: ColumnIndex, answers: Answers) -> ColumnIndex:
     """Put points in place of the answers, whose value labels then no longer apply."""
-    frame = sheet.frame.rename(columns=answers.renamed)
+    frame = index.frame.rename(columns=answers.renamed)
     for name, points in answers.points.items():
         frame[name] = points
     labels = {
         name: labels
-        for name, labels in sheet.value_labels.items()
+        for name, labels in index.value_labels.items()
         if name in frame and name not in answers.points
     }
-    return Sheet(sheet.source, frame, labels)
+    return ColumnIndex(index.source, frame, labels)
 
 
-def _people(sheet: Sheet, column: str | None, is_case: Bools) -> tuple[Ints, str]:
+def _people(index: ColumnIndex, column: str | None, is_case: Bools) -> tuple[Ints, str]:
     if column is None:
         return np.arange(len(is_case)), "Each row is taken as a different person."
-    person = number_people(sheet.levels(column))
-    check_one_outcome_each(sheet, column, person, is_case)
+    person = number_people(index.levels(column))
+    check_one_outcome_each(index, column, person, is_case)
     n_people = counted(int(person.max()) + 1, "person", "people")
     return person, f"Column '{column}' gives the {len(person):,} rows to {n_people}."
 
 
-def _item_columns(sheet: Sheet, answers: Answers) -> dict[str, Column]:
+def _item_columns(index: ColumnIndex, answers: Answers) -> dict[str, Column]:
     """Give the items their roles, and rescore those of a short form that was asked for."""
     short_form = answers.short_form
     items = short_form.items if short_form else tuple(answers.points)
     columns = {}
     if short_form:
         for name, points in short_form.points(answers.points).items():
-            sheet.replace(name, points.to_numpy())
+            index.replace(name, points.to_numpy())
     for name in items:
-        reason = why_constant(sheet, name)
+        reason = why_constant(index, name)
         columns[name] = Column(
             name, Role.ITEM, Exclusion.CONSTANT if reason else None, reason or ""
         )

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._sheet import some_rows
+from asdscreen.cohorts._columns import some_rows
 from asdscreen.core import Bools, Floats, Ints
 
 _MOST_EXPLAINED = 0.9

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from asdscreen.cohorts._closeness import Closeness, closeness, free_columns, neighbourhoods
-from asdscreen.cohorts._sheet import Sheet, some_rows
+from asdscreen.cohorts._columns import ColumnIndex, some_rows
 from asdscreen.core import OVERSAMPLED, Bools, Cohort, Copies, Floats, Ints, policy
 
 Hashes = NDArray[np.uint64]
@@ -41,13 +41,13 @@ class _Repeats:
     n_expected: float = 0.0
 
 
-def cell_hashes(sheet: Sheet, name: str) -> Hashes:
-    values = sheet.cells(name) if sheet.is_numeric(name) else sheet.levels(name).codes
+def cell_hashes(index: ColumnIndex, name: str) -> Hashes:
+    values = index.cells(name) if index.is_numeric(name) else index.levels(name).codes
     return pd.util.hash_array(values)
 
 
 def find_copies(
-    sheet: Sheet,
+    index: ColumnIndex,
     items: Sequence[str],
     scores: Sequence[str],
     background: Sequence[str],
@@ -59,26 +59,26 @@ def find_copies(
     `scores` are totals and other sets of answers, and `background` the remaining covariates.
     """
     names = [*items, *scores, *background]
-    answers = _keys(sheet, [*items, *scores]) + is_case
-    pattern = pd.factorize(answers * _MIXER + _keys(sheet, background))[0]
-    is_empty, is_flat = _empty_and_flat(sheet, items or names)
+    answers = _keys(index, [*items, *scores]) + is_case
+    pattern = pd.factorize(answers * _MIXER + _keys(index, background))[0]
+    is_empty, is_flat = _empty_and_flat(index, items or names)
     # A person's own repeats already stay together.
     is_own_repeat = pd.Index(person * (pattern.max() + 1) + pattern).duplicated()
     rows = np.flatnonzero(~is_own_repeat & ~is_empty)
     n_found = _n_repeats(pattern[rows])
-    free = _free(sheet, names, _one_each(pattern, rows))
+    free = _free(index, names, _one_each(pattern, rows))
     sides = rows[~is_case[rows]], rows[is_case[rows]]
     times = _times_pasted(pattern[rows])
-    both = [_repeats(sheet, free, pattern, is_flat, side, times) for side in sides]
+    both = [_repeats(index, free, pattern, is_flat, side, times) for side in sides]
     n_copies, grouped, copied = _verdict(both)
     least = max(policy.COPIES_LEAST_SHARE * len(rows), 2 * n_copies, policy.COPIES_LEAST_ROWS)
     if items and n_found >= least:
-        n_tied = _n_tied(sheet, answers, [name for name in background if name in free], rows)
+        n_tied = _n_tied(index, answers, [name for name in background if name in free], rows)
         if n_tied >= least:
             n_copies, grouped, copied = n_tied, True, None
             both = [_Repeats(np.ones_like(side)) for side in sides]
 
-    numbers = [sheet.cells(name) for name in free if sheet.is_numeric(name)]
+    numbers = [index.cells(name) for name in free if index.is_numeric(name)]
     people = [_one_each(pattern, _one_each(person, side[~is_flat[side]])) for side in sides]
     made_up = _made_up_side(numbers, people, copied)
     resampled = copied if made_up is None else made_up
@@ -104,10 +104,10 @@ def without_oversampling(cohort: Cohort) -> Cohort:
     return cohort.without(pd.Index(cohort.people.group).duplicated(), OVERSAMPLED)
 
 
-def _keys(sheet: Sheet, names: Sequence[str]) -> Hashes:
-    keys = np.zeros(len(sheet.frame), np.uint64)
+def _keys(index: ColumnIndex, names: Sequence[str]) -> Hashes:
+    keys = np.zeros(len(index.frame), np.uint64)
     for name in names:
-        keys = keys * _MIXER + cell_hashes(sheet, name)
+        keys = keys * _MIXER + cell_hashes(index, name)
     return keys
 
 
@@ -119,36 +119,36 @@ def _one_each(keys: Ints, rows: Ints) -> Ints:
     return rows[~pd.Index(keys[rows]).duplicated()]
 
 
-def _empty_and_flat(sheet: Sheet, names: Sequence[str]) -> tuple[Bools, Bools]:
+def _empty_and_flat(index: ColumnIndex, names: Sequence[str]) -> tuple[Bools, Bools]:
     """Mark the rows that are blank, and those with one number all along. Anyone may give these."""
-    lowest, highest = np.full((2, len(sheet.frame)), np.nan)
-    has_text = np.zeros(len(sheet.frame), bool)
+    lowest, highest = np.full((2, len(index.frame)), np.nan)
+    has_text = np.zeros(len(index.frame), bool)
     for name in names:
-        if sheet.is_numeric(name):
-            np.fmin(lowest, sheet.cells(name), out=lowest)
-            np.fmax(highest, sheet.cells(name), out=highest)
+        if index.is_numeric(name):
+            np.fmin(lowest, index.cells(name), out=lowest)
+            np.fmax(highest, index.cells(name), out=highest)
         else:
-            has_text |= ~sheet.is_blank(name)
+            has_text |= ~index.is_blank(name)
     return np.isnan(lowest) & ~has_text, (lowest == highest) & ~has_text
 
 
-def _free(sheet: Sheet, names: Sequence[str], rows: Ints) -> list[str]:
+def _free(index: ColumnIndex, names: Sequence[str], rows: Ints) -> list[str]:
     """Choose the columns to judge by: enough of them, and none that follows from the others."""
     if not (names and len(rows)):
         return []
     names = [names[place] for place in some_rows(len(names), _MOST_COLUMNS)]
     rows = rows[some_rows(len(rows), 500)]
     cells = [
-        sheet.cells(name)[rows]
-        if sheet.is_numeric(name)
-        else sheet.levels(name).by_row(np.arange(len(sheet.levels(name)), dtype=float), rows)
+        index.cells(name)[rows]
+        if index.is_numeric(name)
+        else index.levels(name).by_row(np.arange(len(index.levels(name)), dtype=float), rows)
         for name in names
     ]
     return [names[place] for place in free_columns(np.column_stack(cells))]
 
 
 def _repeats(
-    sheet: Sheet, free: Sequence[str], pattern: Ints, is_flat: Bools, rows: Ints, times: int
+    index: ColumnIndex, free: Sequence[str], pattern: Ints, is_flat: Bools, rows: Ints, times: int
 ) -> _Repeats:
     """Estimate the copies among these rows from the patterns that nobody should share."""
     own = pd.factorize(pattern[rows])[0]
@@ -157,7 +157,7 @@ def _repeats(
         return _Repeats((counts // times).clip(1)[own], 1 - 1 / times, len(counts))
     if not free or len(rows) - len(counts) <= _LEAST_TESTED_SHARE * len(rows):
         return _Repeats(counts[own])
-    around = neighbourhoods([sheet.levels(name).codes[rows] for name in free])
+    around = neighbourhoods([index.levels(name).codes[rows] for name in free])
     is_judged = around.is_lone & (np.bincount(around.pattern, is_flat[rows]) == 0)
     towers = around.counts >= policy.COPIES_PASTED_RATIO * (around.n_near + 1)
     is_pasted = is_judged & towers & (around.counts >= policy.COPIES_LEAST_SHARE * len(rows))
@@ -206,13 +206,13 @@ def _verdict(both: Sequence[_Repeats]) -> tuple[float, bool, int | None]:
     return n_copies, grouped, int(np.argmax(shares)) if is_lopsided else None
 
 
-def _n_tied(sheet: Sheet, answers: Hashes, covariates: Sequence[str], rows: Ints) -> int:
+def _n_tied(index: ColumnIndex, answers: Hashes, covariates: Sequence[str], rows: Ints) -> int:
     """Count the repeats that come of answers going with covariates, if they far exceed the rest.
 
     A block that was filled in from a few templates has no lone patterns, but shows in this.
     """
-    rows = rows[~_empty_and_flat(sheet, covariates)[0][rows]]
-    answers, details = answers[rows] * _MIXER, _keys(sheet, covariates)[rows]
+    rows = rows[~_empty_and_flat(index, covariates)[0][rows]]
+    answers, details = answers[rows] * _MIXER, _keys(index, covariates)[rows]
     n_found = _n_repeats(answers + details)
     by_chance = _n_repeats(answers + np.random.default_rng(0).permutation(details))
     return n_found - by_chance if n_found >= policy.COPIES_LOPSIDED * by_chance else 0

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from asdscreen.cohorts._choices import Choices
-from asdscreen.cohorts._sheet import Sheet
+from asdscreen.cohorts._columns import ColumnIndex
 from asdscreen.core import (
     CATEGORY_LIMIT,
     LEVEL_LIMIT,
@@ -24,54 +24,54 @@ class Features:
 
 
 def choose_features(
-    sheet: Sheet, columns: Mapping[str, Column], renamed: Mapping[str, str], choices: Choices
+    index: ColumnIndex, columns: Mapping[str, Column], renamed: Mapping[str, str], choices: Choices
 ) -> Features:
-    drop = {sheet.find(name, "drop", renamed) for name in choices.drop}
-    keep = {sheet.find(name, "keep", renamed) for name in choices.keep}
+    drop = {index.find(name, "drop", renamed) for name in choices.drop}
+    keep = {index.find(name, "keep", renamed) for name in choices.keep}
     if both := sorted(drop & keep):
-        raise sheet.error(f"{quoted(both)} is in both --drop and --keep. Choose one.", "keep")
+        raise index.error(f"{quoted(both)} is in both --drop and --keep. Choose one.", "keep")
     for option, names, roles in (
         ("drop", drop, (Role.OUTCOME,)),
         ("keep", keep, (Role.OUTCOME, Role.PERSON)),
     ):
         for column in (columns[name] for name in sorted(names) if columns[name].role in roles):
-            raise sheet.error(
+            raise index.error(
                 f"column '{column.name}' is the {column.role}, so leave it out of --{option} or "
                 f"change --{column.role}.",
                 option,
             )
     has_items = any(column.role is Role.ITEM for column in columns.values())
     if choices.features == "items" and not has_items:
-        raise sheet.error(
+        raise index.error(
             "--features items needs items, and none were found. Name them with --items.", "items"
         )
     wanted = {Role.ITEM} if has_items and choices.features != "all" else {Role.ITEM, Role.COVARIATE}
-    final = tuple(_overrule(columns[name], drop, keep) for name in sheet.names)
+    final = tuple(_overrule(columns[name], drop, keep) for name in index.names)
     by_name = {column.name: column for column in final}
     features = tuple(
         name
         for name in columns
         if name in keep or (by_name[name].role in wanted and not by_name[name].exclusion)
     )
-    if is_cry_table(sheet.names) and choices.features != "all":
+    if is_cry_table(index.names) and choices.features != "all":
         features = tuple(name for name in features if name in keep or is_cry_feature(name))
     if not features:
-        raise sheet.error(_why_none(final), "keep")
-    _check_categories(sheet, features)
+        raise index.error(_why_none(final), "keep")
+    _check_categories(index, features)
     return Features(final, features)
 
 
-def _check_categories(sheet: Sheet, features: Sequence[str]) -> None:
-    sizes = {name: len(sheet.levels(name)) for name in features if not sheet.is_numeric(name)}
+def _check_categories(index: ColumnIndex, features: Sequence[str]) -> None:
+    sizes = {name: len(index.levels(name)) for name in features if not index.is_numeric(name)}
     if not sizes:
         return
     largest = max(sizes, key=sizes.__getitem__)
     if sizes[largest] > LEVEL_LIMIT.most:  # Only --keep brings such a column back.
-        raise sheet.error(
+        raise index.error(
             f"{LEVEL_LIMIT.excess(sizes[largest])} Leave '{largest}' out of --keep.", "keep"
         )
     if (n_categories := sum(sizes.values())) > CATEGORY_LIMIT.most:
-        raise sheet.error(
+        raise index.error(
             f"{CATEGORY_LIMIT.excess(n_categories)} Leave some columns out with --drop; "
             f"'{largest}' has the most.",
             "drop",

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._answers import Answers, key_columns, read_answers
 from asdscreen.cohorts._choices import Choices
-from asdscreen.cohorts._demographics import find_age
-from asdscreen.cohorts._item_columns import find_item_columns
-from asdscreen.cohorts._item_names import named_items
-from asdscreen.cohorts._recognise import names_another
-from asdscreen.cohorts._sheet import Sheet
+from asdscreen.cohorts._columns import ColumnIndex
+from asdscreen.cohorts._people import find_age
+from asdscreen.cohorts.items._locate import find_item_columns
+from asdscreen.cohorts.items._names import named_items
+from asdscreen.cohorts.items._read import Answers, key_columns, read_answers
+from asdscreen.cohorts.items._recognise import names_another
 from asdscreen.core import Bools, Instrument, InvalidCells, Table
 from asdscreen.instruments import Form, find_form
 
@@ -42,8 +42,8 @@ class Forms:
 
 def read_forms(table: Table, choices: Choices) -> Forms:
     """Find a table's instrument and turn its answers into points."""
-    sheet = Sheet.of(table)
-    answers = read_answers(sheet, sheet.names, choices, scoring=True)
+    index = ColumnIndex.of(table)
+    answers = read_answers(index, index.names, choices, scoring=True)
     assert answers.instrument
     points = (answers.short_form or answers.sums[0]).points(answers.points)
     notes = table.notes
@@ -60,12 +60,12 @@ def read_forms(table: Table, choices: Choices) -> Forms:
 
 def find_items(table: Table, form: Form | None, given: Sequence[str] = ()) -> dict[str, str]:
     """Give a model's item columns in order, each under a name that holds no wording."""
-    sheet = Sheet.of(table)
-    found = find_item_columns(sheet, sheet.names, given, form, scoring=form is not None)
+    index = ColumnIndex.of(table)
+    found = find_item_columns(index, index.names, given, form, scoring=form is not None)
     if found is None or (form and found.has_gaps):
         return {}
     if form and not given and names_another(found.stem, form):
-        raise sheet.error(
+        raise index.error(
             f"the columns {found} are named for another questionnaire, and the model takes the "
             f"{form.instrument.name}. If they do hold its answers, name them with --items.",
             "items",
@@ -97,16 +97,16 @@ def item_points(
     if form and numbers:
         form = replace(form, keys=tuple(form.keys[number - 1] for number in numbers))
     choices = Choices(items=tuple(columns), coding=coding)
-    return key_columns(Sheet.of(table), named_items(columns), form, choices, scoring=scoring)
+    return key_columns(ColumnIndex.of(table), named_items(columns), form, choices, scoring=scoring)
 
 
 def outside_ages(table: Table, instrument: Instrument) -> Bools:
     """Find the rows whose age the form is not meant for."""
-    sheet = Sheet.of(table)
-    age = find_age(sheet)
+    index = ColumnIndex.of(table)
+    age = find_age(index)
     if age is None:
-        return np.zeros(len(sheet.frame), bool)
-    levels = sheet.levels(age.column)
+        return np.zeros(len(index.frame), bool)
+    levels = index.levels(age.column)
     ages = levels.by_row(levels.numbers)
     youngest, oldest = instrument.age_months
     could_be_months = youngest < _OLDEST_TODDLER_MONTHS and np.nanmedian(ages) >= 6

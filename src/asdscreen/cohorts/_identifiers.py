@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from asdscreen.cohorts._person import is_named_as_person
+from asdscreen.cohorts._columns import ColumnIndex, Levels, some_rows, vocabulary, words_of
+from asdscreen.cohorts._people import is_named_as_person
 from asdscreen.cohorts._personal import why_personal
-from asdscreen.cohorts._sheet import Levels, Sheet, some_rows, vocabulary, words_of
 from asdscreen.core import Exclusion
 from asdscreen.instruments import fold
 
@@ -25,18 +25,18 @@ _DATE = (
 _LEAST_VALUES = 10
 
 
-def by_name(sheet: Sheet, name: str) -> str | None:
+def by_name(index: ColumnIndex, name: str) -> str | None:
     """Say why a column is an identifier, if it is personal or is named as a label that varies."""
-    return _as_a_label(sheet, name) or why_personal(sheet, name)
+    return _as_a_label(index, name) or why_personal(index, name)
 
 
-def _as_a_label(sheet: Sheet, name: str) -> str | None:
+def _as_a_label(index: ColumnIndex, name: str) -> str | None:
     words = words_of(name)
     is_person = is_named_as_person(name)
     is_label = words & (_ID | _WHEN) or words <= _COUNTER or _REFERENCE.search(fold(name))
     if words & _MEASURE or not (is_person or is_label):
         return None
-    levels = sheet.levels(name)
+    levels = index.levels(name)
     if words & _WHEN and len(levels) > 2:
         return "it holds dates or times"
     if not levels.is_text and (not words or np.any(levels.numbers % 1 > 0)):
@@ -46,17 +46,17 @@ def _as_a_label(sheet: Sheet, name: str) -> str | None:
     return None
 
 
-def by_content(sheet: Sheet, name: str) -> tuple[Exclusion, str] | None:
-    if not sheet.is_numeric(name):
-        return _of_text(sheet.levels(name), words_of(name))
-    values = sheet.cells(name)
+def by_content(index: ColumnIndex, name: str) -> tuple[Exclusion, str] | None:
+    if not index.is_numeric(name):
+        return _of_text(index.levels(name), words_of(name))
+    values = index.cells(name)
     if np.any(values[:100] % 1 > 0) or words_of(name) & _MEASURE:
         return None
     values = values[~np.isnan(values)]
     if len(values) < _LEAST_VALUES:
         return None
     steps = np.diff(values)
-    n_distinct = len(sheet.levels(name))
+    n_distinct = len(index.levels(name))
     is_counter = n_distinct >= _LEAST_VALUES and np.mean(steps == 1) >= 0.9
     if not is_counter and n_distinct == len(values) >= 30:
         is_counter = np.all(steps > 0) or np.ptp(values) < 1.5 * len(values)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from asdscreen.cohorts._sheet import Levels, Sheet, is_missing_code
+from asdscreen.cohorts._columns import ColumnIndex, Levels, is_missing_code
 from asdscreen.core import Bools, Floats, InvalidCells
 
 _NOT_A_CODE = "a value, not a code for a missing one"
@@ -14,13 +14,15 @@ _FAR = 2.5
 """In standard deviations of the other values, from the nearest of them."""
 
 
-def blank_impossible(sheet: Sheet, name: str, oldest: float | None = None) -> list[InvalidCells]:
+def blank_impossible(
+    index: ColumnIndex, name: str, oldest: float | None = None
+) -> list[InvalidCells]:
     """Set a column's impossible values to missing and record them. An age gives `oldest`."""
-    if oldest is None and sheet.is_numeric(name) and not _could_hold_codes(sheet.cells(name)):
+    if oldest is None and index.is_numeric(name) and not _could_hold_codes(index.cells(name)):
         return []
-    levels = sheet.levels(name)
-    if oldest is None and not sheet.is_numeric(name) and not _is_mostly_numbers(levels):
-        return _blank_among_words(sheet, name)
+    levels = index.levels(name)
+    if oldest is None and not index.is_numeric(name) and not _is_mostly_numbers(levels):
+        return _blank_among_words(index, name)
 
     numbers = levels.numbers
     is_wrong = np.isnan(numbers)
@@ -30,9 +32,9 @@ def blank_impossible(sheet: Sheet, name: str, oldest: float | None = None) -> li
         expected = f"an age from 0 to {oldest:g}" if np.isfinite(oldest) else "an age"
     is_code = _are_codes(np.where(is_wrong, np.nan, numbers))
     is_code |= _is_code_below(levels, ~(is_wrong | is_code))
-    invalid = [*sheet.invalid(name, is_wrong, expected), *sheet.invalid(name, is_code, _NOT_A_CODE)]
+    invalid = [*index.invalid(name, is_wrong, expected), *index.invalid(name, is_code, _NOT_A_CODE)]
     if invalid:
-        sheet.replace(name, levels.by_row(np.where(is_wrong | is_code, np.nan, numbers)))
+        index.replace(name, levels.by_row(np.where(is_wrong | is_code, np.nan, numbers)))
     return invalid
 
 
@@ -42,8 +44,8 @@ def _could_hold_codes(values: Floats) -> bool:
     return any(np.isinf(end) or end.is_integer() for end in ends)
 
 
-def _blank_among_words(sheet: Sheet, name: str) -> list[InvalidCells]:
-    levels = sheet.levels(name)
+def _blank_among_words(index: ColumnIndex, name: str) -> list[InvalidCells]:
+    levels = index.levels(name)
     if len(levels) > 1000:
         return []
     numbers = levels.numbers
@@ -51,8 +53,8 @@ def _blank_among_words(sheet: Sheet, name: str) -> list[InvalidCells]:
     # Where other numbers name categories too, 99 or -1 may be one of them.
     has_others = np.any((numbers >= 0) & ~is_code)
     is_code = is_code & (numbers < 0) if has_others else is_code | (numbers < 0)
-    if invalid := sheet.invalid(name, is_code, _NOT_A_CODE):
-        sheet.blank(name, is_code)
+    if invalid := index.invalid(name, is_code, _NOT_A_CODE):
+        index.blank(name, is_code)
     return invalid
 
 

@@ -1,16 +1,15 @@
 """The outcome column, and which of its values mark a case."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 
 from asdscreen.cohorts._choices import Choices, says_none
-from asdscreen.cohorts._demographics import is_of_kin
-from asdscreen.cohorts._outcome_words import key_of, means_unknown, name_autism_and_control, side_of
-from asdscreen.cohorts._sheet import Sheet, shown, vocabulary
+from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, shown, vocabulary
+from asdscreen.cohorts._people import is_of_kin
 from asdscreen.core import (
     NO_OUTCOME,
     Floats,
@@ -21,7 +20,56 @@ from asdscreen.core import (
     quoted,
     suggestion,
 )
-from asdscreen.instruments import fold
+from asdscreen.instruments import NO, YES, fold
+
+_AUTISM = r"(asd|asc|autism|autistic)(spectrum)?(disorder|condition)?(traits|group|diagnosis)?"
+_CASE = re.compile(rf"(has|with)?{_AUTISM}(positive|yes)?")
+_CONTROL = re.compile(
+    rf"(no|non|not|without){_AUTISM}|{_AUTISM}(negative|no)|nonspectrum|td|nt|hc|ctrl|"
+    r"(healthy|typical)?controls?|comparison|(neuro)?typical(lydeveloping|development)?|"
+    r"healthy|normal|(no|not|un)diagnos(is|ed)"
+)
+_SPELLINGS = {
+    **dict.fromkeys(vocabulary(fold(f"{YES} t 1 positive pos testedpositive positivo")), "yes"),
+    **dict.fromkeys(vocabulary(fold(f"{NO} f 0 negative neg testednegative negativo")), "no"),
+}
+_NOT_KNOWN = vocabulary(
+    "unknown unk notknown missing pending na nan null dontknow notassessed notrecorded "
+    "notavailable notstated refused noanswer notanswered noresponse prefernottosay"
+)
+_CODE_THEN_LABEL = re.compile(r"^\d+\s*[-=:.,)]\s*(?=[^\W\d])")
+
+
+def key_of(value: str) -> str:
+    """Reduce a value to what its variants in case, punctuation and spelling share."""
+    if re.fullmatch(r"-?\d+(\.\d+)?", value.strip()):
+        key = shown(float(value))
+    else:
+        signed = re.sub(r"[-−]$", " negative", re.sub(r"\+$", " positive", value.strip()))
+        key = fold(signed).replace(" ", "")
+    return _SPELLINGS.get(key, key)
+
+
+def means_unknown(key: str, label: str) -> bool:
+    return not key or _gist(label) in _NOT_KNOWN or (len(label) > 1 and is_missing_code(label))
+
+
+def _gist(label: str) -> str:
+    """Give the key of '1 - Yes' or 'Typically developing (TD)' without the code or abbreviation."""
+    return key_of(re.sub(r"\([A-Z]+\)$", "", _CODE_THEN_LABEL.sub("", label)))
+
+
+def side_of(label: str) -> bool | None:
+    key = _gist(label)
+    if key == "no" or _CONTROL.fullmatch(key):
+        return False
+    return True if key in ("yes", "case", "diagnosed") or _CASE.fullmatch(key) else None
+
+
+def name_autism_and_control(labels: Iterable[str]) -> bool:
+    keys = [_gist(label) for label in labels]
+    return any(map(_CASE.fullmatch, keys)) and any(map(_CONTROL.fullmatch, keys))
+
 
 _OUTCOME_NAME = re.compile(
     r"(asd|autism|autistic|final|clinical|clinician|confirmed|potential|true|is|has|of|with|"
@@ -60,20 +108,20 @@ class FoundOutcome:
 
 
 def find_outcome(
-    sheet: Sheet, declared: str | None, choices: Choices, need: OutcomeNeed
+    index: ColumnIndex, declared: str | None, choices: Choices, need: OutcomeNeed
 ) -> FoundOutcome:
-    no_cases = np.zeros(len(sheet.frame))
+    no_cases = np.zeros(len(index.frame))
     if says_none(choices.outcome):
         if need is OutcomeNeed.NEEDED:
-            raise sheet.error(f"this needs an outcome. {_WITHOUT_OUTCOME}", "outcome")
+            raise index.error(f"this needs an outcome. {_WITHOUT_OUTCOME}", "outcome")
         if choices.positive:
-            raise sheet.error("with --outcome none, leave out --positive.", "positive")
+            raise index.error("with --outcome none, leave out --positive.", "positive")
         return FoundOutcome(NO_OUTCOME, no_cases, "There is no outcome, as --outcome says.")
     is_optional = need is OutcomeNeed.OPTIONAL and not (choices.outcome or choices.positive)
-    if is_optional and declared and _ends_a_numbered_run(sheet, declared):
+    if is_optional and declared and _ends_a_numbered_run(index, declared):
         declared = None
     try:
-        return _read_outcome(sheet, *_find_column(sheet, declared, choices.outcome), choices)
+        return _read_outcome(index, *_find_column(index, declared, choices.outcome), choices)
     except InputError as doubt:
         if not is_optional:
             raise
@@ -81,22 +129,22 @@ def find_outcome(
         return FoundOutcome(NO_OUTCOME, no_cases, note, doubt)
 
 
-def _ends_a_numbered_run(sheet: Sheet, name: str) -> bool:
-    stems = [re.sub(r"\d+", "", each) for each in sheet.names]
+def _ends_a_numbered_run(index: ColumnIndex, name: str) -> bool:
+    stems = [re.sub(r"\d+", "", each) for each in index.names]
     return stems.count(re.sub(r"\d+", "", name)) > 2
 
 
-def _read_outcome(sheet: Sheet, name: str, why: str, choices: Choices) -> FoundOutcome:
-    levels = sheet.levels(name)
+def _read_outcome(index: ColumnIndex, name: str, why: str, choices: Choices) -> FoundOutcome:
+    levels = index.levels(name)
     if len(levels) > _MOST_VALUES:
-        raise sheet.error(
+        raise index.error(
             f"the outcome '{name}' has {len(levels):,} different values. Name a column that "
             "sorts people into groups with --outcome.",
             "outcome",
         )
-    labels = [shown(label) for label in sheet.labelled(name)]
+    labels = [shown(label) for label in index.labelled(name)]
     keys = [key_of(label) for label in labels]
-    asked = _asked_for(sheet, name, choices.positive)
+    asked = _asked_for(index, name, choices.positive)
     is_known = [
         key in asked or not means_unknown(key, label)
         for key, label in zip(keys, labels, strict=True)
@@ -107,14 +155,14 @@ def _read_outcome(sheet: Sheet, name: str, why: str, choices: Choices) -> FoundO
             spelt.setdefault(keys[place], labels[place])
     sides = {key: side_of(label) for key, label in spelt.items()}
     if not asked and len(spelt) > 1 and None in sides.values():
-        raise sheet.error(
+        raise index.error(
             f"the outcome '{name}' has the values {quoted(spelt.values(), most=10)}. Say which "
             "mark a case with --positive VALUE.",
             "positive",
             spelt.values(),
         )
     cases = asked or {key for key in spelt if sides[key]}
-    _check_both_sides(sheet, name, spelt, cases)
+    _check_both_sides(index, name, spelt, cases)
     positive = listed((spelt[key] for key in spelt if key in cases), last="or")
     others = [key for key in spelt if key not in cases]
     # A stray value could be someone's name.
@@ -132,27 +180,27 @@ def _read_outcome(sheet: Sheet, name: str, why: str, choices: Choices) -> FoundO
     )
 
 
-def _find_column(sheet: Sheet, declared: str | None, given: str | None) -> tuple[str, str]:
+def _find_column(index: ColumnIndex, declared: str | None, given: str | None) -> tuple[str, str]:
     if given:
-        return sheet.find(given, "outcome"), "as --outcome says"
+        return index.find(given, "outcome"), "as --outcome says"
     if declared:
         return declared, "the file's last attribute"
-    own = [name for name in sheet.names if not is_of_kin(name)]
-    found = {name: "by its values" for name in own if _has_autism_and_control(sheet, name)}
+    own = [name for name in index.names if not is_of_kin(name)]
+    found = {name: "by its values" for name in own if _has_autism_and_control(index, name)}
     found |= {name: "by its name" for name in own if _is_named_as_outcome(name)}
     if len(found) == 1:
         return next(iter(found.items()))
     if found:
         problem = f"the outcome could be {quoted(found, last='or')}."
-        raise sheet.error(f"{problem} Name it with --outcome COLUMN.", "outcome", found)
-    raise _none_found(sheet, own)
+        raise index.error(f"{problem} Name it with --outcome COLUMN.", "outcome", found)
+    raise _none_found(index, own)
 
 
-def _none_found(sheet: Sheet, own: list[str]) -> InputError:
-    first_column = sheet.frame.iloc[:1000, 0]
+def _none_found(index: ColumnIndex, own: list[str]) -> InputError:
+    first_column = index.frame.iloc[:1000, 0]
     for cells, remedy in (
         (
-            sheet.frame.iloc[0],
+            index.frame.iloc[0],
             "the columns' names seem to be in the first row of data. Remove the row above them",
         ),
         (
@@ -161,12 +209,12 @@ def _none_found(sheet: Sheet, own: list[str]) -> InputError:
         ),
     ):
         if any(isinstance(cell, str) and cell.lower() in _PLAIN_NAMES for cell in cells):
-            return sheet.error(f"{remedy}, or name the outcome with --outcome COLUMN.", "outcome")
+            return index.error(f"{remedy}, or name the outcome with --outcome COLUMN.", "outcome")
     problem = "no column is plainly the outcome."
-    binary = [name for name in own if sheet.n_distinct(name, 1000) == 2]
+    binary = [name for name in own if index.n_distinct(name, 1000) == 2]
     if binary := [name for name in binary if _is_worth_offering(name)]:
         problem += f" Columns with two values: {quoted(binary, most=8)}."
-    return sheet.error(f"{problem} Name it with --outcome COLUMN. {_WITHOUT_OUTCOME}", "outcome")
+    return index.error(f"{problem} Name it with --outcome COLUMN. {_WITHOUT_OUTCOME}", "outcome")
 
 
 def _is_worth_offering(name: str) -> bool:
@@ -178,17 +226,17 @@ def _is_named_as_outcome(name: str) -> bool:
     return bool(_OUTCOME_NAME.fullmatch(fold(_ASIDE.sub("", name)).replace(" ", "")))
 
 
-def _has_autism_and_control(sheet: Sheet, name: str) -> bool:
-    if sheet.is_numeric(name) and name not in sheet.value_labels:
+def _has_autism_and_control(index: ColumnIndex, name: str) -> bool:
+    if index.is_numeric(name) and name not in index.value_labels:
         return False
-    if len(sheet.levels(name)) > _MOST_VALUES:
+    if len(index.levels(name)) > _MOST_VALUES:
         return False
-    return name_autism_and_control(map(shown, sheet.labelled(name)))
+    return name_autism_and_control(map(shown, index.labelled(name)))
 
 
-def _asked_for(sheet: Sheet, name: str, positive: Sequence[str]) -> set[str]:
-    labels = [shown(label) for label in sheet.labelled(name)]
-    pairs = zip(sheet.levels(name).values, labels, strict=True)
+def _asked_for(index: ColumnIndex, name: str, positive: Sequence[str]) -> set[str]:
+    labels = [shown(label) for label in index.labelled(name)]
+    pairs = zip(index.levels(name).values, labels, strict=True)
     by_label = {key_of(label): key_of(label) for label in labels}
     by_code = {key_of(shown(value)): key_of(label) for value, label in pairs}
     asked = set()
@@ -196,7 +244,7 @@ def _asked_for(sheet: Sheet, name: str, positive: Sequence[str]) -> set[str]:
         # "1" and "yes" share a key, yet code 1 may be labelled "no".
         known = by_label | by_code if given.strip()[-1:].isdigit() else by_code | by_label
         if key_of(given) not in known:
-            raise sheet.error(
+            raise index.error(
                 f"the outcome '{name}' has no value '{given}' for --positive. "
                 f"{suggestion(given, labels, most=10)}",
                 "positive",
@@ -206,13 +254,15 @@ def _asked_for(sheet: Sheet, name: str, positive: Sequence[str]) -> set[str]:
     return asked
 
 
-def _check_both_sides(sheet: Sheet, name: str, spelt: dict[str, str], cases: set[str]) -> None:
+def _check_both_sides(
+    index: ColumnIndex, name: str, spelt: dict[str, str], cases: set[str]
+) -> None:
     values = quoted(spelt.values(), most=10)
     if not spelt:
-        raise sheet.error(f"the outcome '{name}' is empty. Name another with --outcome.", "outcome")
+        raise index.error(f"the outcome '{name}' is empty. Name another with --outcome.", "outcome")
     if len(spelt) == 1 or not cases or cases >= set(spelt):
         option = "positive" if len(spelt) > 1 else "outcome"
-        raise sheet.error(
+        raise index.error(
             f"the outcome '{name}' has only one class ({values}), and a study needs both cases "
             f"and others. Add the other group's rows, or check --{option}.",
             option,

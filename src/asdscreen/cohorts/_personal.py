@@ -2,8 +2,8 @@
 
 import re
 
-from asdscreen.cohorts._item_scale import is_in_answer_words
-from asdscreen.cohorts._sheet import Sheet, some_rows, vocabulary, words_of
+from asdscreen.cohorts._columns import ColumnIndex, some_rows, vocabulary, words_of
+from asdscreen.cohorts.items._scale import is_in_answer_words
 
 _CONTACT = vocabulary(
     "surname firstname lastname fullname forename initials apellido apellidos nazwisko imie "
@@ -51,13 +51,13 @@ _LEAST_POSTCODE = 100
 _HOLDS = "it holds names, addresses or contact details"
 
 
-def why_personal(sheet: Sheet, name: str) -> str | None:
+def why_personal(index: ColumnIndex, name: str) -> str | None:
     """Say why a column's values could point to someone, going by its name or by their form."""
     words = words_of(name)
     is_contact = bool(words & _CONTACT) or words >= {"post", "code"}
-    if sheet.is_numeric(name):
-        return _HOLDS if is_contact and sheet.frame[name].max() >= _LEAST_POSTCODE else None
-    levels = sheet.levels(name)
+    if index.is_numeric(name):
+        return _HOLDS if is_contact and index.frame[name].max() >= _LEAST_POSTCODE else None
+    levels = index.levels(name)
     values = levels.distinct[some_rows(len(levels), 200)].tolist()
     if not values or (len(levels) < 200 and is_in_answer_words(levels)):
         return None

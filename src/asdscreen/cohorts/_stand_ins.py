@@ -12,7 +12,7 @@ from math import log
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._sheet import Levels, Sheet, some_rows, vocabulary, words_of
+from asdscreen.cohorts._columns import ColumnIndex, Levels, some_rows, vocabulary, words_of
 from asdscreen.core import Bools, Floats, Ints, policy
 
 # No content tells these from a screen's total: the ADOS's severity, say, runs from 1 to 10.
@@ -45,7 +45,7 @@ def _surprise(n: float, share: float, expected: float) -> float:
 class StandInTest:
     """Tests columns against the outcome, on each person's first row."""
 
-    sheet: Sheet
+    index: ColumnIndex
     rows: Ints
     is_case: Bools
     n_columns: int
@@ -53,10 +53,10 @@ class StandInTest:
 
     @classmethod
     def of(
-        cls, sheet: Sheet, is_case: Bools, person: Ints, n_columns: int, most_error: float
+        cls, index: ColumnIndex, is_case: Bools, person: Ints, n_columns: int, most_error: float
     ) -> "StandInTest":
         first = np.unique(person, return_index=True)[1]
-        return cls(sheet, first, is_case[first], n_columns, most_error)
+        return cls(index, first, is_case[first], n_columns, most_error)
 
     @cached_property
     def _sizes(self) -> Ints:
@@ -66,15 +66,15 @@ class StandInTest:
         """Say how a column gives the outcome away, if it does."""
         if not self.is_case.any():
             return None
-        is_blank = self.sheet.is_blank(name)[self.rows]
+        is_blank = self.index.is_blank(name)[self.rows]
         reasons = (self._by_values(name), self._by_blanks(is_blank))
         return ", and ".join(filter(None, reasons)) or None
 
     def _by_values(self, name: str) -> str | None:
-        is_numeric = self.sheet.is_numeric(name)
-        is_varied = is_numeric and self.sheet.n_distinct(name, 50) > 40
-        if is_varied or (is_numeric and len(self.sheet.levels(name)) > 3):
-            values = self.sheet.cells(name)[self.rows]
+        is_numeric = self.index.is_numeric(name)
+        is_varied = is_numeric and self.index.n_distinct(name, 50) > 40
+        if is_varied or (is_numeric and len(self.index.levels(name)) > 3):
+            values = self.index.cells(name)[self.rows]
             error, sizes = self._error_of_best_cut(values)
             if error <= policy.STAND_IN_HONEST_ERROR and could_be_score(name, values, self.is_case):
                 return None
@@ -84,7 +84,7 @@ class StandInTest:
                 )
             if is_varied:
                 return None
-        levels = self.sheet.levels(name)
+        levels = self.index.levels(name)
         codes = levels.codes[self.rows]
         reason = self._by_levels(codes) if levels.is_text or len(levels) <= 10 else None
         if levels.is_text or len(levels) <= 3:

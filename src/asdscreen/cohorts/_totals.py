@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._answers import Answers
-from asdscreen.cohorts._recognise import family_named, has_plain_stem
-from asdscreen.cohorts._sheet import Sheet, some_rows, vocabulary, words_of
+from asdscreen.cohorts._columns import ColumnIndex, some_rows, vocabulary, words_of
+from asdscreen.cohorts.items._read import Answers
+from asdscreen.cohorts.items._recognise import family_named, has_plain_stem
 from asdscreen.core import Bools, Floats, TotalCheck
 
 _TOTAL = vocabulary("total tot sum score scores result resultado totalscore sumscore puntuacion")
@@ -29,7 +29,9 @@ class Total:
     check: TotalCheck
 
 
-def find_totals(sheet: Sheet, candidates: Sequence[str], answers: Answers) -> dict[str, Total]:
+def find_totals(
+    index: ColumnIndex, candidates: Sequence[str], answers: Answers
+) -> dict[str, Total]:
     """Find totals by content, on a sample of rows, and then check every row of each."""
     if not answers.sums:
         return {}
@@ -46,8 +48,8 @@ def find_totals(sheet: Sheet, candidates: Sequence[str], answers: Answers) -> di
     sample = complete[some_rows(len(complete), 2000)]
     totals = {}
     for name in candidates:
-        is_text = not sheet.is_numeric(name)
-        values = _as_numbers(sheet, name)
+        is_text = not index.is_numeric(name)
+        values = _as_numbers(index, name)
         rows, tried = (some[~np.isnan(values[some])] for some in (complete, sample))
         if len(tried) < _LEAST_ROWS:
             tried = rows
@@ -67,15 +69,15 @@ def find_totals(sheet: Sheet, candidates: Sequence[str], answers: Answers) -> di
             reason, obeys = found
             if not obeys.all():
                 reason += f", though {len(rows) - obeys.sum():,} of {len(rows):,} rows do not match"
-            mismatched = sheet.frame.index[rows[~obeys]].tolist()
+            mismatched = index.frame.index[rows[~obeys]].tolist()
             totals[name] = Total(reason, TotalCheck(name, len(rows), tuple(mismatched)))
     return totals
 
 
-def _as_numbers(sheet: Sheet, name: str) -> Floats:
-    if sheet.is_numeric(name):
-        return sheet.cells(name)
-    levels = sheet.levels(name)
+def _as_numbers(index: ColumnIndex, name: str) -> Floats:
+    if index.is_numeric(name):
+        return index.cells(name)
+    levels = index.levels(name)
     return levels.by_row(pd.factorize(levels.distinct.str.lower())[0].astype(float))
 
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy.stats import norm
 
 import asdscreen
+from asdscreen.cohorts._columns import ColumnIndex
 from asdscreen.cohorts._copies import find_copies
-from asdscreen.cohorts._sheet import Sheet
 
 
 @pytest.fixture
@@ -144,8 +144,8 @@ def test_groups_hold_whole_people_with_one_outcome(data):
     person = np.arange(len(frame)) // data.draw(st.integers(1, 3))
     is_case = (rng.random(len(frame)) < data.draw(st.sampled_from([0, 0.5])))[person]
     items, others = np.split(frame.columns.to_numpy(), [data.draw(st.integers(0, n_columns))])
-    sheet = Sheet("table", frame, {})
-    copies, group = find_copies(sheet, list(items), [], list(others), is_case, person)
+    index = ColumnIndex("table", frame, {})
+    copies, group = find_copies(index, list(items), [], list(others), is_case, person)
     assert 0 <= copies.n_by_chance <= copies.n_found < len(frame)
     assert (pd.Series(group).groupby(person).nunique() == 1).all()
     assert (pd.Series(is_case).groupby(group).nunique() == 1).all()

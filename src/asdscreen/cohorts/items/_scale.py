@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from asdscreen.cohorts._sheet import Levels, Sheet, is_missing_code, some_rows
+from asdscreen.cohorts._columns import ColumnIndex, Levels, is_missing_code, some_rows
 from asdscreen.instruments import FORMS, ORDERED_SCALES, YES_OR_NO, ItemKey
 
 LEAST_ITEMS = 5
@@ -23,11 +23,11 @@ _FORMS_ANSWERS = ItemKey(
 _ANY_ANSWER = ItemKey((), {w: 0 for key in (_FORMS_ANSWERS, *ORDERED_SCALES) for w in key.words})
 
 
-def could_be_item(sheet: Sheet, name: str) -> bool:
+def could_be_item(index: ColumnIndex, name: str) -> bool:
     """Tell whether a column has few enough values, allowing for slips and spellings."""
-    if sheet.n_distinct(name, 1000) > _MOST_SPELLINGS:
+    if index.n_distinct(name, 1000) > _MOST_SPELLINGS:
         return False
-    levels = sheet.levels(name)
+    levels = index.levels(name)
     if holds_words(levels):
         return len(levels) <= _MOST_SPELLINGS
     return np.sort(levels.counts)[-MOST_ANSWERS:].sum() >= LEAST_SHARE * levels.n_filled
@@ -37,11 +37,11 @@ def holds_words(levels: Levels) -> bool:
     return levels.is_text and levels.share(np.isnan(levels.numbers)) > 0.5
 
 
-def numeric_scale(sheet: Sheet, names: Sequence[str]) -> list[float]:
+def numeric_scale(index: ColumnIndex, names: Sequence[str]) -> list[float]:
     """Give the numbers that recur across the columns, without codes for a missing answer."""
     columns: Counter[float] = Counter()
     cells: Counter[float] = Counter()
-    for levels in map(sheet.levels, names):
+    for levels in map(index.levels, names):
         for value, count in zip(levels.values, levels.counts.tolist(), strict=True):
             if not isinstance(value, str):
                 columns[value] += 1
@@ -66,22 +66,22 @@ def numeric_scale(sheet: Sheet, names: Sequence[str]) -> list[float]:
     if 2 < len(scale) <= MOST_ANSWERS + 1:
         for end, neighbour in ((scale[0], scale[1]), (scale[-1], scale[-2])):
             is_rare = cells[end] < _MOST_CODED * cells.total()
-            if is_rare and _is_out_of_order(sheet, names, scale, end, neighbour):
+            if is_rare and _is_out_of_order(index, names, scale, end, neighbour):
                 return [value for value in scale if value != end]
     return scale
 
 
 def _is_out_of_order(
-    sheet: Sheet, names: Sequence[str], scale: list[float], end: float, neighbour: float
+    index: ColumnIndex, names: Sequence[str], scale: list[float], end: float, neighbour: float
 ) -> bool:
     """Tell whether a scale's end is a code, as 0 may be before 1 to 5.
 
     On the other items, those who give a true end are more extreme than those who give the next
     answer. Those who give a code are like anyone.
     """
-    rows = some_rows(len(sheet.frame), _MOST_ROWS)
+    rows = some_rows(len(index.frame), _MOST_ROWS)
     answers = np.column_stack(
-        [sheet.levels(n).by_row(sheet.levels(n).numbers, rows) for n in names]
+        [index.levels(n).by_row(index.levels(n).numbers, rows) for n in names]
     )
     is_known = np.isin(answers, scale)
     means = np.where(is_known, answers, 0).sum(axis=0) / is_known.sum(axis=0).clip(1)
@@ -99,23 +99,23 @@ def _is_out_of_order(
     return bool(is_like_anyone and at_neighbour - at_end > _LEAST_Z * np.sqrt(weights.sum()))
 
 
-def sharing_a_scale(sheet: Sheet, names: Sequence[str]) -> list[str]:
+def sharing_a_scale(index: ColumnIndex, names: Sequence[str]) -> list[str]:
     """Keep the columns whose answers are on the scale that most of them use."""
-    names = [name for name in names if could_be_item(sheet, name)]
-    worded = [name for name in names if holds_words(sheet.levels(name))]
+    names = [name for name in names if could_be_item(index, name)]
+    worded = [name for name in names if holds_words(index.levels(name))]
     if 2 * len(worded) > len(names):
-        names = [name for name in names if is_in_answer_words(sheet.levels(name))]
+        names = [name for name in names if is_in_answer_words(index.levels(name))]
         # A question of consent may be numbered along with the items.
-        graded = [name for name in names if not are_yes_or_no(sheet, [name])]
+        graded = [name for name in names if not are_yes_or_no(index, [name])]
         is_apart = 2 * len(graded) > len(names) and not share_in_words(
-            sheet, graded, [YES_OR_NO] * len(graded)
+            index, graded, [YES_OR_NO] * len(graded)
         )
         return graded if is_apart else names
     numeric = [name for name in names if name not in worded]
-    scale = numeric_scale(sheet, numeric)
+    scale = numeric_scale(index, numeric)
     if not 2 <= len(scale) <= MOST_ANSWERS:
         return []
-    return [name for name in numeric if is_on_scale(scale, sheet.levels(name))]
+    return [name for name in numeric if is_on_scale(scale, index.levels(name))]
 
 
 def is_on_scale(scale: Sequence[float], levels: Levels) -> bool:
@@ -128,26 +128,26 @@ def is_in_answer_words(levels: Levels) -> bool:
     return levels.share(is_unknown) < 0.5
 
 
-def are_yes_or_no(sheet: Sheet, names: Sequence[str]) -> bool:
+def are_yes_or_no(index: ColumnIndex, names: Sequence[str]) -> bool:
     return (
-        not any(map(sheet.is_numeric, names))
-        and share_in_words(sheet, names, [YES_OR_NO] * len(names)) >= LEAST_SHARE
+        not any(map(index.is_numeric, names))
+        and share_in_words(index, names, [YES_OR_NO] * len(names)) >= LEAST_SHARE
     )
 
 
-def holds_answers(sheet: Sheet, name: str) -> bool:
+def holds_answers(index: ColumnIndex, name: str) -> bool:
     """Tell whether a column is mostly in the words of the instruments' answers."""
-    if sheet.is_numeric(name) and name not in sheet.value_labels:
+    if index.is_numeric(name) and name not in index.value_labels:
         return False
-    return could_be_item(sheet, name) and share_in_words(sheet, [name], [_FORMS_ANSWERS]) > 0.5
+    return could_be_item(index, name) and share_in_words(index, [name], [_FORMS_ANSWERS]) > 0.5
 
 
-def share_in_words(sheet: Sheet, names: Sequence[str], keys: Sequence[ItemKey]) -> float:
+def share_in_words(index: ColumnIndex, names: Sequence[str], keys: Sequence[ItemKey]) -> float:
     """Give the share of filled cells whose words, or value labels, the keys can score."""
     known = filled = 0
     for name, key in zip(names, keys, strict=True):
-        counts = sheet.levels(name).counts
-        for answer, count in zip(sheet.labelled(name), counts.tolist(), strict=True):
+        counts = index.levels(name).counts
+        for answer, count in zip(index.labelled(name), counts.tolist(), strict=True):
             known += count * (isinstance(answer, str) and key.of_word(answer) is not None)
             filled += count
     return known / max(filled, 1)

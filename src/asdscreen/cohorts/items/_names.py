@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from asdscreen.cohorts._sheet import is_question, is_wording
+from asdscreen.cohorts._columns import is_question, is_wording
 from asdscreen.instruments import fold
 
 _NUMBER = re.compile(r"(?<!\d)\d{1,5}(?!\d)")
@@ -14,7 +14,7 @@ _REDCAP_CHECKBOX = "___"
 
 
 @dataclass(frozen=True)
-class Header:
+class NumberedName:
     name: str
     prefix: str
     number: str
@@ -44,39 +44,39 @@ class ItemColumns:
         return f"{self.short_names[0]}..{self.short_names[-1]}"
 
 
-def by_suffix(family: list[Header]) -> list[list[Header]]:
+def by_suffix(family: list[NumberedName]) -> list[list[NumberedName]]:
     parts = defaultdict(list)
     for header in family:
         parts[fold(header.suffix)].append(header)
     return list(parts.values())
 
 
-def header_families(names: Sequence[str]) -> list[list[Header]]:
+def header_families(names: Sequence[str]) -> list[list[NumberedName]]:
     """Group headers by what comes before a number. 'AQ10_3' is tried as 'AQ' and as 'AQ10_'."""
     families = defaultdict(list)
     for name in names:
         for match in islice(_NUMBER.finditer(name), 3):
-            header = Header(name, name[: match.start()], match.group(), name[match.end() :])
+            header = NumberedName(name, name[: match.start()], match.group(), name[match.end() :])
             if not header.prefix.endswith(_REDCAP_CHECKBOX):
                 families[header.stem].append(header)
     return list(filter(None, map(_without_years, families.values())))
 
 
-def _without_years(family: list[Header]) -> list[Header]:
+def _without_years(family: list[NumberedName]) -> list[NumberedName]:
     """Take a number of four digits for an item's only in a family that is so long."""
     return [header for header in family if len(header.number) < 4 or len(family) >= 1000]
 
 
-def has_own_numbers(headers: Sequence[Header]) -> bool:
+def has_own_numbers(headers: Sequence[NumberedName]) -> bool:
     return len({int(header.number) for header in headers}) == len(headers)
 
 
-def by_number(headers: Sequence[Header]) -> ItemColumns:
+def by_number(headers: Sequence[NumberedName]) -> ItemColumns:
     ordered = sorted(headers, key=lambda header: int(header.number))
     return replace(numbered(ordered), numbers=tuple(int(header.number) for header in ordered))
 
 
-def numbered(headers: Sequence[Header]) -> ItemColumns:
+def numbered(headers: Sequence[NumberedName]) -> ItemColumns:
     names = short_names = tuple(header.name for header in headers)
     prefix = headers[0].prefix
     is_titled = " " in prefix and is_wording(prefix)

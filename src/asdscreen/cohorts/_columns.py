@@ -105,7 +105,7 @@ class Levels:
 
 
 @dataclass(eq=False)
-class Sheet:
+class ColumnIndex:
     """The rows being read. Each column's distinct values are found once, when first needed."""
 
     source: str
@@ -115,11 +115,11 @@ class Sheet:
     _cells: dict[str, Floats] = field(default_factory=dict, init=False)
 
     @classmethod
-    def of(cls, table: Table) -> "Sheet":
-        sheet = cls(table.source.name, table.frame, table.value_labels)
+    def of(cls, table: Table) -> "ColumnIndex":
+        index = cls(table.source.name, table.frame, table.value_labels)
         if table.frame.empty:
-            raise sheet.error("the table has no rows of data.")
-        return sheet
+            raise index.error("the table has no rows of data.")
+        return index
 
     @property
     def names(self) -> list[str]:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from asdscreen.cohorts._coding import total_counts_yeses
-from asdscreen.cohorts._demographics import find_age, is_of_kin
-from asdscreen.cohorts._item_scale import LEAST_SHARE, are_yes_or_no, numeric_scale, share_in_words
-from asdscreen.cohorts._sheet import Sheet
+from asdscreen.cohorts._columns import ColumnIndex
+from asdscreen.cohorts._people import find_age, is_of_kin
+from asdscreen.cohorts.items._coding import total_counts_yeses
+from asdscreen.cohorts.items._scale import LEAST_SHARE, are_yes_or_no, numeric_scale, share_in_words
 from asdscreen.instruments import FORMS, Form, fold
 
 _FAMILY_NAMES = {
@@ -47,13 +47,13 @@ def names_another(stem: str, form: Form) -> bool:
     return bool(families) and families.isdisjoint(family_named(form.instrument.id))
 
 
-def recognise(sheet: Sheet, items: Sequence[str], stem: str) -> tuple[Form, str] | None:
+def recognise(index: ColumnIndex, items: Sequence[str], stem: str) -> tuple[Form, str] | None:
     """Give the form and the evidence for it. Evidence that conflicts settles nothing."""
     if (named := form_named(stem)) and len(named.keys) == len(items):
         return named, "the items' names"
-    families, evidence = _find_families(sheet, items, stem)
-    is_binary = numeric_scale(sheet, items) == [0, 1] or (
-        are_yes_or_no(sheet, items) and total_counts_yeses(sheet, items)
+    families, evidence = _find_families(index, items, stem)
+    is_binary = numeric_scale(index, items) == [0, 1] or (
+        are_yes_or_no(index, items) and total_counts_yeses(index, items)
     )
     forms = [
         form
@@ -66,49 +66,49 @@ def recognise(sheet: Sheet, items: Sequence[str], stem: str) -> tuple[Form, str]
         return None
     if families == {"qchat"}:
         return (forms[0], evidence) if forms else None
-    return _by_age(sheet, forms, stem, evidence)
+    return _by_age(index, forms, stem, evidence)
 
 
-def _find_families(sheet: Sheet, items: Sequence[str], stem: str) -> tuple[set[str], str]:
+def _find_families(index: ColumnIndex, items: Sequence[str], stem: str) -> tuple[set[str], str]:
     if families := family_named(stem):
         return families, "the items' names"
     for form in FORMS.values():
         # Other questionnaires share the AQ's words, but none has the Q-CHAT's run of scales.
         could_be = has_plain_stem(stem) or len({key.answers for key in form.keys}) > 1
-        if could_be and len(form.keys) == len(items) and _has_answers_of(form, sheet, items):
+        if could_be and len(form.keys) == len(items) and _has_answers_of(form, index, items):
             return family_named(form.instrument.id), "the answers' words"
     if not has_plain_stem(stem):
         return set(), ""
-    naming = [name for name in sheet.names if sheet.is_numeric(name) and family_named(name)]
-    naming = [name for name in naming if name in items or _could_add_up(sheet, name, items)]
+    naming = [name for name in index.names if index.is_numeric(name) and family_named(name)]
+    naming = [name for name in naming if name in items or _could_add_up(index, name, items)]
     return set().union(*map(family_named, naming)), "the total's name" if naming else ""
 
 
-def _has_answers_of(form: Form, sheet: Sheet, items: Sequence[str]) -> bool:
-    if share_in_words(sheet, items, form.keys) < LEAST_SHARE:
+def _has_answers_of(form: Form, index: ColumnIndex, items: Sequence[str]) -> bool:
+    if share_in_words(index, items, form.keys) < LEAST_SHARE:
         return False
     # Many questionnaires ask for agreement, but few in the AQ's words.
-    answers = " ".join(fold(str(answer)) for name in items for answer in sheet.labelled(name))
+    answers = " ".join(fold(str(answer)) for name in items for answer in index.labelled(name))
     return "agree" not in answers or "definitely" in answers
 
 
-def _could_add_up(sheet: Sheet, name: str, items: Sequence[str]) -> bool:
+def _could_add_up(index: ColumnIndex, name: str, items: Sequence[str]) -> bool:
     """Rule out the score of some other questionnaire, where the items are plainly points."""
-    if numeric_scale(sheet, items) != [0, 1]:
+    if numeric_scale(index, items) != [0, 1]:
         return True
-    total = sum(levels.by_row(levels.numbers) for levels in map(sheet.levels, items))
-    return bool((sheet.frame[name] == total).mean() >= 0.25)
+    total = sum(levels.by_row(levels.numbers) for levels in map(index.levels, items))
+    return bool((index.frame[name] == total).mean() >= 0.25)
 
 
 def _by_age(
-    sheet: Sheet, forms: Sequence[Form], stem: str, evidence: str
+    index: ColumnIndex, forms: Sequence[Form], stem: str, evidence: str
 ) -> tuple[Form, str] | None:
     """Tell apart the forms of one length. Without other evidence, ages alone prove nothing."""
     named = {f"aq10-{who}" for who in ("adult", "adolescent", "child") if who in stem}
-    found, clue = named or _described_ages(sheet), "" if named else "the age description"
+    found, clue = named or _described_ages(index), "" if named else "the age description"
     if not found and (evidence or stem == _ASDTESTS_STEM):
-        found, clue = _fitting_ages(sheet, forms), "the ages"
-    if len(forms) == 1 and evidence and find_age(sheet) is None:
+        found, clue = _fitting_ages(index, forms), "the ages"
+    if len(forms) == 1 and evidence and find_age(index) is None:
         return forms[0], evidence
     fitting = [form for form in forms if form.instrument.id in found]
     if len(fitting) != 1 or len(found) != 1:
@@ -116,22 +116,22 @@ def _by_age(
     return fitting[0], " and ".join(filter(None, (evidence, clue)))
 
 
-def _described_ages(sheet: Sheet) -> set[str]:
+def _described_ages(index: ColumnIndex) -> set[str]:
     """Read a column that gives each row's form by its ages, such as '4-11 years'."""
-    for name in sheet.names:
-        if sheet.is_numeric(name) or not 0 < len(sheet.levels(name)) <= 5 or is_of_kin(name):
+    for name in index.names:
+        if index.is_numeric(name) or not 0 < len(index.levels(name)) <= 5 or is_of_kin(name):
             continue
         found = [
             next((form for form, ages in _AGE_DESCRIPTIONS.items() if ages.fullmatch(text)), "")
-            for text in map(fold, sheet.levels(name).distinct)
+            for text in map(fold, index.levels(name).distinct)
         ]
         if all(found):
             return set(found)
     return set()
 
 
-def _fitting_ages(sheet: Sheet, forms: Sequence[Form]) -> set[str]:
-    age = find_age(sheet)
+def _fitting_ages(index: ColumnIndex, forms: Sequence[Form]) -> set[str]:
+    age = find_age(index)
     if age is None:
         return set()
     if age.named_unit == "age-months" and age.could_be_toddler_months:

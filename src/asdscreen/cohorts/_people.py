@@ -1,0 +1,278 @@
+"""The people of a table: which rows are whose, and the columns that give their age and sex."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.cohorts._choices import Choices, says_none
+from asdscreen.cohorts._columns import ColumnIndex, Levels, vocabulary, words_of
+from asdscreen.core import (
+    Bools,
+    Floats,
+    Instrument,
+    Ints,
+    Repair,
+    RepairKind,
+    Table,
+    counted,
+    quoted,
+)
+from asdscreen.instruments import fold
+
+_WHO = (
+    r"person|subject|subj|sub|participant|patient|child|infant|baby|toddler|kid|respondent|"
+    r"individual|speaker|student|client|proband"
+)
+_NUMBER = r"id|identifier|no|nr|num|number|code|key|name"
+_PERSON_NAME = re.compile(
+    rf"(study|src|unique|u)?({_WHO})s?(study)?({_NUMBER})?|({_NUMBER})(of)?({_WHO})|"
+    rf"(pt|pat|ppt)({_NUMBER})|p?pid|sid|mrn|nhs(no|number)|ursi"
+)
+_RECORD_NAME = re.compile(
+    rf"(record|case|study|user|anon|unique)({_NUMBER})({_WHO})?s?|(g?u|uu)?id|identifier|"
+    r"hospital(no|number)"
+)
+_NOT_A_PERSON = vocabulary(
+    "site centre center clinic hospital school country region city area postcode zip age "
+    "visit session wave batch date time rater examiner clinician device icd diagnosis"
+)
+_LEAST_PEOPLE = 10
+
+
+def is_named_as_person(name: str) -> bool:
+    return _is_named(name, _PERSON_NAME) or _is_named(name, _RECORD_NAME)
+
+
+def _is_named(name: str, pattern: re.Pattern[str]) -> bool:
+    return bool(pattern.fullmatch(fold(name).replace(" ", "")))
+
+
+def find_person(index: ColumnIndex, candidates: Sequence[str], is_case: Bools) -> str | None:
+    """Find an id that repeats: by its name, or failing that by how it keeps to one outcome."""
+    for pattern in (_PERSON_NAME, _RECORD_NAME):
+        named = [name for name in candidates if _is_named(name, pattern)]
+        if found := [name for name in named if _repeats(index.levels(name), name)]:
+            return _only(index, found)
+    _check_ids_on_every_row(index, candidates, is_case)
+    if any(_is_named(name, _PERSON_NAME) and _has_many(index.levels(name)) for name in candidates):
+        return None
+    found = [
+        name
+        for name in candidates
+        if not words_of(name) & _NOT_A_PERSON and _acts_as_person(index, name, is_case)
+    ]
+    return max(found, key=lambda name: len(index.levels(name)), default=None)
+
+
+def _check_ids_on_every_row(index: ColumnIndex, names: Sequence[str], is_case: Bools) -> None:
+    """Stop where an id heads each person's rows and is blank below, as merged cells leave it."""
+    for name in filter(is_named_as_person, names):
+        levels = index.levels(name)
+        is_head = levels.codes >= 0
+        if not (is_head[0] and is_head.mean() <= 0.75 and len(levels) == is_head.sum()):
+            continue
+        runs_agree = not len(_clashes(np.cumsum(is_head) - 1, is_case))
+        if _has_many(levels) and runs_agree and np.count_nonzero(np.diff(is_head)) >= len(levels):
+            raise index.error(
+                f"column '{name}' is blank in {counted(int(np.sum(~is_head)), 'row')} that seem "
+                "to belong to the person above. Fill the ids down, or give --person none if "
+                "every row is a different person.",
+                "person",
+            )
+
+
+def _has_many(levels: Levels) -> bool:
+    return len(levels) >= _LEAST_PEOPLE
+
+
+def _repeats(levels: Levels, name: str) -> bool:
+    # A 'child_number' with a handful of values is a birth order.
+    is_id = _has_many(levels) or (len(levels) > 2 and fold(name).endswith("id"))
+    return is_id and number_people(levels).max() + 1 < len(levels.codes)
+
+
+def _only(index: ColumnIndex, found: Sequence[str]) -> str:
+    """Choose among ids. One that holds each of the others' people whole is safe for all."""
+    people = {name: number_people(index.levels(name)) for name in found}
+    widest = min(found, key=lambda name: people[name].max())
+    if all(len(_clashes(person, people[widest])) == 0 for person in people.values()):
+        return widest
+    raise index.error(
+        f"the person could be {quoted(found, last='or')}. Name the column with --person, or "
+        "give --person none if every row is a different person.",
+        "person",
+    )
+
+
+def _acts_as_person(index: ColumnIndex, name: str, is_case: Bools) -> bool:
+    """Tell whether values are each held by a few rows, which agree on the outcome beyond chance."""
+    if index.is_numeric(name) and (index.cells(name)[:100] % 1 > 0).any():
+        return False
+    levels = index.levels(name)
+    n_repeats = levels.n_filled - len(levels)
+    agree_by_chance = is_case.mean() ** 2 + (1 - is_case.mean()) ** 2
+    if not _has_many(levels) or agree_by_chance**n_repeats > 1e-6:
+        return False
+    # What is known only of cases, or has one value for all the others, is a stand-in.
+    n_values = [len(np.unique(levels.codes[is_case == side])) for side in (True, False)]
+    if min(n_values) < 3 or len(_clashes(number_people(levels), is_case)):
+        return False
+    if levels.is_text:
+        is_code = levels.distinct[:200].str.contains(r"^\S*\d\S*$").mean() > 0.9
+        return bool(is_code or len(levels) >= 3 * _LEAST_PEOPLE or "name" in words_of(name))
+    # A score can fix the outcome too, but then by a cut, and its values are not equally common.
+    by_value = is_case[np.unique(levels.codes, return_index=True)[1][-len(levels) :]]
+    ranked = by_value[np.argsort(levels.numbers)]
+    youden = np.abs(ranked.cumsum() / ranked.sum() - (~ranked).cumsum() / (~ranked).sum()).max()
+    has_no_cut = np.count_nonzero(np.diff(ranked)) > 4 and youden < 0.75
+    is_even = np.bincount(levels.counts)[2:].max() >= 0.8 * len(levels)
+    return bool(is_even or has_no_cut or words_of(name) & set(_NUMBER.split("|")))
+
+
+def number_people(levels: Levels) -> Ints:
+    """Count people from 0. Ids match in any case, and a row with no id is a person of its own."""
+    codes = levels.codes
+    if levels.is_text:
+        codes = np.append(pd.factorize(levels.distinct.str.lower())[0], -1)[codes]
+    return pd.factorize(np.where(codes < 0, -1 - np.arange(len(codes)), codes))[0]
+
+
+def _first_rows(person: Ints) -> Ints:
+    return np.unique(person, return_index=True)[1][person]
+
+
+def _clashes(person: Ints, values: Bools | Ints) -> Ints:
+    return np.flatnonzero(values != values[_first_rows(person)])
+
+
+def check_one_outcome_each(index: ColumnIndex, name: str, person: Ints, is_case: Bools) -> None:
+    clashes = _clashes(person, is_case)
+    if len(clashes):
+        first, second = index.frame.index[[_first_rows(person)[clashes[0]], clashes[0]]]
+        n_people = counted(len(np.unique(person[clashes])), "person", "people")
+        raise index.error(
+            f"column '{name}' gives {n_people} two different outcomes, first in data rows "
+            f"{first} and {second}. Correct the outcomes, name the right column with --person, "
+            "or give --person none if every row is a different person.",
+            "person",
+        )
+
+
+# As a raw export and an export of labels spell them.
+_EVENT = re.compile(
+    "(?i:redcap_(event_name|repeat_instrument|repeat_instance))|"
+    "Event Name|Repeat Instrument|Repeat Instance"
+)
+
+
+def with_records_gathered(table: Table, choices: Choices) -> Table:
+    """Give every row what its record states once, and drop the rows that then add nothing."""
+    if says_none(choices.person) or table.declared_outcome:
+        return table
+    frame = table.frame
+    events = [name for name in frame if _EVENT.fullmatch(name)]
+    if not events:
+        return table
+    record = frame.iloc[:, int(frame.columns[0] == "index")]
+    is_record = events[0].lower().startswith("redcap") or is_named_as_person(record.name)
+    if not is_record or record.name in events or record.hasnans or record.is_unique:
+        return table
+    by_record = frame.groupby(record.to_numpy(), sort=False)
+    varies = by_record.nunique().max() > 1
+    asked_again = [
+        name
+        for name in frame.columns[varies]
+        if name not in (*events, "index")
+        and fold(name).split()[-1:] not in (["complete"], ["timestamp"])
+    ]
+    adds = frame[asked_again].notna().any(axis=1)
+    kept = adds | ~(record.duplicated() | record.isin(record[adds]))
+    once = by_record[frame.columns[~varies].tolist()].transform("first")
+    gathered = pd.concat([once, frame.loc[:, varies]], axis=1).loc[kept, frame.columns]
+    if gathered.equals(frame):
+        return table
+    dropped = tuple(frame.index[~kept])
+    repair = Repair(RepairKind.GATHERED_RECORDS, dropped, (record.name,), len(frame))
+    return replace(table, frame=gathered, repairs=(*table.repairs, repair))
+
+
+AgeUnit = Literal["age-years", "age-months"]
+
+_AGE = vocabulary("age edad wiek agemonths agemons agemos ageyears ageyrs")
+_MONTHS = vocabulary("m mo mos mon mons month months mth mths meses agemonths agemons agemos")
+_YEARS = vocabulary("y yr yrs year years anos ageyears ageyrs")
+_SEX = vocabulary("sex gender sexo genero")
+_OF_THE_PERSON = vocabulary(
+    "s in by at of the your child participant patient subject toddler infant current "
+    "screening test assessment birth assigned biological"
+)
+_KIN = vocabulary(
+    "family fam familial relative relatives sibling siblings sib mother father parent parents "
+    "maternal paternal brother sister history respondent"
+)
+_TODDLER_MONTHS = (10, 48)
+
+
+@dataclass(frozen=True, eq=False)
+class Age:
+    """The age column, the unit that its name gives, and the range of its middle 90%."""
+
+    column: str
+    named_unit: AgeUnit | None
+    usual: tuple[float, float]
+
+    @property
+    def could_be_toddler_months(self) -> bool:
+        return _TODDLER_MONTHS[0] <= self.usual[0] and self.usual[1] <= _TODDLER_MONTHS[1]
+
+    def unit(self, instrument: Instrument | None) -> AgeUnit | None:
+        """Give the unit, unless the numbers could as well be months as years."""
+        if self.named_unit or self.usual[1] > 100:
+            return self.named_unit
+        if instrument is None:
+            return None if self.could_be_toddler_months else "age-years"
+        is_for_toddlers = instrument.age_months[0] < _TODDLER_MONTHS[1]
+        return "age-months" if is_for_toddlers and self.usual[0] >= 6 else "age-years"
+
+    def oldest_possible(self, instrument: Instrument | None) -> float:
+        if self.unit(instrument) == "age-months":
+            return 18 * 12 if self.usual[1] <= 60 else 120 * 12
+        return 120 if self.usual[1] <= 100 else np.inf
+
+
+def find_age(index: ColumnIndex) -> Age | None:
+    """Find the first column that is named as the person's own age and holds numbers."""
+    for name in index.names:
+        words = words_of(name)
+        if not (words & _AGE and words <= _AGE | _MONTHS | _YEARS | _OF_THE_PERSON):
+            continue
+        levels = index.levels(name)
+        if levels.share(~np.isnan(levels.numbers)) > 0.5:
+            unit: AgeUnit | None = "age-years" if words & _YEARS else None
+            ages = levels.by_row(levels.numbers)
+            return Age(name, "age-months" if words & _MONTHS else unit, _usual_range(ages))
+    return None
+
+
+def _usual_range(ages: Floats) -> tuple[float, float]:
+    is_code = np.isin(ages, (99, 999, 9999)) | (ages < 0)
+    known = ages[~is_code & ~np.isnan(ages)]
+    low, high = np.quantile(known if len(known) else [0], (0.05, 0.95), method="nearest")
+    return float(low), float(high)
+
+
+def is_of_kin(name: str) -> bool:
+    """Tell whether a column is about someone's family, and not about them."""
+    return bool(words_of(name) & _KIN)
+
+
+def find_sex(index: ColumnIndex) -> str | None:
+    for name in index.names:
+        words = words_of(name)
+        if words & _SEX and words <= _SEX | _OF_THE_PERSON:
+            return name
+    return None

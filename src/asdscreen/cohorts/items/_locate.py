@@ -1,0 +1,399 @@
+"""Finding the columns that hold a questionnaire's items."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, pairwise, product, takewhile
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.cohorts._columns import ColumnIndex, is_question, some_rows, vocabulary, words_of
+from asdscreen.cohorts.items._names import (
+    ItemColumns,
+    NumberedName,
+    by_number,
+    by_suffix,
+    has_own_numbers,
+    header_families,
+    named_items,
+    numbered,
+    unnumbered,
+)
+from asdscreen.cohorts.items._recognise import family_named, has_plain_stem
+from asdscreen.cohorts.items._scale import (
+    LEAST_ITEMS,
+    MOST_ANSWERS,
+    could_be_item,
+    holds_answers,
+    is_on_scale,
+    numeric_scale,
+    sharing_a_scale,
+)
+from asdscreen.core import Bools, InputError, listed
+from asdscreen.instruments import FORMS, Form, fold
+
+
+def given_items(index: ColumnIndex, candidates: Sequence[str], given: Sequence[str]) -> ItemColumns:
+    families = [family for family in header_families(index.names) if has_own_numbers(family)]
+    aliases = {
+        short: name
+        for found in map(numbered, families)
+        for short, name in zip(found.short_names, found.names, strict=True)
+        if short not in index.frame
+    }
+    # Headers that are whole questions are easier to give by their places.
+    if not any(name.isdecimal() for name in index.names):
+        aliases |= {str(place): name for place, name in enumerate(index.names, 1)}
+    entries = _rejoined(index, given)
+    names = list(dict.fromkeys(n for entry in entries for n in _expand(index, entry, aliases)))
+    if taken := [name for name in names if name not in candidates]:
+        raise index.error(
+            f"column '{taken[0]}' is the outcome or the person, so leave it out of --items.",
+            "items",
+        )
+    if len(names) < 2:
+        raise index.error("--items needs two or more columns, as in A1..A10.", "items")
+    return named_items(names)
+
+
+def _rejoined(index: ColumnIndex, given: Sequence[str]) -> list[str]:
+    """Mend the headers that were split at their own commas."""
+    joined = ",".join(given)
+    for name in sorted((name for name in index.names if "," in name), key=len, reverse=True):
+        pattern = " ?, ?".join(re.escape(part.strip()) for part in name.split(","))
+        joined = name.replace(",", "\0").join(re.split(pattern, joined, flags=re.IGNORECASE))
+    return [entry.replace("\0", ",") for entry in joined.split(",")]
+
+
+def _expand(index: ColumnIndex, entry: str, aliases: dict[str, str]) -> list[str]:
+    """Read FIRST..LAST by number where the two are numbered alike, and otherwise by place."""
+    if ".." not in entry or entry.strip().casefold() in map(str.casefold, index.names):
+        return [index.find(entry, "items", aliases)]
+    given = [end.strip() for end in entry.rsplit("..", 1)]
+    ends = [index.find(end, "items", aliases) for end in given]
+    are_places = all(end.isdecimal() and end not in index.frame for end in given)
+    if not are_places and (run := _between_numbers(index, ends)):
+        return run
+    first, last = sorted(map(index.names.index, ends))
+    run = index.names[first : last + 1]
+    # An export may sort its columns as text: Q1, Q10, Q2.
+    whole = [f for f in header_families(run) if len(f) == len(run) and has_own_numbers(f)]
+    return list(by_number(whole[0]).names) if whole else run
+
+
+def _between_numbers(index: ColumnIndex, ends: list[str]) -> list[str]:
+    for family in header_families(index.names):
+        pair = [header for header in family if header.name in ends]
+        if len(pair) == 2 and has_own_numbers(pair):
+            low, high = sorted(int(header.number) for header in pair)
+            run = [header for header in family if low <= int(header.number) <= high]
+            if not has_own_numbers(run):
+                run = [header for header in run if header.suffix == pair[0].suffix]
+            if set(pair) <= set(run):
+                return list(by_number(run).names)
+    return []
+
+
+_SAMPLE_ROWS = 200
+_LEAST_ROWS = 15
+_LEAST_AGREEMENT = 0.9
+_MOST_NEIGHBOURS = 20
+_MOST_TOTALS = 50
+
+
+def summed_run(index: ColumnIndex, candidates: Sequence[str]) -> list[str]:
+    """Find unnumbered items."""
+    cells = _sample(index, [name for name in candidates if index.is_numeric(name)])
+    for is_run, names in groupby(candidates, lambda n: n in cells and could_be_item(index, n)):
+        run = sharing_a_scale(index, list(names)) if is_run else []
+        if len(run) < LEAST_ITEMS:
+            continue
+        total = cells[run].sum(axis=1, skipna=False).dropna()
+        if total.nunique() > 2 and _is_among(total, cells.loc[total.index].drop(columns=run)):
+            return run
+    return []
+
+
+def widened(index: ColumnIndex, candidates: Sequence[str], numbered: Sequence[str]) -> list[str]:
+    """Give the numbered items with their neighbours, if some column adds up just those."""
+    scale, own = numeric_scale(index, numbered), set(numbered)
+
+    def fits(name: str) -> bool:
+        return index.is_numeric(name) and is_on_scale(scale, index.levels(name))
+
+    places = [place for place, name in enumerate(candidates) if name in own]
+    before = list(takewhile(fits, candidates[: places[0]][::-1][:_MOST_NEIGHBOURS]))
+    after = list(takewhile(fits, candidates[places[-1] + 1 :][:_MOST_NEIGHBOURS]))
+    between = candidates[places[0] : places[-1] + 1]
+    inner = [name for name in between if name in own or fits(name)]
+    run = [*before[::-1], *inner, *after]
+    if len(run) == len(own) or not all(map(index.is_numeric, run)):
+        return []
+    taken = set(run)
+    others = [name for name in candidates if name not in taken and index.is_numeric(name)]
+    cells = _sample(index, [*run, *others[-_MOST_TOTALS:]]).dropna(subset=run)
+    if len(cells) < _LEAST_ROWS or not others:
+        return []
+    totals = cells.to_numpy()[:, len(run) :]
+    up_to = np.pad(cells[run].to_numpy().cumsum(axis=1), ((0, 0), (1, 0)))
+    spans = list(product(range(len(before) + 1), range(len(run) - len(after), len(run) + 1)))
+    spans.sort(key=lambda span: span[1] - span[0])
+    sums = [
+        cells[list(numbered)].to_numpy().sum(axis=1),
+        *(up_to[:, b] - up_to[:, a] for a, b in spans),
+    ]
+    agreement = np.array([(totals == each[:, None]).mean(axis=0) for each in sums])
+    # Each total takes the narrowest span that fits it best, and the widest of those is the form.
+    best = agreement.argmax(axis=0)[agreement.max(axis=0) >= _LEAST_AGREEMENT].max(initial=0)
+    start, end = spans[best - 1]
+    return run[start:end] if best else []
+
+
+def _sample(index: ColumnIndex, names: list[str]) -> pd.DataFrame:
+    return index.frame.iloc[some_rows(len(index.frame), _SAMPLE_ROWS)][names]
+
+
+def _is_among(total: pd.Series, others: pd.DataFrame) -> bool:
+    """Tell whether some column is the total, as it stands or in another scale, such as a mean."""
+    if np.any(others.eq(total, axis=0).mean() >= _LEAST_AGREEMENT):
+        return True
+    is_known = others.notna()
+    x = others - others.mean()
+    y = is_known.mul(total, axis=0).where(is_known)
+    y -= y.mean()
+    r_squared = (x * y).sum() ** 2 / ((x**2).sum() * (y**2).sum())
+    return bool(np.any((r_squared > 0.98) & (is_known.sum() >= _LEAST_ROWS)))
+
+
+def find_item_columns(
+    index: ColumnIndex,
+    candidates: Sequence[str],
+    given: Sequence[str],
+    form: Form | None,
+    *,
+    scoring: bool = False,
+) -> ItemColumns | None:
+    """Take the items that the user named, or else those that the file makes plain."""
+    if given:
+        return given_items(index, candidates, given)
+    families = header_families(candidates)
+    sets = [by_number(headers) for family in families for headers in _on_one_scale(index, family)]
+    if form or scoring:
+        sets = _of_a_forms_size(sets, families, form) or sets
+    if not sets:
+        run = summed_run(index, candidates)
+        return unnumbered(run) if run else None
+    sets = _likeliest(sets)
+    if len(sets) == 1 and _is_whole_form(sets[0], form):
+        return _in_order(sets[0], form)
+    return _settled(index, candidates, sets)
+
+
+def _settled(index: ColumnIndex, candidates: Sequence[str], sets: list[ItemColumns]) -> ItemColumns:
+    """Let a total join sets or add columns to them, and stop where doubt remains."""
+    numbered = [name for found in sets for name in found.names]
+    if run := widened(index, candidates, numbered):
+        return unnumbered(run)
+    if len(sets) > 1 and (run := summed_run(index, candidates)) and set(run) == set(numbered):
+        return unnumbered(run)
+    if len(sets) > 1:
+        raise index.error(
+            f"there are {len(sets)} sets of numbered answers: {listed(sets)}. Say which are "
+            f"the items, as in --items '{sets[0]}'.",
+            "items",
+            map(str, sets),
+        )
+    _check_none_misnamed(index, candidates, sets[0])
+    return sets[0]
+
+
+def _of_a_forms_size(
+    sets: list[ItemColumns], families: list[list[NumberedName]], form: Form | None
+) -> list[ItemColumns]:
+    """Go by names too, since a few rows, a blank column or a slip can hide the shared scale."""
+    forms = (form, FORMS[form.long_form or form.instrument.id]) if form else FORMS.values()
+    sizes = {len(each.keys) for each in forms}
+    whole = [
+        found
+        for family in families
+        for part in ([family] if has_own_numbers(family) else by_suffix(family))
+        if len(part) in sizes
+        and (found := by_number(part)).numbers == tuple(range(1, len(part) + 1))
+    ]
+    whole = [found for found in whole if family_named(found.stem) or has_plain_stem(found.stem)]
+    completing = [w for w in whole if any(set(found.names) <= set(w.names) for found in sets)]
+    taken = {name for found in completing for name in found.names}
+    others = [found for found in sets if len(found.names) in sizes and found.names[0] not in taken]
+    named = [found for found in whole if family_named(found.stem) and found not in completing]
+    return [*completing, *others, *named] or whole
+
+
+def _in_order(found: ItemColumns, form: Form | None) -> ItemColumns:
+    """Put a short form's items in its own order where they bear the long form's numbers."""
+    if form is None or set(found.numbers) != set(form.long_items):
+        return found
+    places = [found.numbers.index(number) for number in form.long_items]
+    names, short_names = (
+        tuple(each[i] for i in places) for each in (found.names, found.short_names)
+    )
+    return ItemColumns(names, found.stem, short_names)
+
+
+def _on_one_scale(index: ColumnIndex, family: list[NumberedName]) -> Iterator[list[NumberedName]]:
+    if len({header.number for header in family}) < LEAST_ITEMS:
+        return
+    alike = set(sharing_a_scale(index, [header.name for header in family]))
+    headers = [header for header in family if header.name in alike]
+    # Numbers repeat where q1_before stands beside q1_after.
+    for part in [headers] if headers and has_own_numbers(headers) else by_suffix(family):
+        alike = set(sharing_a_scale(index, [header.name for header in part]))
+        part = [header for header in part if header.name in alike]
+        if len(part) >= LEAST_ITEMS and has_own_numbers(part):
+            yield part
+
+
+def _likeliest(sets: list[ItemColumns]) -> list[ItemColumns]:
+    return (
+        [found for found in sets if family_named(found.stem)]
+        or [found for found in sets if has_plain_stem(found.stem)]
+        or sets
+    )
+
+
+def _is_whole_form(found: ItemColumns, form: Form | None) -> bool:
+    is_known = form or family_named(found.stem)
+    return bool(is_known) and any(len(each.keys) == len(found.names) for each in FORMS.values())
+
+
+def _check_none_misnamed(index: ColumnIndex, candidates: Sequence[str], found: ItemColumns) -> None:
+    """Stop at a column on the items' scale that stands just where a number is lacking."""
+    places = {name: place for place, name in enumerate(candidates)}
+    strays = [
+        candidates[places[name] + 1]
+        for (name, number), (after, later) in pairwise(zip(found.names, found.numbers, strict=True))
+        if later - number == places[after] - places[name] > 1
+    ]
+    before = candidates[places[found.names[0]] - 1]
+    strays += [before] * (bool(found.stem) and fold(before).replace(" ", "") == found.stem)
+    strays = [name for name in strays if name not in found.names]
+    if strays and set(strays) & set(sharing_a_scale(index, [*found.names, *strays])):
+        first, *_, last = sorted(index.frame.columns.get_indexer([*found.names, *strays]) + 1)
+        raise index.error(
+            f"a column among the items {found} is on their scale but is not numbered like them. "
+            f"Rename it, or name the items, as in --items {first}..{last} for the columns in "
+            "those places.",
+            "items",
+        )
+
+
+_ITEM = vocabulary("item question variable")
+_ANSWER = vocabulary("answer response value score rating points")
+_QUALIFIERS = vocabulary("id no nr num number name code label text raw")
+_OTHERWISE = "To study the columns as they are, with no sum, give --items none."
+
+
+def items_needed(index: ColumnIndex, asked: Form | None) -> InputError:
+    """Explain that scoring, or the instrument that was asked for, needs items."""
+    if fault := _long_shape(index):
+        return index.error(fault)
+    whose = f"the {asked.instrument.name}'s" if asked else "a questionnaire's"
+    run = _answer_run(index)
+    example = f"--items {run} for the columns in those places" if run else "--items FIRST..LAST"
+    return index.error(
+        f"no columns are numbered like {whose} items. Name them in the form's order, as in "
+        f"{example}.",
+        "items",
+    )
+
+
+def check_no_questionnaire(index: ColumnIndex, candidates: Sequence[str]) -> None:
+    """Stop where a study without items would lose the answers or their published cut-off."""
+    fault = _long_shape(index) or _ticks(index, candidates)
+    if not fault and (run := _answer_run(index)):
+        fault = (
+            f"the columns in places {run} hold a known questionnaire's answers, but are not "
+            f"numbered. If they are in the form's order, give --items {run}."
+        )
+    if fault:
+        raise index.error(f"{fault} {_OTHERWISE}", "items")
+
+
+def check_answers_have_outcomes(whole: ColumnIndex, has_outcome: Bools, outcome: str) -> None:
+    """Stop where the answers were not found because they are all in the rows left out."""
+    if has_outcome.all():
+        return
+    is_filled = whole.frame.notna()
+    lost = whole.frame.columns[is_filled.any() & ~is_filled[has_outcome].any()]
+    for family in filter(_could_be_items, header_families(lost)):
+        raise whole.error(
+            f"the columns {by_number(family)} are filled only in rows where '{outcome}' is blank. "
+            f"Put each person's outcome in the row that holds their answers. {_OTHERWISE}",
+            "items",
+        )
+
+
+def no_items_note(index: ColumnIndex, candidates: Sequence[str]) -> str:
+    """Say that there are none, and which columns might be."""
+    note = "No questionnaire items were found."
+    worded = [name for name in candidates if not index.is_numeric(name)]
+    for family in header_families(worded):
+        answers = (index.levels(header.name).distinct[: MOST_ANSWERS + 1] for header in family)
+        if _could_be_items(family) and len(set().union(*answers)) <= MOST_ANSWERS:
+            return (
+                f"{note} The order of the answers in {by_number(family)} is not known, so they "
+                "are taken as categories; write them as numbers to have their sum."
+            )
+    run = _longest_run(index, lambda n: is_question(n) and len(index.levels(n)) <= MOST_ANSWERS)
+    if len(run) >= LEAST_ITEMS:
+        return f"{note} If the questions in places {_span(run)} are items, give them to --items."
+    return note
+
+
+def _could_be_items(family: list[NumberedName]) -> bool:
+    return len(family) >= LEAST_ITEMS and has_own_numbers(family)
+
+
+def _long_shape(index: ColumnIndex) -> str | None:
+    def named(words: frozenset[str]) -> list[str]:
+        return [n for n, own in names.items() if own & words and own <= words | _QUALIFIERS]
+
+    names = {name: words_of(name) for name in index.names}
+    for item in named(_ITEM) if named(_ANSWER) else ():
+        levels = index.levels(item)
+        if len(levels) >= LEAST_ITEMS and levels.counts.min() >= max(2, levels.counts.max() / 2):
+            return (
+                f"each row seems to be one answer, to the question in column '{item}'. Reshape "
+                "the table to one row for each form and one column for each question."
+            )
+    return None
+
+
+def _ticks(index: ColumnIndex, candidates: Sequence[str]) -> str | None:
+    ticked = [
+        name
+        for name in candidates
+        if index.is_blank(name).any() and index.n_distinct(name, 1000) == 1
+    ]
+    for family in header_families(ticked):
+        marks = (index.levels(header.name).values for header in family)
+        if _could_be_items(family) and len(set().union(*marks)) == 1:
+            return (
+                f"each of the columns {by_number(family)} holds one mark or a blank, and a blank "
+                "counts as no answer. If it means no, write 1 for each mark and 0 for each blank."
+            )
+    return None
+
+
+def _answer_run(index: ColumnIndex) -> str | None:
+    """Give the places of a form's length of columns in its words, as --items takes them."""
+    run = _longest_run(index, lambda name: holds_answers(index, name))
+    return _span(run) if any(len(form.keys) == len(run) for form in FORMS.values()) else None
+
+
+def _longest_run(index: ColumnIndex, holds: Callable[[str], bool]) -> list[int]:
+    runs = groupby(enumerate(index.names, 1), lambda pair: holds(pair[1]))
+    return max(([place for place, _ in run] for is_run, run in runs if is_run), key=len, default=[])
+
+
+def _span(places: list[int]) -> str:
+    return f"{places[0]}..{places[-1]}"
