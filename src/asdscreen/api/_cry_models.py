@@ -15,7 +15,6 @@ from asdscreen.cohorts import Choices
 from asdscreen.core import InputError, Progress, Source, Table, counted, is_cry_feature
 from asdscreen.screening.models import (
     ChildResults,
-    ItemOptions,
     Model,
     check_analysis,
     screen_children,
@@ -88,9 +87,7 @@ def external_cries(
             )
     cohort, _ = cries.hold_apart(table, choices, months=0)
     cohort = replace(cohort, notes=(*cohort.notes, *notes))
-    return External.of(
-        table, cohort, ItemOptions(), Basis.STATED if choices.positive else Basis.READ
-    )
+    return External.of(table, cohort, Choices(), Basis.STATED if choices.positive else Basis.READ)
 
 
 def _features_in(

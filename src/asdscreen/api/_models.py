@@ -23,6 +23,7 @@ from asdscreen.core import (
     model_fingerprint,
     no_progress,
     printable,
+    settled,
     staged_file,
 )
 from asdscreen.screening import models
@@ -141,8 +142,7 @@ class ScreeningModel:
         table, rows = load_as_typed(
             as_file(self._named(data)), encoding=encoding, sheet=sheet, no_header=no_header
         )
-        options = models.ItemOptions(choices.items, choices.coding)
-        readings = models.read_inputs(table, self._model.intake, options)
+        readings = models.read_inputs(table, self._model.intake, choices)
         results = models.screen_rows(self._model, readings)
         return PredictResult(
             results.frame.set_axis(rows.index),
@@ -208,7 +208,7 @@ class ScreeningModel:
         command = self._command(
             external.table.source.path, given | ({"seed": seed} if seed else {})
         )
-        validation = validate(self._model, external, seed)
+        validation = settled(validate(self._model, external, seed))
         run = Run(command, seed, versions())
         origin = self._origin(external.table.source)
         return ValidationResult(

@@ -8,7 +8,7 @@ import pandas as pd
 
 from asdscreen.api._reading import File, Names, split_names
 from asdscreen.api._rows import OneForm, RowResults, as_file
-from asdscreen.cohorts import Choices, read_forms
+from asdscreen.cohorts import Choices
 from asdscreen.core import (
     Instrument,
     InvalidCells,
@@ -16,7 +16,7 @@ from asdscreen.core import (
     staged_file,
 )
 from asdscreen.instruments import find_form
-from asdscreen.screening.scoring import score_forms, write_sheet
+from asdscreen.screening.scoring import read_forms, score_forms, write_sheet
 from asdscreen.tables import load_as_typed, with_columns
 
 

@@ -1,7 +1,7 @@
 """From a table to a cohort."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,20 +11,20 @@ from asdscreen.cohorts._columns import ColumnIndex
 from asdscreen.cohorts._copies import find_copies
 from asdscreen.cohorts._features import choose_features
 from asdscreen.cohorts._other_answers import answers_and_totals, numbered_sets
-from asdscreen.cohorts._outcome import OutcomeNeed, find_outcome
+from asdscreen.cohorts._outcome import FoundOutcome, OutcomeNeed, find_outcome
 from asdscreen.cohorts._people import (
-    check_one_outcome_each,
+    conflicting_outcomes,
     find_person,
     number_people,
     with_records_gathered,
 )
 from asdscreen.cohorts._roles import excluded, find_roles, why_constant
 from asdscreen.cohorts._stand_ins import StandInTest
-from asdscreen.cohorts.items._locate import check_answers_have_outcomes
-from asdscreen.cohorts.items._read import Answers, read_answers
+from asdscreen.cohorts.items import STUDY, Answers, Topic, read_items
+from asdscreen.cohorts.items._locate import answers_without_outcomes
 from asdscreen.core import (
+    OPTION,
     WITHOUT_OUTCOME,
-    Bools,
     Cohort,
     Column,
     Exclusion,
@@ -32,6 +32,7 @@ from asdscreen.core import (
     Ints,
     ItemSum,
     LeftOut,
+    Question,
     Role,
     Table,
     counted,
@@ -39,9 +40,30 @@ from asdscreen.core import (
     is_cry_table,
     listed,
     policy,
+    settled,
 )
 
 _NO_CHOICES = Choices()
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A cohort that has only its table's notes so far, and what the rest are made from."""
+
+    cohort: Cohort
+    outcome: FoundOutcome
+    answers: Answers
+    last_notes: tuple[str, ...]
+
+    def finish(self, outcome_basis: str | None = None, without: Collection[Topic] = ()) -> Cohort:
+        """Add the notes. A caller who gave options for the user rewords or omits those on them."""
+        outcome = (
+            self.outcome if outcome_basis is None else replace(self.outcome, basis=outcome_basis)
+        )
+        on_items = [note for topic, note in self.answers.notes.items() if topic not in without]
+        return replace(
+            self.cohort, notes=(*self.cohort.notes, outcome.note, *on_items, *self.last_notes)
+        )
 
 
 def build_cohort(
@@ -58,25 +80,44 @@ def build_cohort(
     InputError
         Where neither the file nor `choices` settles something that would change a result.
     """
+    return settled(draft_cohort(table, choices, need, stand_in_error=stand_in_error)).finish()
+
+
+def draft_cohort(
+    table: Table,
+    choices: Choices = _NO_CHOICES,
+    need: OutcomeNeed = OutcomeNeed.NEEDED,
+    *,
+    stand_in_error: float = policy.STAND_IN_MOST_ERROR,
+) -> Draft | Question:
+    """Do as `build_cohort` does, for a caller who may answer a question or choose the notes."""
     table = with_records_gathered(table, choices)
     whole = ColumnIndex.of(table)
     found = find_outcome(whole, table.declared_outcome, choices, need)
+    if isinstance(found, Question):
+        return found
     outcome = found.outcome.column
     has_outcome = ~np.isnan(found.by_row)
     is_case = found.by_row[has_outcome] == 1
     index = whole if has_outcome.all() else replace(whole, frame=table.frame[has_outcome])
 
     given = _given_person(index, choices.person, outcome)
-    answers = read_answers(index, _could_be_items(index, {outcome, given}), choices)
-    if found.doubt and (not answers.sums or (choices.features == "all" and found.doubt.choices)):
-        raise found.doubt  # The outcome might be among the features.
-    if not (answers.sums or choices.items):
-        check_answers_have_outcomes(whole, has_outcome, outcome)
+    if isinstance(given, Question):
+        return given
+    answers = read_items(index, choices, STUDY, candidates=_could_be_items(index, {outcome, given}))
+    if isinstance(answers, Question):
+        return answers
+    if question := _left_open(whole, found, answers, choices):
+        return question
     index = _with_points(index, answers)
 
     others = [name for name in index.names if name != outcome and name not in answers.points]
     person_column = given if choices.person else find_person(index, others, is_case)
-    person, person_note = _people(index, person_column, is_case)
+    if isinstance(person_column, Question):
+        return person_column
+    person, person_note = _people(index, person_column)
+    if person_column and (question := conflicting_outcomes(index, person_column, person, is_case)):
+        return question
     others = [name for name in others if name != person_column]
 
     stand_ins = StandInTest.of(index, is_case, person, max(len(others), 1), stand_in_error)
@@ -102,7 +143,7 @@ def build_cohort(
             "chooses among them.",
         )
     n_left_out = len(has_outcome) - len(is_case)
-    return Cohort(
+    cohort = Cohort(
         frame=index.frame,
         columns=features.columns,
         outcome=found.outcome,
@@ -120,17 +161,31 @@ def build_cohort(
         coding=answers.coding,
         item_words=answers.words,
         left_out=(LeftOut(WITHOUT_OUTCOME, n_left_out, n_left_out),) if n_left_out else (),
-        notes=(*table.notes, found.note, *answers.notes, *sum_notes, person_note),
+        notes=table.notes,
     )
+    return Draft(cohort, found, answers, (*sum_notes, person_note))
 
 
-def _given_person(index: ColumnIndex, given: str | None, outcome: str) -> str | None:
+def _left_open(
+    whole: ColumnIndex, found: FoundOutcome, answers: Answers, choices: Choices
+) -> Question | None:
+    """Ask where doing without an outcome, or without items, would mislead."""
+    question = found.question
+    if question and (not answers.sums or (choices.features == "all" and question.choices)):
+        return question  # The outcome might be among the features.
+    if answers.sums or choices.items:
+        return None
+    return answers_without_outcomes(whole, ~np.isnan(found.by_row), found.outcome.column)
+
+
+def _given_person(index: ColumnIndex, given: str | None, outcome: str) -> str | Question | None:
     if not given or says_none(given):
         return None
     name = index.find(given, "person")
-    if name == outcome:
-        raise index.error(f"column '{name}' is the outcome, so it cannot be --person.", "person")
-    return name
+    if name != outcome:
+        return name
+    problem = f"column '{name}' is the outcome, so it cannot be"
+    return index.ask("person", f"{problem} the person.", restated=f"{problem} {OPTION}.")
 
 
 def _could_be_items(index: ColumnIndex, taken: set[str | None]) -> list[str]:
@@ -152,11 +207,10 @@ def _with_points(index: ColumnIndex, answers: Answers) -> ColumnIndex:
     return ColumnIndex(index.source, frame, labels)
 
 
-def _people(index: ColumnIndex, column: str | None, is_case: Bools) -> tuple[Ints, str]:
+def _people(index: ColumnIndex, column: str | None) -> tuple[Ints, str]:
     if column is None:
-        return np.arange(len(is_case)), "Each row is taken as a different person."
+        return np.arange(len(index.frame)), "Each row is taken as a different person."
     person = number_people(index.levels(column))
-    check_one_outcome_each(index, column, person, is_case)
     n_people = counted(int(person.max()) + 1, "person", "people")
     return person, f"Column '{column}' gives the {len(person):,} rows to {n_people}."
 

@@ -8,7 +8,17 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Floats, InputError, Ints, InvalidCells, Table, suggestion
+from asdscreen.core import (
+    OPTION,
+    Bools,
+    Floats,
+    InputError,
+    Ints,
+    InvalidCells,
+    Question,
+    Table,
+    suggestion,
+)
 from asdscreen.instruments import fold
 
 _WORD_BREAK = re.compile(
@@ -180,7 +190,9 @@ class ColumnIndex:
         values = tuple(shown(value) for value in levels.distinct[is_wrong])
         return [InvalidCells(name, tuple(rows.tolist()), values, expected)]
 
-    def find(self, given: str, option: str, aliases: Mapping[str, str] | None = None) -> str:
+    def find(
+        self, given: str, option: str, aliases: Mapping[str, str] | None = None
+    ) -> str | Question:
         """Give the column that the user means, whatever their case and spacing."""
         known = {name: name for name in self.names} | dict(aliases or {})
         if given.strip() in known:
@@ -190,14 +202,30 @@ class ColumnIndex:
             if spelling.casefold().split() == wanted:
                 return name
         plain = [name for name in self.names if not is_question(name)]
-        hint = suggestion(given, plain) if plain else ""
+        hint = f" {suggestion(given, plain)}" if plain else ""
+        remedy = ""
         if option == "items" and len(plain) < len(self.names):
-            hint += " Columns can also be given by their places, as in --items 3..12."
+            remedy = f"Columns can also be given by their places, as in {OPTION} 3..12."
         if is_question(given):
             given = given[:12] + "…"
-        raise self.error(f"there is no column '{given}' for --{option}. {hint.strip()}", option)
+        lacking = f"there is no column '{given}'"
+        return self.ask(
+            option, f"{lacking}.{hint}", remedy, restated=f"{lacking} for {OPTION}.{hint}"
+        )
 
-    def error(
-        self, message: str, option: str | None = None, choices: Iterable[str] = ()
-    ) -> InputError:
-        return InputError(f"{self.source}: {message}", option, choices)
+    def ask(
+        self,
+        option: str,
+        problem: str,
+        remedy: str = "",
+        *,
+        restated: str = "",
+        choices: Iterable[str] = (),
+        meanings: Iterable[str] = (),
+    ) -> Question:
+        return Question(
+            self.source, option, problem, remedy, restated, tuple(choices), tuple(meanings)
+        )
+
+    def error(self, message: str, option: str | None = None) -> InputError:
+        return InputError(f"{self.source}: {message}", option)

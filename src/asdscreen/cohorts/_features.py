@@ -8,12 +8,15 @@ from asdscreen.cohorts._columns import ColumnIndex
 from asdscreen.core import (
     CATEGORY_LIMIT,
     LEVEL_LIMIT,
+    OPTION,
     Column,
     Exclusion,
+    InputError,
     Role,
     is_cry_feature,
     is_cry_table,
     quoted,
+    settled,
 )
 
 
@@ -26,8 +29,8 @@ class Features:
 def choose_features(
     index: ColumnIndex, columns: Mapping[str, Column], renamed: Mapping[str, str], choices: Choices
 ) -> Features:
-    drop = {index.find(name, "drop", renamed) for name in choices.drop}
-    keep = {index.find(name, "keep", renamed) for name in choices.keep}
+    drop = {settled(index.find(name, "drop", renamed)) for name in choices.drop}
+    keep = {settled(index.find(name, "keep", renamed)) for name in choices.keep}
     if both := sorted(drop & keep):
         raise index.error(f"{quoted(both)} is in both --drop and --keep. Choose one.", "keep")
     for option, names, roles in (
@@ -42,8 +45,13 @@ def choose_features(
             )
     has_items = any(column.role is Role.ITEM for column in columns.values())
     if choices.features == "items" and not has_items:
-        raise index.error(
-            "--features items needs items, and none were found. Name them with --items.", "items"
+        raise InputError.asking(
+            index.ask(
+                "items",
+                "the features are to be the items, and none were found.",
+                f"Name them with {OPTION}.",
+                restated="--features items needs items, and none were found.",
+            )
         )
     wanted = {Role.ITEM} if has_items and choices.features != "all" else {Role.ITEM, Role.COVARIATE}
     final = tuple(_overrule(columns[name], drop, keep) for name in index.names)

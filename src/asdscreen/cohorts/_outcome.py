@@ -12,9 +12,10 @@ from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, shown, voca
 from asdscreen.cohorts._people import is_of_kin
 from asdscreen.core import (
     NO_OUTCOME,
+    OPTION,
     Floats,
-    InputError,
     Outcome,
+    Question,
     listed,
     policy,
     quoted,
@@ -38,6 +39,20 @@ _NOT_KNOWN = vocabulary(
     "notavailable notstated refused noanswer notanswered noresponse prefernottosay"
 )
 _CODE_THEN_LABEL = re.compile(r"^\d+\s*[-=:.,)]\s*(?=[^\W\d])")
+_OUTCOME_NAME = re.compile(
+    r"(asd|autism|autistic|final|clinical|clinician|confirmed|potential|true|is|has|of|with|"
+    r"bestestimate|consensus|reference)*"
+    r"(class|diagnos(is|ed|tico)|dx|label|outcome|(asd|autism|autistic)traits?)"
+    r"(asd|autism|autismo|traits?|final|clinical|status|group|label|code|of|with)*"
+)
+_ASIDE = re.compile(r"\((dsm|icd|yes\W|y/n)[^)]*\)", re.IGNORECASE)
+_PLAIN_NAMES = vocabulary("class diagnosis label outcome dx")
+_MOST_VALUES = 50
+_WITHOUT_OUTCOME = (
+    "A file that has none can be given to 'asdscreen score', or with --outcome none to 'audit' "
+    "and 'factors'."
+)
+_AS_GIVEN = "as --outcome says"
 
 
 def key_of(value: str) -> str:
@@ -71,21 +86,6 @@ def name_autism_and_control(labels: Iterable[str]) -> bool:
     return any(map(_CASE.fullmatch, keys)) and any(map(_CONTROL.fullmatch, keys))
 
 
-_OUTCOME_NAME = re.compile(
-    r"(asd|autism|autistic|final|clinical|clinician|confirmed|potential|true|is|has|of|with|"
-    r"bestestimate|consensus|reference)*"
-    r"(class|diagnos(is|ed|tico)|dx|label|outcome|(asd|autism|autistic)traits?)"
-    r"(asd|autism|autismo|traits?|final|clinical|status|group|label|code|of|with)*"
-)
-_ASIDE = re.compile(r"\((dsm|icd|yes\W|y/n)[^)]*\)", re.IGNORECASE)
-_PLAIN_NAMES = vocabulary("class diagnosis label outcome dx")
-_MOST_VALUES = 50
-_WITHOUT_OUTCOME = (
-    "A file that has none can be given to 'asdscreen score', or with --outcome none to 'audit' "
-    "and 'factors'."
-)
-
-
 class OutcomeNeed(Enum):
     """How far an analysis depends on an outcome."""
 
@@ -102,31 +102,46 @@ class FoundOutcome:
 
     outcome: Outcome
     by_row: Floats
-    note: str
-    doubt: InputError | None = None
+    basis: str = ""
+    """Why this column was taken, as a phrase such as "by its name"."""
+    question: Question | None = None
     """Why none was taken, when that was not the user's word."""
+
+    @property
+    def note(self) -> str:
+        outcome, basis = self.outcome, self.basis and f", {self.basis}"
+        if self.question:
+            return "The file does not settle an outcome, so none is used; --outcome names one."
+        if outcome == NO_OUTCOME:
+            return f"There is no outcome{basis}."
+        return (
+            f"The outcome is '{outcome.column}'{basis}; {outcome.positive} marks a case and "
+            f"{outcome.negative} does not."
+        )
 
 
 def find_outcome(
     index: ColumnIndex, declared: str | None, choices: Choices, need: OutcomeNeed
-) -> FoundOutcome:
+) -> FoundOutcome | Question:
     no_cases = np.zeros(len(index.frame))
     if says_none(choices.outcome):
         if need is OutcomeNeed.NEEDED:
-            raise index.error(f"this needs an outcome. {_WITHOUT_OUTCOME}", "outcome")
+            return index.ask("outcome", "this needs an outcome.", _WITHOUT_OUTCOME)
         if choices.positive:
-            raise index.error("with --outcome none, leave out --positive.", "positive")
-        return FoundOutcome(NO_OUTCOME, no_cases, "There is no outcome, as --outcome says.")
+            return index.ask(
+                "positive",
+                "without an outcome, no value can mark a case.",
+                restated=f"with --outcome none, leave out {OPTION}.",
+            )
+        return FoundOutcome(NO_OUTCOME, no_cases, _AS_GIVEN)
     is_optional = need is OutcomeNeed.OPTIONAL and not (choices.outcome or choices.positive)
     if is_optional and declared and _ends_a_numbered_run(index, declared):
         declared = None
-    try:
-        return _read_outcome(index, *_find_column(index, declared, choices.outcome), choices)
-    except InputError as doubt:
-        if not is_optional:
-            raise
-        note = "The file does not settle an outcome, so none is used; --outcome names one."
-        return FoundOutcome(NO_OUTCOME, no_cases, note, doubt)
+    column = _find_column(index, declared, choices.outcome)
+    found = column if isinstance(column, Question) else _read_outcome(index, *column, choices)
+    if is_optional and isinstance(found, Question):
+        return FoundOutcome(NO_OUTCOME, no_cases, question=found)
+    return found
 
 
 def _ends_a_numbered_run(index: ColumnIndex, name: str) -> bool:
@@ -134,17 +149,21 @@ def _ends_a_numbered_run(index: ColumnIndex, name: str) -> bool:
     return stems.count(re.sub(r"\d+", "", name)) > 2
 
 
-def _read_outcome(index: ColumnIndex, name: str, why: str, choices: Choices) -> FoundOutcome:
+def _read_outcome(
+    index: ColumnIndex, name: str, basis: str, choices: Choices
+) -> FoundOutcome | Question:
     levels = index.levels(name)
     if len(levels) > _MOST_VALUES:
-        raise index.error(
-            f"the outcome '{name}' has {len(levels):,} different values. Name a column that "
-            "sorts people into groups with --outcome.",
+        return index.ask(
             "outcome",
+            f"the outcome '{name}' has {len(levels):,} different values.",
+            f"Name a column that sorts people into groups with {OPTION}.",
         )
     labels = [shown(label) for label in index.labelled(name)]
     keys = [key_of(label) for label in labels]
     asked = _asked_for(index, name, choices.positive)
+    if isinstance(asked, Question):
+        return asked
     is_known = [
         key in asked or not means_unknown(key, label)
         for key, label in zip(keys, labels, strict=True)
@@ -155,14 +174,15 @@ def _read_outcome(index: ColumnIndex, name: str, why: str, choices: Choices) -> 
             spelt.setdefault(keys[place], labels[place])
     sides = {key: side_of(label) for key, label in spelt.items()}
     if not asked and len(spelt) > 1 and None in sides.values():
-        raise index.error(
-            f"the outcome '{name}' has the values {quoted(spelt.values(), most=10)}. Say which "
-            "mark a case with --positive VALUE.",
+        return index.ask(
             "positive",
-            spelt.values(),
+            f"the outcome '{name}' has the values {quoted(spelt.values(), most=10)}.",
+            f"Say which mark a case with {OPTION} VALUE.",
+            choices=spelt.values(),
         )
     cases = asked or {key for key in spelt if sides[key]}
-    _check_both_sides(index, name, spelt, cases)
+    if question := _lacking_a_class(index, name, spelt, cases):
+        return question
     positive = listed((spelt[key] for key in spelt if key in cases), last="or")
     others = [key for key in spelt if key not in cases]
     # A stray value could be someone's name.
@@ -176,13 +196,17 @@ def _read_outcome(index: ColumnIndex, name: str, why: str, choices: Choices) -> 
     return FoundOutcome(
         Outcome(name, positive, negative, choices.outcome_source),
         levels.by_row(np.where(is_known, [key in cases for key in keys], np.nan)),
-        f"The outcome is '{name}', {why}; {positive} marks a case and {negative} does not.",
+        basis,
     )
 
 
-def _find_column(index: ColumnIndex, declared: str | None, given: str | None) -> tuple[str, str]:
+def _find_column(
+    index: ColumnIndex, declared: str | None, given: str | None
+) -> tuple[str, str] | Question:
+    """Give the column, and why it was taken."""
     if given:
-        return index.find(given, "outcome"), "as --outcome says"
+        column = index.find(given, "outcome")
+        return column if isinstance(column, Question) else (column, _AS_GIVEN)
     if declared:
         return declared, "the file's last attribute"
     own = [name for name in index.names if not is_of_kin(name)]
@@ -192,13 +216,13 @@ def _find_column(index: ColumnIndex, declared: str | None, given: str | None) ->
         return next(iter(found.items()))
     if found:
         problem = f"the outcome could be {quoted(found, last='or')}."
-        raise index.error(f"{problem} Name it with --outcome COLUMN.", "outcome", found)
-    raise _none_found(index, own)
+        return index.ask("outcome", problem, f"Name it with {OPTION} COLUMN.", choices=found)
+    return _none_found(index, own)
 
 
-def _none_found(index: ColumnIndex, own: list[str]) -> InputError:
+def _none_found(index: ColumnIndex, own: list[str]) -> Question:
     first_column = index.frame.iloc[:1000, 0]
-    for cells, remedy in (
+    for cells, layout in (
         (
             index.frame.iloc[0],
             "the columns' names seem to be in the first row of data. Remove the row above them",
@@ -209,12 +233,16 @@ def _none_found(index: ColumnIndex, own: list[str]) -> InputError:
         ),
     ):
         if any(isinstance(cell, str) and cell.lower() in _PLAIN_NAMES for cell in cells):
-            return index.error(f"{remedy}, or name the outcome with --outcome COLUMN.", "outcome")
+            return index.ask(
+                "outcome",
+                f"{layout}.",
+                restated=f"{layout}, or name the outcome with {OPTION} COLUMN.",
+            )
     problem = "no column is plainly the outcome."
     binary = [name for name in own if index.n_distinct(name, 1000) == 2]
     if binary := [name for name in binary if _is_worth_offering(name)]:
         problem += f" Columns with two values: {quoted(binary, most=8)}."
-    return index.error(f"{problem} Name it with --outcome COLUMN. {_WITHOUT_OUTCOME}", "outcome")
+    return index.ask("outcome", problem, f"Name it with {OPTION} COLUMN. {_WITHOUT_OUTCOME}")
 
 
 def _is_worth_offering(name: str) -> bool:
@@ -234,7 +262,7 @@ def _has_autism_and_control(index: ColumnIndex, name: str) -> bool:
     return name_autism_and_control(map(shown, index.labelled(name)))
 
 
-def _asked_for(index: ColumnIndex, name: str, positive: Sequence[str]) -> set[str]:
+def _asked_for(index: ColumnIndex, name: str, positive: Sequence[str]) -> set[str] | Question:
     labels = [shown(label) for label in index.labelled(name)]
     pairs = zip(index.levels(name).values, labels, strict=True)
     by_label = {key_of(label): key_of(label) for label in labels}
@@ -244,27 +272,30 @@ def _asked_for(index: ColumnIndex, name: str, positive: Sequence[str]) -> set[st
         # "1" and "yes" share a key, yet code 1 may be labelled "no".
         known = by_label | by_code if given.strip()[-1:].isdigit() else by_code | by_label
         if key_of(given) not in known:
-            raise index.error(
-                f"the outcome '{name}' has no value '{given}' for --positive. "
-                f"{suggestion(given, labels, most=10)}",
+            lacking = f"the outcome '{name}' has no value '{given}'"
+            hint = suggestion(given, labels, most=10)
+            return index.ask(
                 "positive",
-                labels,
+                f"{lacking}. {hint}",
+                restated=f"{lacking} for {OPTION}. {hint}",
+                choices=labels,
             )
         asked.add(known[key_of(given)])
     return asked
 
 
-def _check_both_sides(
+def _lacking_a_class(
     index: ColumnIndex, name: str, spelt: dict[str, str], cases: set[str]
-) -> None:
-    values = quoted(spelt.values(), most=10)
+) -> Question | None:
     if not spelt:
-        raise index.error(f"the outcome '{name}' is empty. Name another with --outcome.", "outcome")
-    if len(spelt) == 1 or not cases or cases >= set(spelt):
-        option = "positive" if len(spelt) > 1 else "outcome"
-        raise index.error(
-            f"the outcome '{name}' has only one class ({values}), and a study needs both cases "
-            f"and others. Add the other group's rows, or check --{option}.",
-            option,
-            spelt.values() if option == "positive" else (),
-        )
+        problem = f"the outcome '{name}' is empty."
+        return index.ask("outcome", problem, f"Name another with {OPTION}.")
+    if len(spelt) > 1 and cases and not cases >= set(spelt):
+        return None
+    return index.ask(
+        "positive" if len(spelt) > 1 else "outcome",
+        f"the outcome '{name}' has only one class ({quoted(spelt.values(), most=10)}), and a study "
+        "needs both cases and others.",
+        f"Add the other group's rows, or check {OPTION}.",
+        choices=spelt.values() if len(spelt) > 1 else (),
+    )

@@ -11,10 +11,12 @@ import pandas as pd
 from asdscreen.cohorts._choices import Choices, says_none
 from asdscreen.cohorts._columns import ColumnIndex, Levels, vocabulary, words_of
 from asdscreen.core import (
+    OPTION,
     Bools,
     Floats,
     Instrument,
     Ints,
+    Question,
     Repair,
     RepairKind,
     Table,
@@ -41,6 +43,27 @@ _NOT_A_PERSON = vocabulary(
     "visit session wave batch date time rater examiner clinician device icd diagnosis"
 )
 _LEAST_PEOPLE = 10
+_OR_NONE = f"or give {OPTION} none if every row is a different person."
+# As a raw export and an export of labels spell them.
+_EVENT = re.compile(
+    "(?i:redcap_(event_name|repeat_instrument|repeat_instance))|"
+    "Event Name|Repeat Instrument|Repeat Instance"
+)
+AgeUnit = Literal["age-years", "age-months"]
+_AGE = vocabulary("age edad wiek agemonths agemons agemos ageyears ageyrs")
+_MONTHS = vocabulary("m mo mos mon mons month months mth mths meses agemonths agemons agemos")
+_YEARS = vocabulary("y yr yrs year years anos ageyears ageyrs")
+_SEX = vocabulary("sex gender sexo genero")
+_OF_THE_PERSON = vocabulary(
+    "s in by at of the your child participant patient subject toddler infant current "
+    "screening test assessment birth assigned biological"
+)
+_KIN = vocabulary(
+    "family fam familial relative relatives sibling siblings sib mother father parent parents "
+    "maternal paternal brother sister history respondent"
+)
+_TODDLER_MONTHS = (10, 48)
+_LEAST_MISSING_CODE = 999
 
 
 def is_named_as_person(name: str) -> bool:
@@ -51,13 +74,16 @@ def _is_named(name: str, pattern: re.Pattern[str]) -> bool:
     return bool(pattern.fullmatch(fold(name).replace(" ", "")))
 
 
-def find_person(index: ColumnIndex, candidates: Sequence[str], is_case: Bools) -> str | None:
+def find_person(
+    index: ColumnIndex, candidates: Sequence[str], is_case: Bools
+) -> str | Question | None:
     """Find an id that repeats: by its name, or failing that by how it keeps to one outcome."""
     for pattern in (_PERSON_NAME, _RECORD_NAME):
         named = [name for name in candidates if _is_named(name, pattern)]
         if found := [name for name in named if _repeats(index.levels(name), name)]:
             return _only(index, found)
-    _check_ids_on_every_row(index, candidates, is_case)
+    if question := _ids_not_filled_down(index, candidates, is_case):
+        return question
     if any(_is_named(name, _PERSON_NAME) and _has_many(index.levels(name)) for name in candidates):
         return None
     found = [
@@ -68,8 +94,10 @@ def find_person(index: ColumnIndex, candidates: Sequence[str], is_case: Bools) -
     return max(found, key=lambda name: len(index.levels(name)), default=None)
 
 
-def _check_ids_on_every_row(index: ColumnIndex, names: Sequence[str], is_case: Bools) -> None:
-    """Stop where an id heads each person's rows and is blank below, as merged cells leave it."""
+def _ids_not_filled_down(
+    index: ColumnIndex, names: Sequence[str], is_case: Bools
+) -> Question | None:
+    """Ask where an id heads each person's rows and is blank below, as merged cells leave it."""
     for name in filter(is_named_as_person, names):
         levels = index.levels(name)
         is_head = levels.codes >= 0
@@ -77,12 +105,13 @@ def _check_ids_on_every_row(index: ColumnIndex, names: Sequence[str], is_case: B
             continue
         runs_agree = not len(_clashes(np.cumsum(is_head) - 1, is_case))
         if _has_many(levels) and runs_agree and np.count_nonzero(np.diff(is_head)) >= len(levels):
-            raise index.error(
-                f"column '{name}' is blank in {counted(int(np.sum(~is_head)), 'row')} that seem "
-                "to belong to the person above. Fill the ids down, or give --person none if "
-                "every row is a different person.",
+            return index.ask(
                 "person",
+                f"column '{name}' is blank in {counted(int(np.sum(~is_head)), 'row')} that seem "
+                "to belong to the person above.",
+                f"Fill the ids down, {_OR_NONE}",
             )
+    return None
 
 
 def _has_many(levels: Levels) -> bool:
@@ -95,16 +124,17 @@ def _repeats(levels: Levels, name: str) -> bool:
     return is_id and number_people(levels).max() + 1 < len(levels.codes)
 
 
-def _only(index: ColumnIndex, found: Sequence[str]) -> str:
+def _only(index: ColumnIndex, found: Sequence[str]) -> str | Question:
     """Choose among ids. One that holds each of the others' people whole is safe for all."""
     people = {name: number_people(index.levels(name)) for name in found}
     widest = min(found, key=lambda name: people[name].max())
     if all(len(_clashes(person, people[widest])) == 0 for person in people.values()):
         return widest
-    raise index.error(
-        f"the person could be {quoted(found, last='or')}. Name the column with --person, or "
-        "give --person none if every row is a different person.",
+    return index.ask(
         "person",
+        f"the person could be {quoted(found, last='or')}.",
+        f"Name the column with {OPTION}, {_OR_NONE}",
+        choices=(*found, "none"),
     )
 
 
@@ -149,24 +179,20 @@ def _clashes(person: Ints, values: Bools | Ints) -> Ints:
     return np.flatnonzero(values != values[_first_rows(person)])
 
 
-def check_one_outcome_each(index: ColumnIndex, name: str, person: Ints, is_case: Bools) -> None:
+def conflicting_outcomes(
+    index: ColumnIndex, name: str, person: Ints, is_case: Bools
+) -> Question | None:
     clashes = _clashes(person, is_case)
-    if len(clashes):
-        first, second = index.frame.index[[_first_rows(person)[clashes[0]], clashes[0]]]
-        n_people = counted(len(np.unique(person[clashes])), "person", "people")
-        raise index.error(
-            f"column '{name}' gives {n_people} two different outcomes, first in data rows "
-            f"{first} and {second}. Correct the outcomes, name the right column with --person, "
-            "or give --person none if every row is a different person.",
-            "person",
-        )
-
-
-# As a raw export and an export of labels spell them.
-_EVENT = re.compile(
-    "(?i:redcap_(event_name|repeat_instrument|repeat_instance))|"
-    "Event Name|Repeat Instrument|Repeat Instance"
-)
+    if not len(clashes):
+        return None
+    first, second = index.frame.index[[_first_rows(person)[clashes[0]], clashes[0]]]
+    n_people = counted(len(np.unique(person[clashes])), "person", "people")
+    return index.ask(
+        "person",
+        f"column '{name}' gives {n_people} two different outcomes, first in data rows {first} and "
+        f"{second}.",
+        f"Correct the outcomes, name the right column with {OPTION}, {_OR_NONE}",
+    )
 
 
 def with_records_gathered(table: Table, choices: Choices) -> Table:
@@ -198,23 +224,6 @@ def with_records_gathered(table: Table, choices: Choices) -> Table:
     dropped = tuple(frame.index[~kept])
     repair = Repair(RepairKind.GATHERED_RECORDS, dropped, (record.name,), len(frame))
     return replace(table, frame=gathered, repairs=(*table.repairs, repair))
-
-
-AgeUnit = Literal["age-years", "age-months"]
-
-_AGE = vocabulary("age edad wiek agemonths agemons agemos ageyears ageyrs")
-_MONTHS = vocabulary("m mo mos mon mons month months mth mths meses agemonths agemons agemos")
-_YEARS = vocabulary("y yr yrs year years anos ageyears ageyrs")
-_SEX = vocabulary("sex gender sexo genero")
-_OF_THE_PERSON = vocabulary(
-    "s in by at of the your child participant patient subject toddler infant current "
-    "screening test assessment birth assigned biological"
-)
-_KIN = vocabulary(
-    "family fam familial relative relatives sibling siblings sib mother father parent parents "
-    "maternal paternal brother sister history respondent"
-)
-_TODDLER_MONTHS = (10, 48)
 
 
 @dataclass(frozen=True, eq=False)
@@ -276,3 +285,22 @@ def find_sex(index: ColumnIndex) -> str | None:
         if words & _SEX and words <= _SEX | _OF_THE_PERSON:
             return name
     return None
+
+
+def outside_ages(table: Table, instrument: Instrument) -> Bools:
+    """Find the rows whose age the form is not meant for."""
+    index = ColumnIndex.of(table)
+    age = find_age(index)
+    if age is None:
+        return np.zeros(len(index.frame), bool)
+    levels = index.levels(age.column)
+    ages = levels.by_row(levels.numbers)
+    youngest, oldest = instrument.age_months
+    could_be_months = youngest < _TODDLER_MONTHS[1] and np.nanmedian(ages) >= 6
+    if age.named_unit == "age-months" or (age.named_unit is None and could_be_months):
+        least = most = np.floor(ages)
+    else:  # A whole number of years stands for any of twelve months.
+        least = np.floor(12 * ages)
+        most = least + 11 * (ages % 1 == 0)
+    is_known = (ages >= 0) & (ages < _LEAST_MISSING_CODE)
+    return is_known & ((most < youngest) | (least > (oldest or np.inf)))

@@ -7,7 +7,9 @@ import numpy as np
 
 from asdscreen.cohorts._build import build_cohort
 from asdscreen.cohorts._choices import Choices
-from asdscreen.core import Cohort, InputError, Table, policy
+from asdscreen.cohorts._columns import ColumnIndex
+from asdscreen.cohorts._outcome import OutcomeNeed, find_outcome
+from asdscreen.core import Cohort, Question, Table, policy
 
 _NOTE = (
     "With --weka, models see cells and categories as written, uncorrected, and every row counts as "
@@ -37,12 +39,11 @@ def verbatim_cohort(table: Table, choices: Choices) -> Cohort:
 
 def _with_a_positive_class(table: Table, choices: Choices) -> Cohort:
     """Where two classes' names do not say which is the case, take the first, as WEKA does."""
-    try:
+    found = find_outcome(ColumnIndex.of(table), table.declared_outcome, choices, OutcomeNeed.NEEDED)
+    classes = table.written[table.declared_outcome].dropna().drop_duplicates().sort_values()
+    is_open = isinstance(found, Question) and found.option == "positive"
+    if not is_open or choices.positive or choices.outcome or len(classes) != 2:
         return _build(table, choices)
-    except InputError as error:
-        classes = table.written[table.declared_outcome].dropna().drop_duplicates().sort_values()
-        if error.option != "positive" or choices.positive or choices.outcome or len(classes) != 2:
-            raise
     first = str(table.frame[table.declared_outcome][classes.index[0]])
     cohort = _build(table, replace(choices, positive=(first,)))
     note = "As in WEKA's Experimenter, the first class is the positive one; --positive changes it."

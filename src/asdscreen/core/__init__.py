@@ -19,7 +19,14 @@ from asdscreen.core._cohort import (
     TotalCheck,
 )
 from asdscreen.core._cry_table import is_cry_feature, is_cry_table, is_recording_detail
-from asdscreen.core._errors import AsdscreenError, InputError, OutputError
+from asdscreen.core._errors import (
+    OPTION,
+    AsdscreenError,
+    InputError,
+    OutputError,
+    Question,
+    settled,
+)
 from asdscreen.core._instrument import Instrument, ItemSum
 from asdscreen.core._limits import (
     BYTE_LIMIT,
@@ -59,6 +66,7 @@ __all__ = [
     "FUNCTIONS",
     "LEVEL_LIMIT",
     "NO_OUTCOME",
+    "OPTION",
     "OVERSAMPLED",
     "RESULTS",
     "ROW_LIMIT",
@@ -83,6 +91,7 @@ __all__ = [
     "OutputError",
     "People",
     "Progress",
+    "Question",
     "Repair",
     "RepairKind",
     "Role",
@@ -106,6 +115,7 @@ __all__ = [
     "policy",
     "printable",
     "quoted",
+    "settled",
     "staged_file",
     "staged_folder",
     "suggestion",

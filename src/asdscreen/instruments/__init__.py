@@ -2,13 +2,14 @@
 
 from asdscreen.instruments._forms import FORMS, Form, find_form
 from asdscreen.instruments._keys import CODINGS, ItemKey, fold, to_points
-from asdscreen.instruments._scales import NO, ORDERED_SCALES, YES, YES_OR_NO
+from asdscreen.instruments._scales import NO, ORDERED_SCALES, SEXES, YES, YES_OR_NO
 
 __all__ = [
     "CODINGS",
     "FORMS",
     "NO",
     "ORDERED_SCALES",
+    "SEXES",
     "YES",
     "YES_OR_NO",
     "Form",

@@ -53,6 +53,7 @@ NO = (
 """Yes and no in common languages, with the words that their Excel writes for true and false."""
 
 YES_OR_NO = ItemKey.of((f"{NO}|absent|unchecked", f"{YES}|present|checked"), (0, 1))
+SEXES = ItemKey.of(("female|f|girl|woman", "male|m|boy|man"), (0, 1))
 
 _NEUTRAL = "neutral|neither agree nor disagree|neither|undecided"
 _RISING = (

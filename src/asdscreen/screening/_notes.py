@@ -8,7 +8,6 @@ import pandas as pd
 from asdscreen.core import Bools, Ints, listed, quoted
 
 BLANK, INVALID = "Blank", "Not a possible answer, so counted as blank"
-MOST_COLUMNS_NAMED = 10
 _LONGEST_FORM = 50
 _LONGEST_VALUE = 30
 

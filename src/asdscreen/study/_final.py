@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from asdscreen.audit import Finding, Severity
-from asdscreen.core import Cohort, InputError, Progress, Role
+from asdscreen.core import Cohort, InputError, Progress, Question, Role, suggestion
 from asdscreen.study._plan import Plan
 from asdscreen.study._study import Study
 
@@ -63,6 +63,7 @@ def prepare_external(cohort: Cohort, plan: Plan) -> External | None:
             raise InputError("Name the other file with --external.", "external")
         return None
     from asdscreen.cohorts import Choices
+    from asdscreen.instruments import CODINGS
     from asdscreen.screening.models import Intake
     from asdscreen.screening.validation import read_external
 
@@ -71,17 +72,21 @@ def prepare_external(cohort: Cohort, plan: Plan) -> External | None:
         "outcome": cohort.outcome.column,
         "person": next(iter(cohort.named(Role.PERSON)), None),
     }
+    coding = plan.external_coding
+    if coding is not None and coding not in CODINGS:
+        hint = suggestion(coding, CODINGS)
+        raise InputError(f"--external-coding '{coding}' is not known. {hint}", "external_coding")
+    choices = Choices(
+        outcome=plan.external_outcome, positive=plan.external_positive or (), coding=coding
+    )
+    intake = Intake.of(cohort, cohort.features)
     try:
-        choices = Choices(
-            outcome=plan.external_outcome,
-            positive=plan.external_positive or (),
-            coding=plan.external_coding,
-        )
-        intake = Intake.of(cohort, cohort.features)
         external = read_external(plan.external, intake, choices, as_trained)
         external = external.checked_against(cohort, intake)
     except InputError as error:
-        raise _of_external(error) from None
+        if error.question and error.option in _EXTERNAL_OPTIONS:
+            raise InputError.asking(_of_external(error.question)) from None
+        raise InputError(str(error), "external") from None
     return external.without(cohort)
 
 
@@ -92,23 +97,18 @@ def with_validation(study: Study, external: External, seed: int) -> Study:
         study = replace(study, audit=study.audit.adding(shared), overlap=external.overlap.pairs)
     if study.final is None or study.final.model is None or study.final.model.predictor.has_no_rule:
         return study
-    try:
-        return replace(study, validation=validate(study.final.model, external, seed))
-    except InputError as error:
-        if error.option != "positive":
-            raise
-        # Only the model could show this, and the rest of the study is worth keeping.
-        message = f"The model's figures on other people are withheld. {_of_external(error)}"
-        finding = Finding("outcome-coding", Severity.CRITICAL, (), message)
-        return replace(study, audit=study.audit.adding(finding))
+    found = validate(study.final.model, external, seed)
+    if not isinstance(found, Question):
+        return replace(study, validation=found)
+    # Only the model could show this, and the rest of the study is worth keeping.
+    message = f"The model's figures on other people are withheld. {_of_external(found).message}"
+    finding = Finding("outcome-coding", Severity.CRITICAL, (), message)
+    return replace(study, audit=study.audit.adding(finding))
 
 
-def _of_external(error: InputError) -> InputError:
-    """Name the option that is for the other file."""
-    if error.option not in _EXTERNAL_OPTIONS:
-        return InputError(str(error), "external")
-    message = str(error).replace(f"--{error.option}", f"--external-{error.option}", 1)
-    return InputError(message, f"external_{error.option}", error.choices)
+def _of_external(question: Question) -> Question:
+    """Ask for the option that is for the other file."""
+    return replace(question, option=f"external_{question.option}")
 
 
 def _label(plan: Plan, learners: tuple[Learner, ...]) -> str | None:

@@ -9,8 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asdscreen import InputError, read_cohort, score_answers
+from asdscreen.cohorts import Choices
+from asdscreen.cohorts.items import PREDICT, STUDY
 from asdscreen.instruments import CODINGS, FORMS
-from asdscreen.screening.models import Intake, ItemOptions, read_inputs
+from asdscreen.screening.models import Intake, read_inputs
 from asdscreen.tables import load_table
 
 SPELLINGS = {
@@ -31,31 +33,38 @@ class File:
     n_places: int
     """People choose among so many of each item's first answers."""
     has_total: bool
-    is_coding_given: bool
+    given: str | None
+    """The coding that the user states."""
     n_blank: int
     n_unknown: int
-    trained_coding: str | None
+    trained: str | None
+    """The coding of the model's training file."""
     seed: int
 
-    @property
-    def coding(self):
-        meant = "points" if self.spelling == "yes-no" else self.spelling
-        return meant if self.is_coding_given and meant in CODINGS else None
+
+def truthful(file):
+    """Let any coding that is given be the right one."""
+    meant = "points" if file.spelling == "yes-no" else file.spelling
+    return replace(file, given=meant if file.given and meant in CODINGS else None)
 
 
-FILES = st.builds(
-    File,
-    instrument=st.sampled_from(sorted(FORMS)),
-    spelling=st.sampled_from(sorted(SPELLINGS)),
-    n_rows=st.sampled_from([12, 4, 30]),
-    n_places=st.sampled_from([6, 6, 2]),
-    has_total=st.booleans(),
-    is_coding_given=st.booleans(),
-    n_blank=st.integers(0, 2),
-    n_unknown=st.sampled_from([0, 0, 1, 18]),
-    trained_coding=st.sampled_from([None, *CODINGS]),
-    seed=st.integers(0, 99),
-).filter(lambda file: (file.instrument, file.spelling) != ("qchat25", "yes-no"))
+FILES = (
+    st.builds(
+        File,
+        instrument=st.sampled_from(sorted(FORMS)),
+        spelling=st.sampled_from(sorted(SPELLINGS)),
+        n_rows=st.sampled_from([12, 4, 30]),
+        n_places=st.sampled_from([6, 6, 2]),
+        has_total=st.booleans(),
+        given=st.sampled_from([None, "points"]),
+        n_blank=st.integers(0, 2),
+        n_unknown=st.sampled_from([0, 0, 1, 18]),
+        trained=st.sampled_from([None, *CODINGS]),
+        seed=st.integers(0, 99),
+    )
+    .filter(lambda file: (file.instrument, file.spelling) != ("qchat25", "yes-no"))
+    .map(truthful)
+)
 
 
 def written(file):
@@ -78,7 +87,7 @@ def written(file):
 
 @cache
 def schema_of(instrument):
-    frame, _ = written(File(instrument, "words", 12, 6, False, False, 0, 0, None, 0))
+    frame, _ = written(File(instrument, "words", 12, 6, False, None, 0, 0, None, 0))
     cohort = read_cohort(frame.assign(diagnosis=[0, 1] * 6))
     return Intake.of(cohort, cohort.items)
 
@@ -93,18 +102,18 @@ def study(frame, file):
         outcome="none",
         features="all",
         instrument=file.instrument if hides_scale else None,
-        coding=file.coding,
+        coding=file.given,
     )
     return cohort.frame[list(cohort.items)].set_axis(cohort.frame.index - 1)
 
 
 def score(frame, file):
-    return score_answers(frame, coding=file.coding).points
+    return score_answers(frame, coding=file.given).points
 
 
 def predict(frame, file):
-    schema = replace(schema_of(file.instrument), coding=file.trained_coding)
-    options = ItemOptions(coding=file.coding)
+    schema = replace(schema_of(file.instrument), coding=file.trained)
+    options = Choices(coding=file.given)
     return pd.DataFrame(read_inputs(load_table(frame), schema, options).values())
 
 
@@ -117,34 +126,38 @@ def attempt(read, frame, file):
 
 
 def are_equal(points, expected):
-    return np.array_equal(points, np.asarray(expected)[points.index], equal_nan=True)
+    if isinstance(points, str) or isinstance(expected, str):
+        return type(points) is type(expected) and points == expected
+    return np.array_equal(points, expected.to_numpy()[points.index], equal_nan=True)
+
+
+def allowed_difference(purpose, frame, file, scored):
+    """Give what the table of purposes says that this one finds, if not what `score` does."""
+    numbers = frame.filter(like="_").apply(pd.to_numeric, errors="coerce")
+    n_filled, is_open = numbers.size - file.n_blank, isinstance(scored, str) and not file.given
+    found = set(numbers.stack().dropna())
+    is_binary = {0, 1} >= found > set() and not file.given
+    is_worded = file.spelling in ("words", "letters")
+    if is_worded and not purpose.forgives_unknown_words and file.n_unknown > max(n_filled / 10, 9):
+        return "instrument"
+    if purpose.binary_is_points == "always" and is_binary:
+        return attempt(score, frame, replace(file, given="points"))
+    if purpose.binary_is_points == "if many" and is_open and is_binary and n_filled >= 100:
+        is_scored_so = FORMS[file.instrument].instrument.max_points == 1
+        return attempt(score, frame, replace(file, given="points")) if is_scored_so else scored
+    return scored
 
 
 @given(FILES)
 def test_every_purpose_gives_the_same_points(file):
     frame, meant = written(file)
-    scored, studied, predicted = (attempt(read, frame, file) for read in (score, study, predict))
-    numbers = frame.filter(like="_").apply(pd.to_numeric, errors="coerce")
-    is_binary = set(numbers.stack().dropna()) in ({0}, {1}, {0, 1}) and not file.coding
-    is_worded = file.spelling in ("words", "letters")
-    is_asked = isinstance(scored, str)
-    assert is_asked or are_equal(scored, meant)
-
-    def assert_as_scored(points):
-        assert isinstance(points, str) == is_asked
-        assert points == scored if is_asked else are_equal(points, scored)
-
-    if is_binary and not isinstance(studied, str):
-        assert are_equal(studied, numbers)
-    elif is_worded and file.n_unknown > 0.1 * (numbers.size - file.n_blank) and file.n_unknown > 9:
-        assert studied == "instrument"
-    else:
-        assert_as_scored(studied)
-
-    if not is_asked or isinstance(predicted, str):
-        assert_as_scored(predicted)
-    elif is_binary and numbers.size - file.n_blank >= 100 and (numbers == 0).any(axis=None):
-        assert are_equal(predicted, numbers)
-    else:
-        assert file.trained_coding
-        assert are_equal(predicted, score_answers(frame, coding=file.trained_coding).points)
+    scored = attempt(score, frame, file)
+    assert isinstance(scored, str) or are_equal(scored, pd.DataFrame(meant))
+    for read, purpose in ((study, STUDY), (predict, PREDICT)):
+        found, allowed = (
+            attempt(read, frame, file),
+            [allowed_difference(purpose, frame, file, scored)],
+        )
+        if purpose.takes_trained_coding and file.trained and isinstance(allowed[0], str):
+            allowed.append(attempt(score, frame, replace(file, given=file.given or file.trained)))
+        assert any(are_equal(found, each) for each in allowed)

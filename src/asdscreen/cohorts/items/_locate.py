@@ -19,6 +19,7 @@ from asdscreen.cohorts.items._names import (
     numbered,
     unnumbered,
 )
+from asdscreen.cohorts.items._purposes import Purpose
 from asdscreen.cohorts.items._recognise import family_named, has_plain_stem
 from asdscreen.cohorts.items._scale import (
     LEAST_ITEMS,
@@ -29,11 +30,46 @@ from asdscreen.cohorts.items._scale import (
     numeric_scale,
     sharing_a_scale,
 )
-from asdscreen.core import Bools, InputError, listed
+from asdscreen.core import OPTION, Bools, Question, listed
 from asdscreen.instruments import FORMS, Form, fold
 
+_SAMPLE_ROWS = 200
+_LEAST_ROWS = 15
+_LEAST_AGREEMENT = 0.9
+_MOST_NEIGHBOURS = 20
+_MOST_TOTALS = 50
+_ITEM = vocabulary("item question variable")
+_ANSWER = vocabulary("answer response value score rating points")
+_QUALIFIERS = vocabulary("id no nr num number name code label text raw")
+_OTHERWISE = f"To study the columns as they are, with no sum, give {OPTION} none."
 
-def given_items(index: ColumnIndex, candidates: Sequence[str], given: Sequence[str]) -> ItemColumns:
+
+def locate_items(
+    index: ColumnIndex,
+    candidates: Sequence[str],
+    given: Sequence[str],
+    form: Form | None,
+    purpose: Purpose,
+) -> ItemColumns | Question | None:
+    """Take the items that the user named, or else those that the file makes plain, if any."""
+    if given:
+        return _given_items(index, candidates, given)
+    families = header_families(candidates)
+    sets = [by_number(headers) for family in families for headers in _on_one_scale(index, family)]
+    if form or purpose.needs_instrument:
+        sets = _of_a_forms_size(sets, families, form) or sets
+    if not sets:
+        run = _summed_run(index, candidates)
+        return unnumbered(run) if run else None
+    sets = _likeliest(sets)
+    if len(sets) == 1 and _is_whole_form(sets[0], form):
+        return _in_order(sets[0], form)
+    return _by_totals(index, candidates, sets)
+
+
+def _given_items(
+    index: ColumnIndex, candidates: Sequence[str], given: Sequence[str]
+) -> ItemColumns | Question:
     families = [family for family in header_families(index.names) if has_own_numbers(family)]
     aliases = {
         short: name
@@ -44,15 +80,25 @@ def given_items(index: ColumnIndex, candidates: Sequence[str], given: Sequence[s
     # Headers that are whole questions are easier to give by their places.
     if not any(name.isdecimal() for name in index.names):
         aliases |= {str(place): name for place, name in enumerate(index.names, 1)}
-    entries = _rejoined(index, given)
-    names = list(dict.fromkeys(n for entry in entries for n in _expand(index, entry, aliases)))
+    names: list[str] = []
+    for entry in _rejoined(index, given):
+        if isinstance(run := _expand(index, entry, aliases), Question):
+            return run
+        names += run
+    names = list(dict.fromkeys(names))
     if taken := [name for name in names if name not in candidates]:
-        raise index.error(
-            f"column '{taken[0]}' is the outcome or the person, so leave it out of --items.",
+        problem = f"column '{taken[0]}' is the outcome or the person"
+        return index.ask(
             "items",
+            f"{problem}, so it cannot be an item.",
+            restated=f"{problem}, so leave it out of {OPTION}.",
         )
     if len(names) < 2:
-        raise index.error("--items needs two or more columns, as in A1..A10.", "items")
+        return index.ask(
+            "items",
+            "the items must be two or more columns.",
+            restated=f"{OPTION} needs two or more columns, as in A1..A10.",
+        )
     return named_items(names)
 
 
@@ -65,12 +111,17 @@ def _rejoined(index: ColumnIndex, given: Sequence[str]) -> list[str]:
     return [entry.replace("\0", ",") for entry in joined.split(",")]
 
 
-def _expand(index: ColumnIndex, entry: str, aliases: dict[str, str]) -> list[str]:
+def _expand(index: ColumnIndex, entry: str, aliases: dict[str, str]) -> list[str] | Question:
     """Read FIRST..LAST by number where the two are numbered alike, and otherwise by place."""
-    if ".." not in entry or entry.strip().casefold() in map(str.casefold, index.names):
-        return [index.find(entry, "items", aliases)]
-    given = [end.strip() for end in entry.rsplit("..", 1)]
-    ends = [index.find(end, "items", aliases) for end in given]
+    is_name = ".." not in entry or entry.strip().casefold() in map(str.casefold, index.names)
+    given = [entry] if is_name else [end.strip() for end in entry.rsplit("..", 1)]
+    ends = []
+    for end in given:
+        if isinstance(column := index.find(end, "items", aliases), Question):
+            return column
+        ends.append(column)
+    if is_name:
+        return ends
     are_places = all(end.isdecimal() and end not in index.frame for end in given)
     if not are_places and (run := _between_numbers(index, ends)):
         return run
@@ -94,15 +145,109 @@ def _between_numbers(index: ColumnIndex, ends: list[str]) -> list[str]:
     return []
 
 
-_SAMPLE_ROWS = 200
-_LEAST_ROWS = 15
-_LEAST_AGREEMENT = 0.9
-_MOST_NEIGHBOURS = 20
-_MOST_TOTALS = 50
+def _on_one_scale(index: ColumnIndex, family: list[NumberedName]) -> Iterator[list[NumberedName]]:
+    if len({header.number for header in family}) < LEAST_ITEMS:
+        return
+    alike = set(sharing_a_scale(index, [header.name for header in family]))
+    headers = [header for header in family if header.name in alike]
+    # Numbers repeat where q1_before stands beside q1_after.
+    for part in [headers] if headers and has_own_numbers(headers) else by_suffix(family):
+        alike = set(sharing_a_scale(index, [header.name for header in part]))
+        part = [header for header in part if header.name in alike]
+        if len(part) >= LEAST_ITEMS and has_own_numbers(part):
+            yield part
 
 
-def summed_run(index: ColumnIndex, candidates: Sequence[str]) -> list[str]:
-    """Find unnumbered items."""
+def _of_a_forms_size(
+    sets: list[ItemColumns], families: list[list[NumberedName]], form: Form | None
+) -> list[ItemColumns]:
+    """Go by names too, since a few rows, a blank column or a typo can hide the shared scale."""
+    forms = (form, FORMS[form.long_form or form.instrument.id]) if form else FORMS.values()
+    sizes = {len(each.keys) for each in forms}
+    whole = [
+        found
+        for family in families
+        for part in ([family] if has_own_numbers(family) else by_suffix(family))
+        if len(part) in sizes
+        and (found := by_number(part)).numbers == tuple(range(1, len(part) + 1))
+    ]
+    whole = [found for found in whole if family_named(found.stem) or has_plain_stem(found.stem)]
+    completing = [w for w in whole if any(set(found.names) <= set(w.names) for found in sets)]
+    taken = {name for found in completing for name in found.names}
+    others = [found for found in sets if len(found.names) in sizes and found.names[0] not in taken]
+    named = [found for found in whole if family_named(found.stem) and found not in completing]
+    return [*completing, *others, *named] or whole
+
+
+def _likeliest(sets: list[ItemColumns]) -> list[ItemColumns]:
+    return (
+        [found for found in sets if family_named(found.stem)]
+        or [found for found in sets if has_plain_stem(found.stem)]
+        or sets
+    )
+
+
+def _is_whole_form(found: ItemColumns, form: Form | None) -> bool:
+    is_known = form or family_named(found.stem)
+    return bool(is_known) and any(len(each.keys) == len(found.names) for each in FORMS.values())
+
+
+def _in_order(found: ItemColumns, form: Form | None) -> ItemColumns:
+    """Put a short form's items in its own order where they bear the long form's numbers."""
+    if form is None or set(found.numbers) != set(form.long_items):
+        return found
+    places = [found.numbers.index(number) for number in form.long_items]
+    names, short_names = (
+        tuple(each[i] for i in places) for each in (found.names, found.short_names)
+    )
+    return ItemColumns(names, found.stem, short_names)
+
+
+def _by_totals(
+    index: ColumnIndex, candidates: Sequence[str], sets: list[ItemColumns]
+) -> ItemColumns | Question:
+    """Let a total join sets or add columns to them, and ask where it cannot."""
+    numbered = [name for found in sets for name in found.names]
+    if run := _widened(index, candidates, numbered):
+        return unnumbered(run)
+    if len(sets) == 1:
+        return _misnamed_item(index, candidates, sets[0]) or sets[0]
+    if (run := _summed_run(index, candidates)) and set(run) == set(numbered):
+        return unnumbered(run)
+    return index.ask(
+        "items",
+        f"there are {len(sets)} sets of numbered answers: {listed(sets)}.",
+        f"Say which are the items, as in {OPTION} '{sets[0]}'.",
+        choices=map(str, sets),
+    )
+
+
+def _misnamed_item(
+    index: ColumnIndex, candidates: Sequence[str], found: ItemColumns
+) -> Question | None:
+    """Ask about a column on the items' scale that stands just where a number is lacking."""
+    places = {name: place for place, name in enumerate(candidates)}
+    strays = [
+        candidates[places[name] + 1]
+        for (name, number), (after, later) in pairwise(zip(found.names, found.numbers, strict=True))
+        if later - number == places[after] - places[name] > 1
+    ]
+    before = candidates[places[found.names[0]] - 1]
+    strays += [before] * (bool(found.stem) and fold(before).replace(" ", "") == found.stem)
+    strays = [name for name in strays if name not in found.names]
+    if strays and set(strays) & set(sharing_a_scale(index, [*found.names, *strays])):
+        first, *_, last = sorted(index.frame.columns.get_indexer([*found.names, *strays]) + 1)
+        return index.ask(
+            "items",
+            f"a column among the items {found} is on their scale but is not numbered like them.",
+            f"Rename it, or name the items, as in {OPTION} {first}..{last} for the columns in "
+            "those places.",
+        )
+    return None
+
+
+def _summed_run(index: ColumnIndex, candidates: Sequence[str]) -> list[str]:
+    """Find unnumbered items: neighbours on one scale that another column adds up."""
     cells = _sample(index, [name for name in candidates if index.is_numeric(name)])
     for is_run, names in groupby(candidates, lambda n: n in cells and could_be_item(index, n)):
         run = sharing_a_scale(index, list(names)) if is_run else []
@@ -114,7 +259,7 @@ def summed_run(index: ColumnIndex, candidates: Sequence[str]) -> list[str]:
     return []
 
 
-def widened(index: ColumnIndex, candidates: Sequence[str], numbered: Sequence[str]) -> list[str]:
+def _widened(index: ColumnIndex, candidates: Sequence[str], numbered: Sequence[str]) -> list[str]:
     """Give the numbered items with their neighbours, if some column adds up just those."""
     scale, own = numeric_scale(index, numbered), set(numbered)
 
@@ -165,171 +310,50 @@ def _is_among(total: pd.Series, others: pd.DataFrame) -> bool:
     return bool(np.any((r_squared > 0.98) & (is_known.sum() >= _LEAST_ROWS)))
 
 
-def find_item_columns(
-    index: ColumnIndex,
-    candidates: Sequence[str],
-    given: Sequence[str],
-    form: Form | None,
-    *,
-    scoring: bool = False,
-) -> ItemColumns | None:
-    """Take the items that the user named, or else those that the file makes plain."""
-    if given:
-        return given_items(index, candidates, given)
-    families = header_families(candidates)
-    sets = [by_number(headers) for family in families for headers in _on_one_scale(index, family)]
-    if form or scoring:
-        sets = _of_a_forms_size(sets, families, form) or sets
-    if not sets:
-        run = summed_run(index, candidates)
-        return unnumbered(run) if run else None
-    sets = _likeliest(sets)
-    if len(sets) == 1 and _is_whole_form(sets[0], form):
-        return _in_order(sets[0], form)
-    return _settled(index, candidates, sets)
-
-
-def _settled(index: ColumnIndex, candidates: Sequence[str], sets: list[ItemColumns]) -> ItemColumns:
-    """Let a total join sets or add columns to them, and stop where doubt remains."""
-    numbered = [name for found in sets for name in found.names]
-    if run := widened(index, candidates, numbered):
-        return unnumbered(run)
-    if len(sets) > 1 and (run := summed_run(index, candidates)) and set(run) == set(numbered):
-        return unnumbered(run)
-    if len(sets) > 1:
-        raise index.error(
-            f"there are {len(sets)} sets of numbered answers: {listed(sets)}. Say which are "
-            f"the items, as in --items '{sets[0]}'.",
-            "items",
-            map(str, sets),
-        )
-    _check_none_misnamed(index, candidates, sets[0])
-    return sets[0]
-
-
-def _of_a_forms_size(
-    sets: list[ItemColumns], families: list[list[NumberedName]], form: Form | None
-) -> list[ItemColumns]:
-    """Go by names too, since a few rows, a blank column or a slip can hide the shared scale."""
-    forms = (form, FORMS[form.long_form or form.instrument.id]) if form else FORMS.values()
-    sizes = {len(each.keys) for each in forms}
-    whole = [
-        found
-        for family in families
-        for part in ([family] if has_own_numbers(family) else by_suffix(family))
-        if len(part) in sizes
-        and (found := by_number(part)).numbers == tuple(range(1, len(part) + 1))
-    ]
-    whole = [found for found in whole if family_named(found.stem) or has_plain_stem(found.stem)]
-    completing = [w for w in whole if any(set(found.names) <= set(w.names) for found in sets)]
-    taken = {name for found in completing for name in found.names}
-    others = [found for found in sets if len(found.names) in sizes and found.names[0] not in taken]
-    named = [found for found in whole if family_named(found.stem) and found not in completing]
-    return [*completing, *others, *named] or whole
-
-
-def _in_order(found: ItemColumns, form: Form | None) -> ItemColumns:
-    """Put a short form's items in its own order where they bear the long form's numbers."""
-    if form is None or set(found.numbers) != set(form.long_items):
-        return found
-    places = [found.numbers.index(number) for number in form.long_items]
-    names, short_names = (
-        tuple(each[i] for i in places) for each in (found.names, found.short_names)
-    )
-    return ItemColumns(names, found.stem, short_names)
-
-
-def _on_one_scale(index: ColumnIndex, family: list[NumberedName]) -> Iterator[list[NumberedName]]:
-    if len({header.number for header in family}) < LEAST_ITEMS:
-        return
-    alike = set(sharing_a_scale(index, [header.name for header in family]))
-    headers = [header for header in family if header.name in alike]
-    # Numbers repeat where q1_before stands beside q1_after.
-    for part in [headers] if headers and has_own_numbers(headers) else by_suffix(family):
-        alike = set(sharing_a_scale(index, [header.name for header in part]))
-        part = [header for header in part if header.name in alike]
-        if len(part) >= LEAST_ITEMS and has_own_numbers(part):
-            yield part
-
-
-def _likeliest(sets: list[ItemColumns]) -> list[ItemColumns]:
-    return (
-        [found for found in sets if family_named(found.stem)]
-        or [found for found in sets if has_plain_stem(found.stem)]
-        or sets
-    )
-
-
-def _is_whole_form(found: ItemColumns, form: Form | None) -> bool:
-    is_known = form or family_named(found.stem)
-    return bool(is_known) and any(len(each.keys) == len(found.names) for each in FORMS.values())
-
-
-def _check_none_misnamed(index: ColumnIndex, candidates: Sequence[str], found: ItemColumns) -> None:
-    """Stop at a column on the items' scale that stands just where a number is lacking."""
-    places = {name: place for place, name in enumerate(candidates)}
-    strays = [
-        candidates[places[name] + 1]
-        for (name, number), (after, later) in pairwise(zip(found.names, found.numbers, strict=True))
-        if later - number == places[after] - places[name] > 1
-    ]
-    before = candidates[places[found.names[0]] - 1]
-    strays += [before] * (bool(found.stem) and fold(before).replace(" ", "") == found.stem)
-    strays = [name for name in strays if name not in found.names]
-    if strays and set(strays) & set(sharing_a_scale(index, [*found.names, *strays])):
-        first, *_, last = sorted(index.frame.columns.get_indexer([*found.names, *strays]) + 1)
-        raise index.error(
-            f"a column among the items {found} is on their scale but is not numbered like them. "
-            f"Rename it, or name the items, as in --items {first}..{last} for the columns in "
-            "those places.",
-            "items",
-        )
-
-
-_ITEM = vocabulary("item question variable")
-_ANSWER = vocabulary("answer response value score rating points")
-_QUALIFIERS = vocabulary("id no nr num number name code label text raw")
-_OTHERWISE = "To study the columns as they are, with no sum, give --items none."
-
-
-def items_needed(index: ColumnIndex, asked: Form | None) -> InputError:
+def items_needed(index: ColumnIndex, asked: Form | None) -> Question:
     """Explain that scoring, or the instrument that was asked for, needs items."""
-    if fault := _long_shape(index):
-        return index.error(fault)
+    if problem := _long_shape(index):
+        return index.ask("", problem)
     whose = f"the {asked.instrument.name}'s" if asked else "a questionnaire's"
     run = _answer_run(index)
-    example = f"--items {run} for the columns in those places" if run else "--items FIRST..LAST"
-    return index.error(
-        f"no columns are numbered like {whose} items. Name them in the form's order, as in "
-        f"{example}.",
+    example = f"{run} for the columns in those places" if run else "FIRST..LAST"
+    return index.ask(
         "items",
+        f"no columns are numbered like {whose} items.",
+        f"Name them in the form's order, as in {OPTION} {example}.",
     )
 
 
-def check_no_questionnaire(index: ColumnIndex, candidates: Sequence[str]) -> None:
-    """Stop where a study without items would lose the answers or their published cut-off."""
-    fault = _long_shape(index) or _ticks(index, candidates)
-    if not fault and (run := _answer_run(index)):
-        fault = (
+def overlooked_questionnaire(index: ColumnIndex, candidates: Sequence[str]) -> Question | None:
+    """Ask where a study without items would lose the answers or their published cut-off."""
+    if problem := _long_shape(index) or _ticks(index, candidates):
+        return index.ask("items", problem, _OTHERWISE)
+    if run := _answer_run(index):
+        return index.ask(
+            "items",
             f"the columns in places {run} hold a known questionnaire's answers, but are not "
-            f"numbered. If they are in the form's order, give --items {run}."
+            "numbered.",
+            f"If they are in the form's order, give {OPTION} {run}. {_OTHERWISE}",
         )
-    if fault:
-        raise index.error(f"{fault} {_OTHERWISE}", "items")
+    return None
 
 
-def check_answers_have_outcomes(whole: ColumnIndex, has_outcome: Bools, outcome: str) -> None:
-    """Stop where the answers were not found because they are all in the rows left out."""
+def answers_without_outcomes(
+    whole: ColumnIndex, has_outcome: Bools, outcome: str
+) -> Question | None:
+    """Ask where the answers were not found because they are all in the rows left out."""
     if has_outcome.all():
-        return
+        return None
     is_filled = whole.frame.notna()
     lost = whole.frame.columns[is_filled.any() & ~is_filled[has_outcome].any()]
     for family in filter(_could_be_items, header_families(lost)):
-        raise whole.error(
-            f"the columns {by_number(family)} are filled only in rows where '{outcome}' is blank. "
-            f"Put each person's outcome in the row that holds their answers. {_OTHERWISE}",
+        return whole.ask(
             "items",
+            f"the columns {by_number(family)} are filled only in rows where '{outcome}' is blank. "
+            "Put each person's outcome in the row that holds their answers.",
+            _OTHERWISE,
         )
+    return None
 
 
 def no_items_note(index: ColumnIndex, candidates: Sequence[str]) -> str:

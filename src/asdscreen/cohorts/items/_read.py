@@ -1,24 +1,38 @@
-"""A table's items, instrument and points. None of this needs an outcome."""
+"""A table's items, instrument and points, for a study, for scoring or for a saved model.
+
+Three stages locate the columns, recognise the form and decide the coding. Each gives a value or
+a `Question`. None of this needs an outcome.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import pandas as pd
 
 from asdscreen.cohorts._choices import Choices, says_none
 from asdscreen.cohorts._columns import ColumnIndex
-from asdscreen.cohorts.items._coding import Keying, key_form, key_unknown
-from asdscreen.cohorts.items._locate import (
-    check_no_questionnaire,
-    find_item_columns,
-    items_needed,
-    no_items_note,
+from asdscreen.cohorts.items._coding import Evidence, Keying, are_points, key_form, key_unknown
+from asdscreen.cohorts.items._expected import (
+    MOST_COLUMNS_NAMED,
+    ItemSchema,
+    Match,
+    match_columns,
+    read_on_scale,
 )
-from asdscreen.cohorts.items._names import ItemColumns
-from asdscreen.cohorts.items._recognise import form_named, recognise
-from asdscreen.cohorts.items._scale import holds_answers
-from asdscreen.core import InputError, Instrument, InvalidCells, ItemSum, listed
+from asdscreen.cohorts.items._locate import (
+    items_needed,
+    locate_items,
+    no_items_note,
+    overlooked_questionnaire,
+)
+from asdscreen.cohorts.items._names import ItemColumns, named_items
+from asdscreen.cohorts.items._purposes import Purpose
+from asdscreen.cohorts.items._recognise import settle_form
+from asdscreen.core import Instrument, InvalidCells, ItemSum, Question, listed
 from asdscreen.instruments import FORMS, Form, find_form
+
+Topic = Literal["items", "instrument", "coding"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +42,20 @@ class Answers:
     Attributes
     ----------
     points
-        Every item column of the file in points, under its name in `renamed` if it has one.
+        Every item column of the file in points, under its name in `renamed` if it has one. For a
+        model, just its items, in its order.
     sums
         Over `points`: the sum of all the items, then that of each short form inside them.
     short_form
         The one of `sums` that the user asked to study in place of the whole form.
+    notes
+        A sentence on each thing that was decided.
+    clues
+        What in the file showed the instrument, if anything did.
+    coding, evidence, words
+        As in `Keying`.
+    match
+        Where a model's inputs are.
     """
 
     points: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -42,122 +65,83 @@ class Answers:
     sums: tuple[ItemSum, ...] = ()
     short_form: ItemSum | None = None
     invalid: tuple[InvalidCells, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: Mapping[Topic, str] = field(default_factory=dict)
+    clues: str = ""
     coding: str | None = None
+    evidence: Evidence | None = None
     words: tuple[str, ...] = ()
+    match: Match = field(default_factory=lambda: Match({}))
 
 
-def read_answers(
-    index: ColumnIndex, candidates: Sequence[str], choices: Choices, *, scoring: bool = False
-) -> Answers:
-    """Find the items among the candidate columns, recognise their instrument and key them.
+def read_items(
+    index: ColumnIndex,
+    choices: Choices,
+    purpose: Purpose,
+    *,
+    expected: ItemSchema | None = None,
+    candidates: Sequence[str] | None = None,
+) -> Answers | Question:
+    """Find a table's items and turn them into points.
 
-    With `scoring`, the result always has an instrument, and less is taken for granted.
+    Parameters
+    ----------
+    expected
+        A saved model's items, to be found in place of whatever questionnaire the table holds.
+    candidates
+        Without a model, the columns that may be items, if not all.
     """
+    if expected:
+        return _read_expected(index, expected, choices, purpose)
+    candidates = index.names if candidates is None else candidates
     asked = find_form(choices.instrument) if choices.instrument else None
-    if not (asked or scoring) and says_none(",".join(choices.items)):
-        return Answers(notes=("There are no items, as --items says.",))
-    columns = find_item_columns(index, candidates, choices.items, asked, scoring=scoring)
-    if columns is None:
-        if asked or scoring:
-            raise items_needed(index, asked)
-        check_no_questionnaire(index, candidates)
-        return Answers(notes=(no_items_note(index, candidates),))
-    form, note = _settle_form(index, columns, asked)
-    # Numbers can still be added up with an item lacking, but words need the whole form's key.
-    named = None if form else form_named(columns.stem)
-    if named and (scoring or holds_answers(index, columns.names[0])):
-        raise _wrong_length(index, columns, named)
-    if scoring:
-        _check_scorable(index, columns, form)
-    names = _free_names(index, columns)
-    keyed = key_columns(index, replace(columns, short_names=names), form, choices, scoring=scoring)
-    sums = _sums(names, form)
-    short_form = next((s for s in sums if asked and s.short_form == asked.instrument.id), None)
-    studied = asked or form
+    needs_items = asked or purpose.needs_instrument
+    if not needs_items and says_none(",".join(choices.items)):
+        return Answers(notes={"items": "There are no items, as --items says."})
+    columns = locate_items(index, candidates, choices.items, asked, purpose)
+    if isinstance(columns, Question):
+        return columns
+    if columns:
+        return _read_found(index, columns, asked, choices, purpose)
+    if needs_items:
+        return items_needed(index, asked)
+    return overlooked_questionnaire(index, candidates) or Answers(
+        notes={"items": no_items_note(index, candidates)}
+    )
+
+
+def _read_found(
+    index: ColumnIndex, columns: ItemColumns, asked: Form | None, choices: Choices, purpose: Purpose
+) -> Answers | Question:
+    recognition = settle_form(index, columns, asked, purpose)
+    if isinstance(recognition, Question):
+        return recognition
+    form, items_note = (
+        recognition.form,
+        f"The items are the {len(columns.names)} columns {columns}.",
+    )
+    columns = replace(columns, short_names=_free_names(index, columns))
+    if form:
+        keying = key_form(index, columns, form, purpose, choices.coding)
+    else:
+        keying = key_unknown(index, columns.names) or _no_scale(index, columns, choices)
+    if isinstance(keying, Question):
+        return keying
+    sums, studied = _sums(columns.short_names, form), asked or form
     return replace(
-        keyed,
+        _in_points(index, columns, keying),
         instrument=studied.instrument if studied else None,
         sums=sums,
-        short_form=short_form,
-        notes=(f"The items are the {len(names)} columns {columns}.", note, *keyed.notes),
+        short_form=next((s for s in sums if asked and s.short_form == asked.instrument.id), None),
+        notes={"items": items_note, "instrument": recognition.note, "coding": keying.note},
+        clues=recognition.clues,
     )
 
 
-def key_columns(
-    index: ColumnIndex, columns: ItemColumns, form: Form | None, choices: Choices, *, scoring: bool
-) -> Answers:
-    """Turn the columns into points, under their short names."""
-    items, names = columns.names, columns.short_names
-    if form:
-        keying: Keying | None = key_form(index, columns, form, choices.coding, scoring=scoring)
-    else:
-        keying = key_unknown(index, items)
-    if keying is None:
-        raise index.error(
-            f"the columns {columns} do not share one ordered scale of at most seven answers. "
-            "Name the items with --items and their questionnaire with --instrument.",
-            "items" if choices.items else "instrument",
-        )
-    points, invalid = {}, []
-    for item, name, of_value in zip(items, names, keying.points, strict=True):
-        points[name] = index.levels(item).by_row(of_value)
-        cells = index.invalid(item, pd.isna(of_value), keying.expected)
-        invalid += [replace(record, column=name) for record in cells]
-    return Answers(
-        points=pd.DataFrame(points, index=index.frame.index, copy=False),
-        stem=columns.stem,
-        renamed={old: new for old, new in zip(items, names, strict=True) if old != new},
-        invalid=tuple(invalid),
-        notes=(keying.note,),
-        coding=keying.coding,
-        words=keying.words,
-    )
-
-
-def _check_scorable(index: ColumnIndex, columns: ItemColumns, form: Form | None) -> None:
-    if form is None:
-        raise index.error(
-            f"the file does not settle which questionnaire the {len(columns.names)} columns "
-            f"{columns} hold. Give --instrument {listed(FORMS, most=len(FORMS), last='or')}.",
-            "instrument",
-        )
-    if columns.has_gaps and columns.numbers != form.long_items:
-        raise index.error(
-            f"the numbers of the columns {columns} have gaps, so their order on the form is not "
-            "certain. Name them in that order with --items.",
-            "items",
-        )
-
-
-def _settle_form(
-    index: ColumnIndex, columns: ItemColumns, asked: Form | None
-) -> tuple[Form | None, str]:
-    """Give the form that the columns hold, which may be the long form of the one asked for."""
-    n_items = len(columns.names)
-    if asked is None:
-        if found := recognise(index, columns.names, columns.stem):
-            return found[0], f"The instrument is the {found[0].instrument.name}, by {found[1]}."
-        return None, (
-            "The file does not settle the instrument, so the sum has no published cut-off; "
-            "--instrument names one."
-        )
-    name = asked.instrument.name
-    if len(asked.keys) == n_items:
-        return asked, f"The instrument is the {name}, as --instrument says."
-    if asked.long_form and len((long := FORMS[asked.long_form]).keys) == n_items:
-        return long, f"The {name} was taken from the {long.instrument.name}, as --instrument says."
-    raise _wrong_length(index, columns, asked)
-
-
-def _wrong_length(index: ColumnIndex, columns: ItemColumns, form: Form) -> InputError:
-    numbers, found = set(range(1, len(form.keys) + 1)), set(columns.numbers)
-    lacking = f", with none for item {listed(sorted(numbers - found), last='or')}"
-    return index.error(
-        f"the {form.instrument.name} has {len(numbers)} items, but {columns} are "
-        f"{len(columns.names)} columns{lacking if set() < found < numbers else ''}. Check the "
-        "file and --instrument, or name the items with --items.",
-        "instrument",
+def _no_scale(index: ColumnIndex, columns: ItemColumns, choices: Choices) -> Question:
+    return index.ask(
+        "items" if choices.items else "instrument",
+        f"the columns {columns} do not share one ordered scale of at most seven answers.",
+        "Name the items with --items and their questionnaire with --instrument.",
     )
 
 
@@ -181,3 +165,99 @@ def _sums(items: tuple[str, ...], form: Form | None) -> tuple[ItemSum, ...]:
         if short.long_form == form.instrument.id
     )
     return (ItemSum(form.instrument.name, items, form.instrument.cutoff), *short_forms)
+
+
+def _in_points(index: ColumnIndex, columns: ItemColumns, keying: Keying) -> Answers:
+    """Spread the points over the rows, under the columns' short names."""
+    items, names = columns.names, columns.short_names
+    points, invalid = {}, []
+    for item, name, of_value in zip(items, names, keying.points, strict=True):
+        points[name] = index.levels(item).by_row(of_value)
+        cells = index.invalid(item, pd.isna(of_value), keying.expected)
+        invalid += [replace(record, column=name) for record in cells]
+    return Answers(
+        points=pd.DataFrame(points, index=index.frame.index, copy=False),
+        stem=columns.stem,
+        renamed={old: new for old, new in zip(items, names, strict=True) if old != new},
+        invalid=tuple(invalid),
+        coding=keying.coding,
+        evidence=keying.evidence,
+        words=keying.words,
+    )
+
+
+def _read_expected(
+    index: ColumnIndex, schema: ItemSchema, choices: Choices, purpose: Purpose
+) -> Answers | Question:
+    match, coding = match_columns(index, schema, choices.items, purpose), choices.coding
+    if isinstance(match, Question):
+        return match
+    if not schema.items:
+        return Answers(coding=coding, match=match)
+    if schema.form:
+        return _key_expected(index, schema, schema.form, match, coding, purpose)
+    found = read_on_scale(index, {match.columns[item.name]: item for item in schema.items}, coding)
+    if isinstance(found, Question):
+        return found
+    points, meaning = found
+    note = f"The items' numbers {meaning}, as {Evidence.GIVEN.value}."
+    return Answers(
+        points=pd.DataFrame(points, index=index.frame.index, copy=False),
+        notes={"coding": note} if coding else {},
+        coding=coding,
+        evidence=Evidence.GIVEN if coding else None,
+        match=match,
+    )
+
+
+def _key_expected(
+    index: ColumnIndex,
+    schema: ItemSchema,
+    trained: Form,
+    match: Match,
+    coding: str | None,
+    purpose: Purpose,
+) -> Answers | Question:
+    """Key a known instrument's items, as the form that the table holds."""
+    wanted = [match.columns[item.name] for item in schema.items]
+    form = keyed_as = match.other_form or trained
+    numbers = schema.numbers
+    # Under the long form's names, a short form may still hold its own points.
+    is_long = match.in_long_form and (match.whole_form or not are_points(index, wanted, purpose))
+    if is_long:
+        keyed_as = FORMS[form.long_form or ""]
+        numbers = tuple(form.long_items[number - 1] for number in numbers)
+    # A total can confirm a coding only over the whole form.
+    columns = named_items(match.whole_form or wanted)
+    if not match.whole_form:
+        keyed_as = replace(keyed_as, keys=tuple(keyed_as.keys[number - 1] for number in numbers))
+    as_trained = schema.coding if match.by_name else None
+    keying = key_form(index, columns, keyed_as, purpose, coding, as_trained)
+    if isinstance(keying, Question):
+        return keying
+    answers = _in_points(index, columns, keying)
+    names = tuple(answers.renamed.get(column, column) for column in wanted)
+    own = ItemSum(
+        form.instrument.name, names, point_from=(form.point_from or 1) if is_long else None
+    )
+    notes: dict[Topic, str] = {}
+    if not match.by_name:
+        source = " in its long form" if match.in_long_form else ""
+        notes["items"] = (
+            f"The {trained.instrument.name}'s items were taken by place{source}: "
+            f"{listed(names, most=MOST_COLUMNS_NAMED)}."
+        )
+    notes["coding"] = keying.note
+    if match.other_form:
+        notes["instrument"] = (
+            f"The file holds the {form.instrument.name}, and the model learnt from the "
+            f"{trained.instrument.name}. Items were matched by number, though their questions "
+            "differ."
+        )
+    return replace(
+        answers,
+        points=own.points(answers.points),
+        instrument=form.instrument,
+        notes=notes,
+        match=match,
+    )

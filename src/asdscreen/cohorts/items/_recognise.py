@@ -2,11 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from asdscreen.cohorts._columns import ColumnIndex
 from asdscreen.cohorts._people import find_age, is_of_kin
 from asdscreen.cohorts.items._coding import total_counts_yeses
-from asdscreen.cohorts.items._scale import LEAST_SHARE, are_yes_or_no, numeric_scale, share_in_words
+from asdscreen.cohorts.items._names import ItemColumns
+from asdscreen.cohorts.items._purposes import Purpose
+from asdscreen.cohorts.items._scale import (
+    LEAST_SHARE,
+    are_yes_or_no,
+    holds_answers,
+    numeric_scale,
+    share_in_words,
+)
+from asdscreen.core import OPTION, Question, listed
 from asdscreen.instruments import FORMS, Form, fold
 
 _FAMILY_NAMES = {
@@ -24,6 +34,79 @@ _AGE_DESCRIPTIONS = {
 }
 
 
+@dataclass(frozen=True)
+class Recognition:
+    """The form that the columns hold, if any, and what in the file showed that, if anything did."""
+
+    form: Form | None
+    note: str
+    clues: str = ""
+
+
+def settle_form(
+    index: ColumnIndex, columns: ItemColumns, asked: Form | None, purpose: Purpose
+) -> Recognition | Question:
+    """Give the form that the columns hold, which may be the long form of the one asked for."""
+    found = _as_asked(index, columns, asked) if asked else _as_shown(index, columns, purpose)
+    if isinstance(found, Question) or not purpose.needs_instrument:
+        return found
+    if found.form is None:
+        return index.ask(
+            "instrument",
+            f"the file does not settle which questionnaire the {len(columns.names)} columns "
+            f"{columns} hold.",
+            f"Give {OPTION} {listed(FORMS, most=len(FORMS), last='or')}.",
+            choices=FORMS,
+            meanings=(f"they hold the {form.instrument.name}" for form in FORMS.values()),
+        )
+    if columns.has_gaps and columns.numbers != found.form.long_items:
+        return index.ask(
+            "items",
+            f"the numbers of the columns {columns} have gaps, so their order on the form is not "
+            "certain.",
+            f"Name them in that order with {OPTION}.",
+        )
+    return found
+
+
+def _as_asked(index: ColumnIndex, columns: ItemColumns, asked: Form) -> Recognition | Question:
+    name, n_items = asked.instrument.name, len(columns.names)
+    if len(asked.keys) == n_items:
+        return Recognition(asked, f"The instrument is the {name}, as --instrument says.")
+    if asked.long_form and len((long := FORMS[asked.long_form]).keys) == n_items:
+        note = f"The {name} was taken from the {long.instrument.name}, as --instrument says."
+        return Recognition(long, note)
+    return _wrong_length(index, columns, asked)
+
+
+def _as_shown(index: ColumnIndex, columns: ItemColumns, purpose: Purpose) -> Recognition | Question:
+    if found := recognise(index, columns.names, columns.stem):
+        form, clues = found
+        return Recognition(
+            form, f"The instrument is the {form.instrument.name}, by {clues}.", clues
+        )
+    # Numbers can still be added up with an item lacking, but words need the whole form's key.
+    named = _form_named(columns.stem)
+    if named and (purpose.needs_instrument or holds_answers(index, columns.names[0])):
+        return _wrong_length(index, columns, named)
+    return Recognition(
+        None,
+        "The file does not settle the instrument, so the sum has no published cut-off; "
+        "--instrument names one.",
+    )
+
+
+def _wrong_length(index: ColumnIndex, columns: ItemColumns, form: Form) -> Question:
+    numbers, found = set(range(1, len(form.keys) + 1)), set(columns.numbers)
+    lacking = f", with none for item {listed(sorted(numbers - found), last='or')}"
+    return index.ask(
+        "instrument",
+        f"the {form.instrument.name} has {len(numbers)} items, but {columns} are "
+        f"{len(columns.names)} columns{lacking if set() < found < numbers else ''}.",
+        f"Check the file and {OPTION}, or name the items with --items.",
+    )
+
+
 def family_named(text: str) -> set[str]:
     """Give the families of instruments, 'aq' and 'qchat', that a header names."""
     return {family for family, name in _FAMILY_NAMES.items() if name.search(fold(text))}
@@ -34,14 +117,14 @@ def has_plain_stem(stem: str) -> bool:
     return bool(_PLAIN_STEM.fullmatch(stem))
 
 
-def form_named(stem: str) -> Form | None:
+def _form_named(stem: str) -> Form | None:
     """Give the form whose id starts the items' names, as in the template's 'qchat10_1'."""
     return next((form for name, form in FORMS.items() if name.replace("-", "") == stem), None)
 
 
 def names_another(stem: str, form: Form) -> bool:
     """Tell whether items are named for some other questionnaire than this or its long form."""
-    if named := form_named(stem):
+    if named := _form_named(stem):
         return named.instrument.id not in (form.instrument.id, form.long_form)
     families = family_named(stem)
     return bool(families) and families.isdisjoint(family_named(form.instrument.id))
@@ -49,7 +132,7 @@ def names_another(stem: str, form: Form) -> bool:
 
 def recognise(index: ColumnIndex, items: Sequence[str], stem: str) -> tuple[Form, str] | None:
     """Give the form and the evidence for it. Evidence that conflicts settles nothing."""
-    if (named := form_named(stem)) and len(named.keys) == len(items):
+    if (named := _form_named(stem)) and len(named.keys) == len(items):
         return named, "the items' names"
     families, evidence = _find_families(index, items, stem)
     is_binary = numeric_scale(index, items) == [0, 1] or (

@@ -3,7 +3,6 @@ from ._blanks import Blanks as Blanks
 from ._card import Card as Card
 from ._card import Summary as Summary
 from ._card import profile as profile
-from ._columns import AnotherQuestionnaireError as AnotherQuestionnaireError
 from ._effects import effects_of as effects_of
 from ._file import MODEL_FILE as MODEL_FILE
 from ._file import read_model as read_model
@@ -12,7 +11,6 @@ from ._final import FinalModel as FinalModel
 from ._final import finalise as finalise
 from ._intake import Input as Input
 from ._intake import Intake as Intake
-from ._items import ItemOptions as ItemOptions
 from ._model import NO_RULE as NO_RULE
 from ._model import Model as Model
 from ._predict import ChildResults as ChildResults
@@ -20,4 +18,5 @@ from ._predict import check_analysis as check_analysis
 from ._predict import screen_children as screen_children
 from ._predict import screen_rows as screen_rows
 from ._reading import Readings as Readings
+from ._reading import find_inputs as find_inputs
 from ._reading import read_inputs as read_inputs

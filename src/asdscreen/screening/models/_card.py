@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.core import Cohort, Floats, Outcome, counted, policy
+from asdscreen.instruments import SEXES
 from asdscreen.screening.decisions import Targets
-from asdscreen.screening.models._intake import SEXES, Intake
+from asdscreen.screening.models._intake import Intake
 from asdscreen.stats import Estimate
 
 _MONTHS_IN = {"age-months": 1, "age-years": 12}

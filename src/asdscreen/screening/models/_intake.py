@@ -9,13 +9,13 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
+from asdscreen.cohorts.items import ExpectedItem, ItemSchema
 from asdscreen.core import Cohort, Floats, ItemSum, is_cry_feature, policy
-from asdscreen.instruments import FORMS, Form, ItemKey
+from asdscreen.instruments import FORMS, Form
 from asdscreen.learners import Features, medians
 
 OTHER = "(other)"
 """Stands for every category that too few people had for it to be named."""
-SEXES = ItemKey.of(("female|f|girl|woman", "male|m|boy|man"), (0, 1))
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,18 @@ class Intake:
         return numbers != self.item_numbers and all(
             number in map(int, re.findall(r"\d{1,3}", item.name))
             for item, number in zip(self.items, numbers, strict=True)
+        )
+
+    @property
+    def item_schema(self) -> ItemSchema:
+        """What the reader of answers is to look for."""
+        return ItemSchema(
+            tuple(each.name for each in self.inputs),
+            tuple(ExpectedItem(i.name, i.low, i.high, i.answers, i.codes) for i in self.items),
+            self.form,
+            tuple(self.item_numbers),
+            self.coding,
+            self.has_long_names,
         )
 
     @property

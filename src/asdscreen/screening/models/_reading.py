@@ -6,21 +6,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts import outside_ages
-from asdscreen.core import Bools, Floats, InputError, Ints, Table, listed
-from asdscreen.screening._notes import BLANK, INVALID, MOST_COLUMNS_NAMED, cells_in_words
-from asdscreen.screening.models._cells import read_cells
-from asdscreen.screening.models._columns import Located, locate
-from asdscreen.screening.models._intake import Input, Intake
-from asdscreen.screening.models._items import ItemOptions, key_items
-from asdscreen.screening.models._scale import read_on_scale
+from asdscreen.cohorts import Choices, ColumnIndex, is_missing_code, outside_ages
+from asdscreen.cohorts.items import (
+    MOST_COLUMNS_NAMED,
+    PREDICT,
+    match_categories,
+    read_items,
+    with_trained_codes,
+)
+from asdscreen.core import Bools, Floats, InputError, Ints, Question, Table, settled
+from asdscreen.screening._notes import BLANK, INVALID, cells_in_words
+from asdscreen.screening.models._intake import OTHER, Input, Intake
 from asdscreen.screening.scoring import age_message, age_note
 
 _ALL_ROWS = slice(None)
-_NO_OPTIONS = ItemOptions()
+_NO_CHOICES = Choices()
 _UNSEEN = "A category that the model does not know"
 _OUTSIDE = "Far outside what the model learnt from"
 _TWO_CODES = ((0, 1), (1, 2))
+_LEAST_HIGH_CODE = 77
 _REMARKS = {
     INVALID: "which cannot be used. Counted as blank",
     _UNSEEN: "which the model does not know. Scored as a rare category",
@@ -65,24 +69,31 @@ class Readings:
         return values
 
 
-def read_inputs(table: Table, intake: Intake, options: ItemOptions = _NO_OPTIONS) -> Readings:
-    """Find and read every input, or raise an InputError that names those that are missing."""
-    if table.frame.empty:
-        raise InputError(f"{table.source.name}: the table has no rows of data.")
-    located = locate(table, intake, options.items)
-    points, messages, coding = _points(table, intake, located, options.coding)
+def read_inputs(table: Table, intake: Intake, choices: Choices = _NO_CHOICES) -> Readings:
+    """Find and read every input, or raise an InputError that says what the table leaves open."""
+    return settled(find_inputs(table, intake, choices))
+
+
+def find_inputs(table: Table, intake: Intake, choices: Choices) -> Readings | Question:
+    """Do as `read_inputs` does, for a caller who may answer a question about the items."""
+    answers = read_items(ColumnIndex.of(table), choices, PREDICT, expected=intake.item_schema)
+    if isinstance(answers, Question):
+        return answers
+    pairs = zip(intake.items, answers.points.items(), strict=True)
+    points = {item.name: (name, cells.to_numpy()) for item, (name, cells) in pairs}
+    messages = list(answers.notes.values())
     columns: list[Floats] = []
     inputs: list[Input] = []
     doubts: dict[str, dict[str, Bools]] = {label: {} for label in (INVALID, BLANK, *_REMARKS)}
     for each in intake.inputs:
-        column = located.columns[each.name]
+        column = answers.match.columns[each.name]
         cells, found = table.frame[column], {}
         if each.name in points:
             name, values = points[each.name]
         else:
             name = each.name
             _check_not_shifted(table, column, each)
-            values, is_odd = read_cells(cells, each, table.value_labels.get(column, {}))
+            values, is_odd = _read_cells(cells, each, table.value_labels.get(column, {}))
             if not intake.takes_cries:
                 found[_UNSEEN if each.kind == "category" else _OUTSIDE] = is_odd
         found[BLANK] = cells.isna().to_numpy()
@@ -105,38 +116,34 @@ def read_inputs(table: Table, intake: Intake, options: ItemOptions = _NO_OPTIONS
         doubts,
         row_remarks,
         tuple(messages),
-        located.whole_form,
-        located.other_form.instrument.id if located.other_form else intake.instrument,
-        coding,
+        answers.match.whole_form,
+        answers.instrument.id if answers.instrument else None,
+        answers.coding,
     )
 
 
-def _points(
-    table: Table, intake: Intake, located: Located, coding: str | None
-) -> tuple[dict[str, tuple[str, Floats]], list[str], str | None]:
-    """Give the items their names here and their points; then notes and coding."""
-    form = intake.form
-    if not intake.items:
-        return {}, [], coding
-    if form is None:
-        columns = {located.columns[item.name]: item for item in intake.items}
-        values, notes = read_on_scale(table, columns, coding)
-        named = zip(intake.items, values, strict=True)
-        return {item.name: (item.name, cells) for item, cells in named}, notes, coding
-    answers = key_items(table, intake, located.other_form or form, located, coding)
-    notes = list(answers.notes)
-    if other := located.other_form:
-        notes.append(
-            f"The file holds the {other.instrument.name}, and the model learnt from the "
-            f"{form.instrument.name}. Items were matched by number, though their questions differ."
+def _read_cells(
+    cells: pd.Series, wanted: Input, labels: Mapping[float | str, str]
+) -> tuple[Floats, Bools]:
+    """Give a covariate's values, and mark an unseen category or a number far from training's."""
+    codes, found = pd.factorize(cells)
+    distinct = np.asarray(found)
+    if wanted.kind == "category":
+        values = match_categories(distinct, labels, wanted.answers)
+        is_odd = values < 0
+        if OTHER in wanted.answers:
+            values[is_odd] = wanted.answers.index(OTHER)
+    else:
+        low, high, width = wanted.low, wanted.high, wanted.high - wanted.low
+        values = np.array(pd.to_numeric(distinct, errors="coerce"), dtype=float)
+        values = with_trained_codes(values, distinct, labels, wanted.codes, (low, high))
+        # Only out here can the likes of -99 and 999 be told from measurements.
+        is_beyond = (values < min(low, 0)) | (
+            (values >= _LEAST_HIGH_CODE) & ((values < low) | (values > high + width))
         )
-    if not located.by_name:
-        source = " in its long form" if located.in_long_form else ""
-        names = listed(answers.points, most=MOST_COLUMNS_NAMED)
-        notes.insert(0, f"The {form.instrument.name}'s items were taken by place{source}: {names}.")
-    pairs = zip(intake.items, answers.points.items(), strict=True)
-    points = {item.name: (name, cells.to_numpy()) for item, (name, cells) in pairs}
-    return points, notes, answers.coding
+        values[[at for at in np.flatnonzero(is_beyond) if is_missing_code(values[at])]] = np.nan
+        is_odd = (values < low - width) | (values > high + width)
+    return np.append(values, np.nan)[codes], np.append(is_odd, False)[codes]
 
 
 def _check_not_shifted(table: Table, column: str, wanted: Input) -> None:

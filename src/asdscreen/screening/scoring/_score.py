@@ -1,14 +1,42 @@
 """From points to bounds and results. A blank is never scored as 0, and nothing is prorated."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts import Forms
-from asdscreen.core import Bools, Instrument, InvalidCells, counted
-from asdscreen.screening._notes import BLANK, INVALID, MOST_COLUMNS_NAMED, cells_in_words, row_notes
+from asdscreen.cohorts import Choices, ColumnIndex, outside_ages
+from asdscreen.cohorts.items import MOST_COLUMNS_NAMED, SCORE, read_items
+from asdscreen.core import (
+    Bools,
+    Instrument,
+    InvalidCells,
+    Table,
+    counted,
+    settled,
+)
+from asdscreen.screening._notes import BLANK, INVALID, cells_in_words, row_notes
 from asdscreen.screening.scoring._wording import Cutoff, Result, advice, age_message, age_note
+
+
+@dataclass(frozen=True, eq=False)
+class Forms:
+    """One completed form a row.
+
+    Attributes
+    ----------
+    points
+        The instrument's items in its order, under names that hold no wording. A blank or invalid
+        answer is NaN.
+    is_outside_ages
+        The rows whose age the form is not meant for.
+    """
+
+    instrument: Instrument
+    points: pd.DataFrame
+    invalid: tuple[InvalidCells, ...]
+    is_outside_ages: Bools
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +55,25 @@ class Scores:
     cutoff: int
     frame: pd.DataFrame
     messages: tuple[str, ...]
+
+
+def read_forms(table: Table, choices: Choices) -> Forms:
+    """Find a table's instrument and turn its answers into points."""
+    answers = settled(read_items(ColumnIndex.of(table), choices, SCORE))
+    assert answers.instrument
+    points = (answers.short_form or answers.sums[0]).points(answers.points)
+    # The notes repeat no question's wording.
+    repairs = tuple(
+        replace(repair, columns=tuple(answers.renamed.get(name, name) for name in repair.columns))
+        for repair in table.repairs
+    )
+    return Forms(
+        answers.instrument,
+        points,
+        tuple(cells for cells in answers.invalid if cells.column in points),
+        outside_ages(table, answers.instrument),
+        (*replace(table, repairs=repairs).notes, *answers.notes.values()),
+    )
 
 
 def score_forms(forms: Forms, cutoff: float | None = None) -> Scores:

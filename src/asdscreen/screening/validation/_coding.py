@@ -11,7 +11,7 @@ from enum import Enum, auto
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Cohort, Floats, InputError, Ints, Outcome
+from asdscreen.core import OPTION, Cohort, Floats, Ints, Outcome, Question
 
 _CONFIRMED_Z = 1.96
 _REVERSED_Z = -3.0
@@ -34,31 +34,32 @@ class Basis(Enum):
 
 def check_coding(
     cohort: Cohort, basis: Basis, trained: Outcome, score: Floats, people: Ints | slice = _EVERYONE
-) -> None:
-    """Stop unless these people's scores, which rose with the outcome in training, bear it out."""
+) -> Question | None:
+    """Ask unless these people's scores, which rose with the outcome in training, bear it out."""
     if basis in (Basis.STATED, Basis.CHECKED):
-        return
+        return None
     outcome, is_case = cohort.outcome, cohort.people.is_case[people]
     cases, others = score[is_case], score[~is_case]
     if _z(cases, others) < _REVERSED_Z:
-        raise reversed_coding(cohort)
+        return reversed_coding(cohort)
     is_bare = basis is Basis.CARRIED and _CODE.search(outcome.positive)
     if not is_bare and outcome.negative != trained.positive:
-        return
+        return None
     # With three codes, a group between the cases and the controls would pass against both together.
     value = pd.factorize(cohort.people.frame[outcome.column])[0][people][~is_case]
     common = np.flatnonzero(np.bincount(value) >= _FEWEST_OF_A_VALUE)
     groups = [others, *(others[value == each] for each in common)]
     if min(_z(cases, group) for group in groups) < _CONFIRMED_Z:
-        raise _error(
+        return _which_positive(
             cohort,
             f"in the model's own file '{trained.positive}' marked a case, but files differ in such "
             f"codes, and the scores here do not confirm that '{outcome.positive}' does",
         )
+    return None
 
 
-def reversed_coding(cohort: Cohort) -> InputError:
-    return _error(
+def reversed_coding(cohort: Cohort) -> Question:
+    return _which_positive(
         cohort,
         f"'{cohort.outcome.positive}' was taken to mark a case, but those people score lower than "
         "the others, so the outcome or the answers may be coded the other way round",
@@ -84,9 +85,10 @@ def _z(cases: Floats, others: Floats) -> float:
     return float((ranks[: len(cases)].mean() - ranks.mean()) / error) if error else 0.0
 
 
-def _error(cohort: Cohort, problem: str) -> InputError:
-    return InputError(
-        f"{cohort.source.name}: for the outcome '{cohort.outcome.column}', {problem}. Say which "
-        "values mark a case in this file with --positive VALUE.",
+def _which_positive(cohort: Cohort, problem: str) -> Question:
+    return Question(
+        cohort.source.name,
         "positive",
+        f"for the outcome '{cohort.outcome.column}', {problem}.",
+        f"Say which values mark a case in this file with {OPTION} VALUE.",
     )

@@ -7,13 +7,13 @@ from typing import Any, Self
 import numpy as np
 
 from asdscreen.audit import Audit, Overlap, find_overlap, run_audit
-from asdscreen.cohorts import Choices, build_cohort, with_records_gathered
-from asdscreen.core import Cohort, InputError, Ints, Table, counted
+from asdscreen.cohorts import Choices, Draft, draft_cohort, with_records_gathered
+from asdscreen.cohorts.items import AnotherQuestionnaire, Answers, Evidence, Topic
+from asdscreen.core import Cohort, InputError, Ints, Question, Table, counted, settled
 from asdscreen.screening.models import (
-    AnotherQuestionnaireError,
     Intake,
-    ItemOptions,
     Readings,
+    find_inputs,
     read_inputs,
 )
 from asdscreen.screening.validation._coding import Basis, check_coding, weighted_sum
@@ -26,7 +26,7 @@ class External:
     """`people` are the positions of those who may be tested."""
 
     table: Table
-    options: ItemOptions
+    choices: Choices
     audit: Audit
     people: Ints
     basis: Basis
@@ -34,20 +34,21 @@ class External:
     """None where the training people were not at hand, to be looked for."""
 
     @classmethod
-    def of(cls, table: Table, cohort: Cohort, options: ItemOptions, basis: Basis) -> Self:
-        return cls(table, options, run_audit(cohort), np.arange(cohort.n_people), basis)
+    def of(cls, table: Table, cohort: Cohort, choices: Choices, basis: Basis) -> Self:
+        return cls(table, choices, run_audit(cohort), np.arange(cohort.n_people), basis)
 
     def checked_against(self, training: Cohort, intake: Intake) -> Self:
         """Check which values mark a case before there is a model, by a simple weighted sum."""
         cohort = self.audit.cohort
         rows = self.table.frame.index.get_indexer(cohort.frame.index)
-        columns = read_inputs(self.table, intake, self.options).columns
+        columns = read_inputs(self.table, intake, self.choices).columns
         here = {each.name: cells[rows] for each, cells in zip(intake.inputs, columns, strict=True)}
         score = weighted_sum(training, here)
         if score is None:
             return self
         score = np.bincount(cohort.person, score) / np.bincount(cohort.person)
-        check_coding(cohort, self.basis, training.outcome, score)
+        if question := check_coding(cohort, self.basis, training.outcome, score):
+            raise InputError.asking(question)
         return self if self.basis is Basis.STATED else replace(self, basis=Basis.CHECKED)
 
     def without(self, training: Cohort) -> Self:
@@ -83,30 +84,28 @@ def read_external(
         if not getattr(choices, name) and as_trained.get(name) in table.frame:
             choices = replace(choices, **{name: as_trained[name]})
     table = with_records_gathered(table, choices)
-    try:
-        cohort, readings = _read(table, intake, choices)
-    except AnotherQuestionnaireError:
-        raise  # The training file's --items says nothing of what this file holds.
-    except InputError as error:
-        is_same_outcome = choices.outcome == as_trained.get("outcome")
-        option = error.option or ""
-        is_open = option == "items" or (option == "positive" and is_same_outcome)
-        if not is_open or getattr(choices, option) or not as_trained.get(option):
-            raise
-        choices = replace(choices, **{option: as_trained[option]})
-        basis = Basis.CARRIED if option == "positive" else basis
-        cohort, readings = _read(table, intake, choices)
-    notes = [note for note in cohort.notes if _is_given(note, choices)]
-    if not is_outcome_given:
-        notes = [note.replace("as --outcome says", "as in the model's own file") for note in notes]
+    found = _read(table, intake, choices)
+    if isinstance(found, Question) and _is_answered_by_training(found, choices, as_trained):
+        choices = replace(choices, **{found.option: as_trained[found.option]})
+        basis = Basis.CARRIED if found.option == "positive" else basis
+        found = _read(table, intake, choices)
+    draft, readings = settled(found)
+    outcome_basis = (
+        f"as {Evidence.AS_TRAINED.value}" if choices.outcome and not is_outcome_given else None
+    )
+    cohort = draft.finish(outcome_basis, without=_settled_by_model(draft.answers, choices))
+    notes = list(cohort.notes)
     if basis is Basis.CARRIED:
         notes.append("The values that mark a case are those that did in the model's own file.")
     cohort = replace(cohort, notes=tuple(dict.fromkeys([*notes, *readings.messages])))
-    return External.of(table, cohort, ItemOptions(choices.items, choices.coding), basis)
+    return External.of(table, cohort, choices, basis)
 
 
-def _read(table: Table, intake: Intake, choices: Choices) -> tuple[Cohort, Readings]:
-    readings = read_inputs(table, intake, ItemOptions(choices.items, choices.coding))
+def _read(table: Table, intake: Intake, choices: Choices) -> tuple[Draft, Readings] | Question:
+    """Read the model's inputs, and then the cohort with its items taken in the same way."""
+    readings = find_inputs(table, intake, choices)
+    if isinstance(readings, Question):
+        return readings
     form = readings.whole_form
     own = replace(
         choices,
@@ -114,11 +113,23 @@ def _read(table: Table, intake: Intake, choices: Choices) -> tuple[Cohort, Readi
         items=form or choices.items,
         coding=readings.coding,
     )
-    return build_cohort(table, own), readings
+    draft = draft_cohort(table, own)
+    return draft if isinstance(draft, Question) else (draft, readings)
 
 
-def _is_given(note: str, choices: Choices) -> bool:
-    """Tell the user's own options from those that were passed on the model's behalf."""
-    if choices.coding and "as they stand" in note:
-        return False
-    return "--instrument" not in note and ("--coding" not in note or choices.coding is not None)
+def _is_answered_by_training(
+    question: Question, choices: Choices, as_trained: Mapping[str, Any]
+) -> bool:
+    if isinstance(question, AnotherQuestionnaire):
+        return False  # The training file's --items says nothing of what this file holds.
+    option, is_same_outcome = question.option, choices.outcome == as_trained.get("outcome")
+    carries_over = option == "items" or (option == "positive" and is_same_outcome)
+    return carries_over and not getattr(choices, option) and bool(as_trained.get(option))
+
+
+def _settled_by_model(answers: Answers, choices: Choices) -> list[Topic]:
+    """Give the topics on which the cohort's note would not be true of what the model was given."""
+    topics: list[Topic] = [] if answers.clues else ["instrument"]
+    if answers.evidence is (Evidence.NO_KEY if choices.coding else Evidence.GIVEN):
+        topics.append("coding")
+    return topics

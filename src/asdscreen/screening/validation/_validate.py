@@ -7,7 +7,7 @@ import pandas as pd
 
 from asdscreen import stats
 from asdscreen.audit import Audit, Finding
-from asdscreen.core import Bools, Cohort, Floats, InputError, Ints
+from asdscreen.core import Bools, Cohort, Floats, InputError, Ints, Question
 from asdscreen.evaluation import (
     N_DRAWS,
     Contrast,
@@ -88,17 +88,21 @@ class Validation:
         return self.card.sha256 is not None and self.card.sha256 == self.audit.cohort.source.sha256
 
 
-def validate(model: Model, external: External, seed: int = 0) -> Validation:
-    """Nothing is refitted: the model's own probabilities and thresholds are what is tested."""
+def validate(model: Model, external: External, seed: int = 0) -> Validation | Question:
+    """Nothing is refitted: the model's own probabilities and thresholds are what is tested.
+
+    The question is which values mark a case, where the scores go against what was taken.
+    """
     cohort, card = external.audit.cohort, model.card
     if model.predictor.has_no_rule:
         raise InputError(f"{NO_RULE} There is nothing to validate.")
     rows = external.table.frame.index.get_indexer(cohort.frame.index)
-    values = read_inputs(external.table, model.intake, external.options).values(rows)
+    values = read_inputs(external.table, model.intake, external.choices).values(rows)
     scored = model.score(values, cohort.person)
     people = external.people[scored.is_complete[external.people]]
     external.check_enough(people, "among those who have enough answers, ")
-    check_coding(cohort, external.basis, card.outcome, scored.score[people], people)
+    if question := check_coding(cohort, external.basis, card.outcome, scored.score[people], people):
+        return question
     trials = Trials(cohort.people, [Fold(0, 0, people[:0], people)])
     score, zone, group = scored.score[people], scored.zone[people], cohort.people.group[people]
     named = Learner(card.model, card.name, lambda _: model)
@@ -107,7 +111,7 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation:
     resampling = Resampling(trials, seed)
     performance = resampling.performance(own)
     if external.basis is not Basis.STATED and performance.metrics["auc"].high < 0.5:
-        raise reversed_coding(cohort)
+        return reversed_coding(cohort)
     lower, upper = model.rule.thresholds or (0, 0)
     summary = model.summarise(values, cohort.person)
     here = profile(cohort, people, model.intake, summary[people])

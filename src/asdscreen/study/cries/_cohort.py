@@ -10,7 +10,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from asdscreen.audio import FACT_NAMES
-from asdscreen.cohorts import Choices, build_cohort
+from asdscreen.cohorts import Choices, draft_cohort
 from asdscreen.core import (
     Cohort,
     Column,
@@ -21,6 +21,7 @@ from asdscreen.core import (
     Table,
     is_cry_feature,
     is_recording_detail,
+    settled,
     suggestion,
 )
 from asdscreen.evaluation import GivenSplit
@@ -84,8 +85,12 @@ def children_of(table: Table, choices: Choices) -> Cohort:
         drop=(),
         keep=(_PLACEHOLDER,),
     )
-    cohort = build_cohort(
-        replace(table, frame=table.frame[own].assign(**{_PLACEHOLDER: 0.0})), choices
+    table = replace(table, frame=table.frame[own].assign(**{_PLACEHOLDER: 0.0}))
+    draft = settled(draft_cohort(table, choices))
+    # The outcome may have been named above and not by the user, and nobody expects items here.
+    cohort = draft.finish(
+        outcome_basis="" if choices.outcome else None,
+        without=[] if draft.answers.sums else ["items"],
     )
     if not cohort.named(Role.PERSON):
         raise InputError(
@@ -111,11 +116,6 @@ def children_of(table: Table, choices: Choices) -> Cohort:
         copies=None,
         instrument=None,
         sums=(),
-        notes=tuple(
-            note.replace(", as --outcome says", "")
-            for note in cohort.notes
-            if "questionnaire" not in note
-        ),
     )
 
 
