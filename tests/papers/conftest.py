@@ -2,14 +2,14 @@ import csv
 
 import pytest
 
-from asdscreen.cohorts import _download
+from asdscreen.cohorts import _datasets
 from asdscreen.papers import Workbench, _workbench
 from asdscreen.papers._cells import check
 
 
 @pytest.fixture(autouse=True)
 def _no_downloads(monkeypatch):
-    monkeypatch.setattr(_download, "fetch", lambda dataset: pytest.fail("it tried to download"))
+    monkeypatch.setattr(_datasets, "fetch", lambda dataset: pytest.fail("it tried to download"))
 
 
 @pytest.fixture

@@ -5,13 +5,20 @@ from asdscreen.cohorts._build import Draft, build_cohort, draft_cohort
 from asdscreen.cohorts._choices import Choices
 from asdscreen.cohorts._columns import ColumnIndex, is_missing_code
 from asdscreen.cohorts._copies import without_oversampling
-from asdscreen.cohorts._download import address, cached_path, fetch, locate
+from asdscreen.cohorts._datasets import (
+    DATASETS,
+    Dataset,
+    address,
+    cached_path,
+    fetch,
+    find_dataset,
+    locate,
+)
 from asdscreen.cohorts._other_answers import other_answers
 from asdscreen.cohorts._outcome import OutcomeNeed
 from asdscreen.cohorts._people import outside_ages, with_records_gathered
-from asdscreen.cohorts._public import DATASETS, Dataset, find_dataset
+from asdscreen.cohorts._proxies import could_be_score
 from asdscreen.cohorts._simulate import simulate_table
-from asdscreen.cohorts._stand_ins import could_be_score
 from asdscreen.cohorts._verbatim import verbatim_cohort
 
 __all__ = [

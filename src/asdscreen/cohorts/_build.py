@@ -1,6 +1,6 @@
-"""From a table to a cohort."""
+"""From a table to a cohort, and to the columns that its learners see."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +9,6 @@ import pandas as pd
 from asdscreen.cohorts._choices import Choices, says_none
 from asdscreen.cohorts._columns import ColumnIndex
 from asdscreen.cohorts._copies import find_copies
-from asdscreen.cohorts._features import choose_features
 from asdscreen.cohorts._other_answers import answers_and_totals, numbered_sets
 from asdscreen.cohorts._outcome import FoundOutcome, OutcomeNeed, find_outcome
 from asdscreen.cohorts._people import (
@@ -18,16 +17,19 @@ from asdscreen.cohorts._people import (
     number_people,
     with_records_gathered,
 )
+from asdscreen.cohorts._proxies import ProxyTest
 from asdscreen.cohorts._roles import excluded, find_roles, why_constant
-from asdscreen.cohorts._stand_ins import StandInTest
 from asdscreen.cohorts.items import STUDY, Answers, Topic, read_items
 from asdscreen.cohorts.items._locate import answers_without_outcomes
 from asdscreen.core import (
+    CATEGORY_LIMIT,
+    LEVEL_LIMIT,
     OPTION,
     WITHOUT_OUTCOME,
     Cohort,
     Column,
     Exclusion,
+    InputError,
     Instrument,
     Ints,
     ItemSum,
@@ -40,6 +42,7 @@ from asdscreen.core import (
     is_cry_table,
     listed,
     policy,
+    quoted,
     settled,
 )
 
@@ -120,8 +123,8 @@ def draft_cohort(
         return question
     others = [name for name in others if name != person_column]
 
-    stand_ins = StandInTest.of(index, is_case, person, max(len(others), 1), stand_in_error)
-    roles = find_roles(others, answers, stand_ins)
+    proxies = ProxyTest.of(index, is_case, person, max(len(others), 1), stand_in_error)
+    roles = find_roles(others, answers, proxies)
     covariates = [name for name in others if roles.columns[name].role is Role.COVARIATE]
     other_sets = list(
         numbered_sets(index, _could_be_items(index, {outcome, person_column, *answers.points}))
@@ -135,7 +138,7 @@ def draft_cohort(
         columns[outcome] = Column(outcome, Role.OUTCOME)
     if person_column:
         columns[person_column] = Column(person_column, Role.PERSON)
-    features = choose_features(index, columns, answers.renamed, choices)
+    features = _choose_features(index, columns, answers.renamed, choices)
     instrument, sums, sum_notes = _sums_left(answers, features.columns)
     if sums and other_sets:
         sum_notes += (
@@ -249,3 +252,88 @@ def _sums_left(
     left = tuple(name for name in sums[0].items if name in items)
     note = "With items dropped, the sum is no published instrument's and has no cut-off."
     return None, (ItemSum("Item", left), *whole) if left else (), (note,)
+
+
+@dataclass(frozen=True)
+class _ChosenFeatures:
+    columns: tuple[Column, ...]
+    names: tuple[str, ...]
+
+
+def _choose_features(
+    index: ColumnIndex, columns: Mapping[str, Column], renamed: Mapping[str, str], choices: Choices
+) -> _ChosenFeatures:
+    drop = {settled(index.find(name, "drop", renamed)) for name in choices.drop}
+    keep = {settled(index.find(name, "keep", renamed)) for name in choices.keep}
+    if both := sorted(drop & keep):
+        raise index.error(f"{quoted(both)} is in both --drop and --keep. Choose one.", "keep")
+    for option, names, roles in (
+        ("drop", drop, (Role.OUTCOME,)),
+        ("keep", keep, (Role.OUTCOME, Role.PERSON)),
+    ):
+        for column in (columns[name] for name in sorted(names) if columns[name].role in roles):
+            raise index.error(
+                f"column '{column.name}' is the {column.role}, so leave it out of --{option} or "
+                f"change --{column.role}.",
+                option,
+            )
+    has_items = any(column.role is Role.ITEM for column in columns.values())
+    if choices.features == "items" and not has_items:
+        raise InputError.asking(
+            index.ask(
+                "items",
+                "the features are to be the items, and none were found.",
+                f"Name them with {OPTION}.",
+                restated="--features items needs items, and none were found.",
+            )
+        )
+    wanted = {Role.ITEM} if has_items and choices.features != "all" else {Role.ITEM, Role.COVARIATE}
+    final = tuple(_overrule(columns[name], drop, keep) for name in index.names)
+    by_name = {column.name: column for column in final}
+    features = tuple(
+        name
+        for name in columns
+        if name in keep or (by_name[name].role in wanted and not by_name[name].exclusion)
+    )
+    if is_cry_table(index.names) and choices.features != "all":
+        features = tuple(name for name in features if name in keep or is_cry_feature(name))
+    if not features:
+        raise index.error(_why_none(final), "keep")
+    _check_categories(index, features)
+    return _ChosenFeatures(final, features)
+
+
+def _check_categories(index: ColumnIndex, features: Sequence[str]) -> None:
+    sizes = {name: len(index.levels(name)) for name in features if not index.is_numeric(name)}
+    if not sizes:
+        return
+    largest = max(sizes, key=sizes.__getitem__)
+    if sizes[largest] > LEVEL_LIMIT.most:  # Only --keep brings such a column back.
+        raise index.error(
+            f"{LEVEL_LIMIT.excess(sizes[largest])} Leave '{largest}' out of --keep.", "keep"
+        )
+    if (n_categories := sum(sizes.values())) > CATEGORY_LIMIT.most:
+        raise index.error(
+            f"{CATEGORY_LIMIT.excess(n_categories)} Leave some columns out with --drop; "
+            f"'{largest}' has the most.",
+            "drop",
+        )
+
+
+def _overrule(column: Column, drop: set[str], keep: set[str]) -> Column:
+    if column.name in keep:
+        return replace(column, kept=column.exclusion is not None)
+    if column.name in drop and column.role in (Role.ITEM, Role.COVARIATE):
+        return Column(column.name, Role.EXCLUDED, Exclusion.DROPPED, "--drop names it")
+    return column
+
+
+def _why_none(columns: tuple[Column, ...]) -> str:
+    reasons = [f"'{column.name}': {column.reason}" for column in columns if column.exclusion]
+    if not reasons:
+        return "no feature is left, as the file has no column to predict the outcome from."
+    more = f"; and {len(reasons) - 3:,} more" if len(reasons) > 3 else ""
+    return (
+        f"no feature is left to learn from ({'; '.join(reasons[:3])}{more}). "
+        "--keep COLUMN brings one back."
+    )

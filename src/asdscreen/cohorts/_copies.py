@@ -1,4 +1,10 @@
-"""Rows that were copied or made up from others, as against those that are alike by chance."""
+"""Rows that were copied or made up from others, as against those that are alike by chance.
+
+Real answers clump: at a scale's ends, in subtypes, along correlated items. So each row is judged
+against its own surroundings. Real people are alike where many others are nearly as alike, whereas
+copying and interpolation put rows together even where there is nobody else. `_neighbourhoods`
+applies this to rows that are equal, and `_closeness` to rows that are not.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,12 +13,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from asdscreen.cohorts._closeness import Closeness, closeness, free_columns, neighbourhoods
 from asdscreen.cohorts._columns import ColumnIndex, some_rows
 from asdscreen.core import OVERSAMPLED, Bools, Cohort, Copies, Floats, Ints, policy
 
-Hashes = NDArray[np.uint64]
 
+Hashes = NDArray[np.uint64]
 _LEAST_TESTED_SHARE = 0.005
 _LEAST_PATTERNS_FOR_PASTING = 15
 _LEAST_TO_COMPARE = 30
@@ -144,7 +149,80 @@ def _free(index: ColumnIndex, names: Sequence[str], rows: Ints) -> list[str]:
         else index.levels(name).by_row(np.arange(len(index.levels(name)), dtype=float), rows)
         for name in names
     ]
-    return [names[place] for place in free_columns(np.column_stack(cells))]
+    return [names[place] for place in _free_columns(np.column_stack(cells))]
+
+
+_MOST_EXPLAINED = 0.9
+_LEAST_SHARED_ROWS = 10
+
+
+def _free_columns(cells: Floats) -> Ints:
+    """Give the columns that the others do not settle, as a total settles its T-score.
+
+    The column with the highest variance inflation factor, on ranks, goes until none is high.
+    """
+    ranks = pd.DataFrame(cells).rank()
+    correlations = ranks.corr(min_periods=_LEAST_SHARED_ROWS).fillna(0).to_numpy(copy=True)
+    np.fill_diagonal(correlations, 1)
+    free = np.flatnonzero(ranks.max() > ranks.min())
+    while len(free) > 1:
+        values, vectors = np.linalg.eigh(correlations[np.ix_(free, free)])
+        inflation = vectors**2 @ (1 / values.clip(1e-6))
+        if inflation.max() < 1 / (1 - _MOST_EXPLAINED):
+            break
+        free = np.delete(free, inflation.argmax())
+    return free
+
+
+_MOST_LONE_RATE = 0.5
+_MOST_IN_A_LINE = 2
+
+
+@dataclass(frozen=True, eq=False)
+class _Neighbourhoods:
+    """What surrounds each distinct row, or pattern. A neighbour differs in just one column.
+
+    Attributes
+    ----------
+    pattern
+        Each row's pattern.
+    counts, n_near
+        How many rows have the pattern, and how many are its neighbours.
+    rate
+        How many independent people the neighbours imply for the pattern itself.
+    is_lone
+        Whether it is so rare that a second person with it is unlikely.
+    """
+
+    pattern: Ints
+    counts: Ints
+    n_near: Floats
+    rate: Floats
+    is_lone: Bools
+
+
+def _neighbourhoods(columns: Sequence[Ints]) -> _Neighbourhoods:
+    """Find every pattern's neighbours, given columns of level codes with -1 for a blank.
+
+    For each independent person with a pattern, those who differ in one column should number the
+    odds against the pattern's value there. So neighbours over summed odds estimate its rate.
+    """
+    weights = np.random.default_rng(0).integers(1 << 62, size=len(columns))
+    pattern, keys = pd.factorize(sum(c * w for c, w in zip(columns, weights, strict=True)))
+    counts = np.bincount(pattern)
+    example = np.empty(len(keys), np.int64)
+    example[pattern] = np.arange(len(pattern))
+    n_near, odds, n_in_line = np.zeros((3, len(keys)))
+    for column, weight in zip(columns, weights, strict=True):
+        values = column[example]
+        line = pd.factorize(keys - values * weight)[0]
+        n_near += np.bincount(line, counts)[line] - counts
+        n_in_line = np.maximum(n_in_line, np.bincount(line)[line] - 1)
+        odds += np.where(values < 0, 0, len(values) / np.bincount(values + 1)[values + 1] - 1)
+    rate = n_near / odds.clip(1)
+    # With many neighbours along one column, the other columns together are commonplace.
+    is_lone = (rate <= _MOST_LONE_RATE) & (n_in_line <= _MOST_IN_A_LINE) & (odds >= 1)
+    return _Neighbourhoods(pattern, counts, n_near, rate, is_lone)
 
 
 def _repeats(
@@ -157,7 +235,7 @@ def _repeats(
         return _Repeats((counts // times).clip(1)[own], 1 - 1 / times, len(counts))
     if not free or len(rows) - len(counts) <= _LEAST_TESTED_SHARE * len(rows):
         return _Repeats(counts[own])
-    around = neighbourhoods([index.levels(name).codes[rows] for name in free])
+    around = _neighbourhoods([index.levels(name).codes[rows] for name in free])
     is_judged = around.is_lone & (np.bincount(around.pattern, is_flat[rows]) == 0)
     towers = around.counts >= policy.COPIES_PASTED_RATIO * (around.n_near + 1)
     is_pasted = is_judged & towers & (around.counts >= policy.COPIES_LEAST_SHARE * len(rows))
@@ -218,6 +296,31 @@ def _n_tied(index: ColumnIndex, answers: Hashes, covariates: Sequence[str], rows
     return n_found - by_chance if n_found >= policy.COPIES_LOPSIDED * by_chance else 0
 
 
+def _times_pasted(pattern: Ints) -> int:
+    """Give k if nearly every pattern occurs a multiple of k times, as natural repeats never do."""
+    counts = np.bincount(pd.factorize(pattern)[0])
+    if len(counts) < _LEAST_PATTERNS_FOR_PASTING:
+        return 1
+    return max((k for k in range(2, 11) if np.mean(counts % k == 0) >= 0.95), default=1)
+
+
+def _originals(pattern: Ints, n_originals: Ints) -> Ints:
+    """Deal out the rows of each pattern among the people whom it stands for."""
+    turn = pd.Series(pattern).groupby(pattern).cumcount().to_numpy() % n_originals
+    return pattern + (turn << 32)
+
+
+def _join(person: Ints, pattern: Ints) -> Ints:
+    """Put people who share any row into one group."""
+    group = person
+    while True:
+        joined = pd.Series(group).groupby(pattern).transform("min")
+        joined = joined.groupby(person).transform("min").to_numpy()
+        if np.array_equal(joined, group):
+            return pd.factorize(group)[0]
+        group = joined
+
+
 def _made_up_side(
     numbers: Sequence[Floats], sides: Sequence[Ints], copied: int | None
 ) -> int | None:
@@ -227,11 +330,11 @@ def _made_up_side(
     """
     if not all(map(len, sides)):
         return None
-    found = [closeness(numbers, rows) for rows in sides]
+    found = [_closeness(numbers, rows) for rows in sides]
     for side, own in enumerate(found):
         if own is None:
             continue
-        other = found[1 - side] or Closeness(0, 0, 0)
+        other = found[1 - side] or _Closeness(0, 0, 0)
         error = 2 / np.sqrt(min(own.n_judged, max(other.n_judged, _LEAST_TO_COMPARE)))
         tail = own.tail - 2 * max(other.tail, 0)
         if other.n_judged >= _LEAST_TO_COMPARE and tail > policy.MADE_UP_LEAST_EXCESS + error:
@@ -257,26 +360,129 @@ def _is_off_grid(numbers: Sequence[Floats], rows: Ints, others: Ints) -> bool:
     return bool(np.mean(n_odd >= 2) >= policy.COPIES_LEAST_SHARE)
 
 
-def _times_pasted(pattern: Ints) -> int:
-    """Give k if nearly every pattern occurs a multiple of k times, as natural repeats never do."""
-    counts = np.bincount(pd.factorize(pattern)[0])
-    if len(counts) < _LEAST_PATTERNS_FOR_PASTING:
-        return 1
-    return max((k for k in range(2, 11) if np.mean(counts % k == 0) >= 0.95), default=1)
+_LEAST_ROWS = 15
+_MOST_ROWS = 3000
+_N_QUERIES = 200
+_N_NEIGHBOURS = 30
+_N_ENDS = 3
+_N_SURROGATES = 3
+_N_LEVELLED = 5
+_MARGIN = 0.9
+"""Real rows may be this much closer than a surrogate's, which has only their correlations."""
+_TAIL = 0.25
 
 
-def _originals(pattern: Ints, n_originals: Ints) -> Ints:
-    """Deal out the rows of each pattern among the people whom it stands for."""
-    turn = pd.Series(pattern).groupby(pattern).cumcount().to_numpy() % n_originals
-    return pattern + (turn << 32)
+@dataclass(frozen=True)
+class _Closeness:
+    """How much closer distinct rows lie than a surrogate's: 0 if no closer, and 1 at most.
+
+    Attributes
+    ----------
+    tail
+        About the share of rows that are far too close.
+    shift
+        Somers' D over all rows. It has more power, but real clumps move it too.
+    n_judged
+        The rows that these rest on.
+    """
+
+    tail: float
+    shift: float
+    n_judged: int
 
 
-def _join(person: Ints, pattern: Ints) -> Ints:
-    """Put people who share any row into one group."""
-    group = person
-    while True:
-        joined = pd.Series(group).groupby(pattern).transform("min")
-        joined = joined.groupby(person).transform("min").to_numpy()
-        if np.array_equal(joined, group):
-            return pd.factorize(group)[0]
-        group = joined
+def _closeness(columns: Sequence[Floats], rows: Ints) -> _Closeness | None:
+    """Compare rows with surrogates that have the same values, blanks and rank correlations."""
+    if len(columns) < 2 or len(rows) < _LEAST_ROWS:
+        return None
+    rows = _region(columns, rows)
+    cells = _distinct(np.column_stack([column[rows] for column in columns]))
+    if len(cells) < _LEAST_ROWS:
+        return None
+    observed = _gaps(cells)
+    ranks = _standardised(pd.DataFrame(cells).rank().to_numpy())
+    values, vectors = np.linalg.eigh(ranks.T @ ranks)
+    root, ordered = (vectors * np.sqrt(values.clip(0))).T, np.sort(cells, axis=0)
+    random, gaps = np.random.default_rng(0), []
+    for _ in range(_N_SURROGATES):
+        # A Gaussian copula orders each column's own values (Iman and Conover 1982).
+        latent = np.where(np.isnan(cells), np.nan, random.standard_normal(cells.shape) @ root)
+        surrogate = np.empty_like(cells)
+        np.put_along_axis(surrogate, latent.argsort(axis=0), ordered, axis=0)
+        gaps.append(_gaps(_distinct(surrogate)))
+        null = np.sort(np.hstack(gaps))
+        tail = _excess(observed / _MARGIN, null, _TAIL)
+        found = _Closeness(tail, _excess(observed, null, 1), observed.shape[1])
+        if max(found.tail, found.shift) < 1.5 / np.sqrt(found.n_judged):
+            break
+    return found
+
+
+def _region(columns: Sequence[Floats], rows: Ints) -> Ints:
+    """Narrow many rows to a box of them, since a random sample would part close rows."""
+    for column in [*columns] * 10:
+        if len(rows) <= _MOST_ROWS:
+            break
+        values = np.nan_to_num(column[rows], nan=-np.inf)
+        middle = np.sort(values[some_rows(len(values), 101)])[50]
+        is_low = values <= middle if middle < values.max() else values < middle
+        smaller, larger = sorted((rows[is_low], rows[~is_low]), key=len)
+        rows = smaller if len(smaller) >= _MOST_ROWS / 2 else larger
+    return rows[some_rows(len(rows), _MOST_ROWS)]
+
+
+def _distinct(cells: Floats) -> Floats:
+    hashes = pd.util.hash_array(cells.ravel()).reshape(cells.shape)
+    weights = np.random.default_rng(0).integers(1 << 62, size=cells.shape[1], dtype=np.uint64)
+    return cells[np.unique(hashes @ (2 * weights + 1), return_index=True)[1]]
+
+
+def _standardised(cells: Floats) -> Floats:
+    """Give each column a mean of 0 and a length of 1, with blanks at the mean."""
+    is_filled = ~np.isnan(cells)
+    means = np.where(is_filled, cells, 0).sum(axis=0) / is_filled.sum(axis=0).clip(1)
+    centred = np.where(is_filled, cells - means, 0)
+    return centred / np.linalg.norm(centred, axis=0).clip(1e-9)
+
+
+def _levelled(points: Floats) -> Floats:
+    """Shrink the leading components to the size of the next, so that subtypes overlap."""
+    values, vectors = np.linalg.eigh(points.T @ points)
+    level = max(values[-_N_LEVELLED - 1 :][0], 1e-3)
+    return points @ (vectors * np.sqrt(level / values.clip(level)))
+
+
+def _gaps(cells: Floats) -> Floats:
+    """Give some rows' distances to the nearest row, and to the nearest segment between two rows.
+
+    Jitter shortens the first, and interpolation both. Each is divided by the distance to a far
+    neighbour, so that it does not depend on how crowded the place is.
+    """
+    points = _levelled(_standardised(cells))
+    queries, n_neighbours = some_rows(len(points), _N_QUERIES), min(_N_NEIGHBOURS, len(points) - 1)
+    if n_neighbours < 1:
+        return np.ones((2, 1))
+    remoteness = (points**2).sum(axis=1) - 2 * points[queries] @ points.T
+    remoteness[np.arange(len(queries)), queries] = np.inf
+    near = np.argpartition(remoteness, n_neighbours - 1)[:, :n_neighbours]
+    near = np.take_along_axis(near, np.take_along_axis(remoteness, near, 1).argsort(), 1)
+    offsets = points[near] - points[queries, None]
+    squares = np.einsum("qnc,qnc->qn", offsets, offsets)
+    to_end = squares[:, :_N_ENDS, None]
+    along = to_end - offsets[:, :_N_ENDS] @ offsets.transpose(0, 2, 1)
+    length = (2 * along - to_end + squares[:, None]).clip(1e-18)
+    step = (along / length).clip(0, 1)
+    to_segment = (to_end - 2 * step * along + step**2 * length).min(axis=(1, 2))
+    ratios = np.array([squares[:, 0], to_segment]) / squares[:, -1].clip(1e-18)
+    return np.sqrt(ratios.round(9).clip(0))  # Rounded, so that equal distances tie.
+
+
+def _excess(observed: Floats, null: Floats, tail: float) -> float:
+    """Score how low the gaps rank among sorted null gaps, within the null's lowest `tail`."""
+
+    def score(gaps: Floats, among: Floats) -> float:
+        ranks = np.searchsorted(among, gaps, "left") + np.searchsorted(among, gaps, "right")
+        return float((1 - ranks / (2 * len(among) * tail)).clip(0).mean())
+
+    pairs = zip(observed, null, strict=True)
+    return max((score(gaps, among) - tail / 2) / (1 - tail / 2) for gaps, among in pairs)

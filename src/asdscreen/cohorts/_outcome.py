@@ -55,37 +55,6 @@ _WITHOUT_OUTCOME = (
 _AS_GIVEN = "as --outcome says"
 
 
-def key_of(value: str) -> str:
-    """Reduce a value to what its variants in case, punctuation and spelling share."""
-    if re.fullmatch(r"-?\d+(\.\d+)?", value.strip()):
-        key = shown(float(value))
-    else:
-        signed = re.sub(r"[-−]$", " negative", re.sub(r"\+$", " positive", value.strip()))
-        key = fold(signed).replace(" ", "")
-    return _SPELLINGS.get(key, key)
-
-
-def means_unknown(key: str, label: str) -> bool:
-    return not key or _gist(label) in _NOT_KNOWN or (len(label) > 1 and is_missing_code(label))
-
-
-def _gist(label: str) -> str:
-    """Give the key of '1 - Yes' or 'Typically developing (TD)' without the code or abbreviation."""
-    return key_of(re.sub(r"\([A-Z]+\)$", "", _CODE_THEN_LABEL.sub("", label)))
-
-
-def side_of(label: str) -> bool | None:
-    key = _gist(label)
-    if key == "no" or _CONTROL.fullmatch(key):
-        return False
-    return True if key in ("yes", "case", "diagnosed") or _CASE.fullmatch(key) else None
-
-
-def name_autism_and_control(labels: Iterable[str]) -> bool:
-    keys = [_gist(label) for label in labels]
-    return any(map(_CASE.fullmatch, keys)) and any(map(_CONTROL.fullmatch, keys))
-
-
 class OutcomeNeed(Enum):
     """How far an analysis depends on an outcome."""
 
@@ -149,57 +118,6 @@ def _ends_a_numbered_run(index: ColumnIndex, name: str) -> bool:
     return stems.count(re.sub(r"\d+", "", name)) > 2
 
 
-def _read_outcome(
-    index: ColumnIndex, name: str, basis: str, choices: Choices
-) -> FoundOutcome | Question:
-    levels = index.levels(name)
-    if len(levels) > _MOST_VALUES:
-        return index.ask(
-            "outcome",
-            f"the outcome '{name}' has {len(levels):,} different values.",
-            f"Name a column that sorts people into groups with {OPTION}.",
-        )
-    labels = [shown(label) for label in index.labelled(name)]
-    keys = [key_of(label) for label in labels]
-    asked = _asked_for(index, name, choices.positive)
-    if isinstance(asked, Question):
-        return asked
-    is_known = [
-        key in asked or not means_unknown(key, label)
-        for key, label in zip(keys, labels, strict=True)
-    ]
-    spelt: dict[str, str] = {}
-    for place in np.argsort(-levels.counts, kind="stable"):
-        if is_known[place]:
-            spelt.setdefault(keys[place], labels[place])
-    sides = {key: side_of(label) for key, label in spelt.items()}
-    if not asked and len(spelt) > 1 and None in sides.values():
-        return index.ask(
-            "positive",
-            f"the outcome '{name}' has the values {quoted(spelt.values(), most=10)}.",
-            f"Say which mark a case with {OPTION} VALUE.",
-            choices=spelt.values(),
-        )
-    cases = asked or {key for key in spelt if sides[key]}
-    if question := _lacking_a_class(index, name, spelt, cases):
-        return question
-    positive = listed((spelt[key] for key in spelt if key in cases), last="or")
-    others = [key for key in spelt if key not in cases]
-    # A stray value could be someone's name.
-    named = [
-        spelt[key]
-        if key == others[0] or levels.counts[np.equal(keys, key)].sum() >= policy.FEWEST_SHOWN
-        else "a rarer value"
-        for key in others
-    ]
-    negative = listed(dict.fromkeys(named), last="or")
-    return FoundOutcome(
-        Outcome(name, positive, negative, choices.outcome_source),
-        levels.by_row(np.where(is_known, [key in cases for key in keys], np.nan)),
-        basis,
-    )
-
-
 def _find_column(
     index: ColumnIndex, declared: str | None, given: str | None
 ) -> tuple[str, str] | Question:
@@ -259,19 +177,70 @@ def _has_autism_and_control(index: ColumnIndex, name: str) -> bool:
         return False
     if len(index.levels(name)) > _MOST_VALUES:
         return False
-    return name_autism_and_control(map(shown, index.labelled(name)))
+    return _name_autism_and_control(map(shown, index.labelled(name)))
+
+
+def _read_outcome(
+    index: ColumnIndex, name: str, basis: str, choices: Choices
+) -> FoundOutcome | Question:
+    levels = index.levels(name)
+    if len(levels) > _MOST_VALUES:
+        return index.ask(
+            "outcome",
+            f"the outcome '{name}' has {len(levels):,} different values.",
+            f"Name a column that sorts people into groups with {OPTION}.",
+        )
+    labels = [shown(label) for label in index.labelled(name)]
+    keys = [_key_of(label) for label in labels]
+    asked = _asked_for(index, name, choices.positive)
+    if isinstance(asked, Question):
+        return asked
+    is_known = [
+        key in asked or not _means_unknown(key, label)
+        for key, label in zip(keys, labels, strict=True)
+    ]
+    spelt: dict[str, str] = {}
+    for place in np.argsort(-levels.counts, kind="stable"):
+        if is_known[place]:
+            spelt.setdefault(keys[place], labels[place])
+    sides = {key: _side_of(label) for key, label in spelt.items()}
+    if not asked and len(spelt) > 1 and None in sides.values():
+        return index.ask(
+            "positive",
+            f"the outcome '{name}' has the values {quoted(spelt.values(), most=10)}.",
+            f"Say which mark a case with {OPTION} VALUE.",
+            choices=spelt.values(),
+        )
+    cases = asked or {key for key in spelt if sides[key]}
+    if question := _lacking_a_class(index, name, spelt, cases):
+        return question
+    positive = listed((spelt[key] for key in spelt if key in cases), last="or")
+    others = [key for key in spelt if key not in cases]
+    # A stray value could be someone's name.
+    named = [
+        spelt[key]
+        if key == others[0] or levels.counts[np.equal(keys, key)].sum() >= policy.FEWEST_SHOWN
+        else "a rarer value"
+        for key in others
+    ]
+    negative = listed(dict.fromkeys(named), last="or")
+    return FoundOutcome(
+        Outcome(name, positive, negative, choices.outcome_source),
+        levels.by_row(np.where(is_known, [key in cases for key in keys], np.nan)),
+        basis,
+    )
 
 
 def _asked_for(index: ColumnIndex, name: str, positive: Sequence[str]) -> set[str] | Question:
     labels = [shown(label) for label in index.labelled(name)]
     pairs = zip(index.levels(name).values, labels, strict=True)
-    by_label = {key_of(label): key_of(label) for label in labels}
-    by_code = {key_of(shown(value)): key_of(label) for value, label in pairs}
+    by_label = {_key_of(label): _key_of(label) for label in labels}
+    by_code = {_key_of(shown(value)): _key_of(label) for value, label in pairs}
     asked = set()
     for given in positive:
         # "1" and "yes" share a key, yet code 1 may be labelled "no".
         known = by_label | by_code if given.strip()[-1:].isdigit() else by_code | by_label
-        if key_of(given) not in known:
+        if _key_of(given) not in known:
             lacking = f"the outcome '{name}' has no value '{given}'"
             hint = suggestion(given, labels, most=10)
             return index.ask(
@@ -280,7 +249,7 @@ def _asked_for(index: ColumnIndex, name: str, positive: Sequence[str]) -> set[st
                 restated=f"{lacking} for {OPTION}. {hint}",
                 choices=labels,
             )
-        asked.add(known[key_of(given)])
+        asked.add(known[_key_of(given)])
     return asked
 
 
@@ -299,3 +268,34 @@ def _lacking_a_class(
         f"Add the other group's rows, or check {OPTION}.",
         choices=spelt.values() if len(spelt) > 1 else (),
     )
+
+
+def _key_of(value: str) -> str:
+    """Reduce a value to what its variants in case, punctuation and spelling share."""
+    if re.fullmatch(r"-?\d+(\.\d+)?", value.strip()):
+        key = shown(float(value))
+    else:
+        signed = re.sub(r"[-−]$", " negative", re.sub(r"\+$", " positive", value.strip()))
+        key = fold(signed).replace(" ", "")
+    return _SPELLINGS.get(key, key)
+
+
+def _means_unknown(key: str, label: str) -> bool:
+    return not key or _gist(label) in _NOT_KNOWN or (len(label) > 1 and is_missing_code(label))
+
+
+def _gist(label: str) -> str:
+    """Give the key of '1 - Yes' or 'Typically developing (TD)' without the code or abbreviation."""
+    return _key_of(re.sub(r"\([A-Z]+\)$", "", _CODE_THEN_LABEL.sub("", label)))
+
+
+def _side_of(label: str) -> bool | None:
+    key = _gist(label)
+    if key == "no" or _CONTROL.fullmatch(key):
+        return False
+    return True if key in ("yes", "case", "diagnosed") or _CASE.fullmatch(key) else None
+
+
+def _name_autism_and_control(labels: Iterable[str]) -> bool:
+    keys = [_gist(label) for label in labels]
+    return any(map(_CASE.fullmatch, keys)) and any(map(_CONTROL.fullmatch, keys))

@@ -25,6 +25,7 @@ from asdscreen.core import (
 )
 from asdscreen.instruments import fold
 
+
 _WHO = (
     r"person|subject|subj|sub|participant|patient|child|infant|baby|toddler|kid|respondent|"
     r"individual|speaker|student|client|proband"
@@ -44,26 +45,6 @@ _NOT_A_PERSON = vocabulary(
 )
 _LEAST_PEOPLE = 10
 _OR_NONE = f"or give {OPTION} none if every row is a different person."
-# As a raw export and an export of labels spell them.
-_EVENT = re.compile(
-    "(?i:redcap_(event_name|repeat_instrument|repeat_instance))|"
-    "Event Name|Repeat Instrument|Repeat Instance"
-)
-AgeUnit = Literal["age-years", "age-months"]
-_AGE = vocabulary("age edad wiek agemonths agemons agemos ageyears ageyrs")
-_MONTHS = vocabulary("m mo mos mon mons month months mth mths meses agemonths agemons agemos")
-_YEARS = vocabulary("y yr yrs year years anos ageyears ageyrs")
-_SEX = vocabulary("sex gender sexo genero")
-_OF_THE_PERSON = vocabulary(
-    "s in by at of the your child participant patient subject toddler infant current "
-    "screening test assessment birth assigned biological"
-)
-_KIN = vocabulary(
-    "family fam familial relative relatives sibling siblings sib mother father parent parents "
-    "maternal paternal brother sister history respondent"
-)
-_TODDLER_MONTHS = (10, 48)
-_LEAST_MISSING_CODE = 999
 
 
 def is_named_as_person(name: str) -> bool:
@@ -195,6 +176,13 @@ def conflicting_outcomes(
     )
 
 
+# As a raw export and an export of labels spell them.
+_EVENT = re.compile(
+    "(?i:redcap_(event_name|repeat_instrument|repeat_instance))|"
+    "Event Name|Repeat Instrument|Repeat Instance"
+)
+
+
 def with_records_gathered(table: Table, choices: Choices) -> Table:
     """Give every row what its record states once, and drop the rows that then add nothing."""
     if says_none(choices.person) or table.declared_outcome:
@@ -224,6 +212,23 @@ def with_records_gathered(table: Table, choices: Choices) -> Table:
     dropped = tuple(frame.index[~kept])
     repair = Repair(RepairKind.GATHERED_RECORDS, dropped, (record.name,), len(frame))
     return replace(table, frame=gathered, repairs=(*table.repairs, repair))
+
+
+AgeUnit = Literal["age-years", "age-months"]
+_AGE = vocabulary("age edad wiek agemonths agemons agemos ageyears ageyrs")
+_MONTHS = vocabulary("m mo mos mon mons month months mth mths meses agemonths agemons agemos")
+_YEARS = vocabulary("y yr yrs year years anos ageyears ageyrs")
+_SEX = vocabulary("sex gender sexo genero")
+_OF_THE_PERSON = vocabulary(
+    "s in by at of the your child participant patient subject toddler infant current "
+    "screening test assessment birth assigned biological"
+)
+_KIN = vocabulary(
+    "family fam familial relative relatives sibling siblings sib mother father parent parents "
+    "maternal paternal brother sister history respondent"
+)
+_TODDLER_MONTHS = (10, 48)
+_LEAST_MISSING_CODE = 999
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,10 @@
-"""The role of each column that is not an item, the outcome or the person."""
+"""The role of each column that is not an item, the outcome or the person.
 
+Identifiers, remarks and personal details measure nothing. In the other columns, impossible values
+(stray words, codes for missing, impossible ages) are blanked before the role is decided.
+"""
+
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
@@ -7,23 +12,33 @@ from typing import Literal
 
 import numpy as np
 
-from asdscreen.cohorts import _identifiers as identifiers
-from asdscreen.cohorts._columns import ColumnIndex
+from asdscreen.cohorts._columns import (
+    ColumnIndex,
+    Levels,
+    is_missing_code,
+    some_rows,
+    vocabulary,
+    words_of,
+)
 from asdscreen.cohorts._copies import cell_hashes
-from asdscreen.cohorts._impossible import blank_impossible
-from asdscreen.cohorts._people import AgeUnit, find_age, find_sex
-from asdscreen.cohorts._stand_ins import StandInTest
+from asdscreen.cohorts._people import AgeUnit, find_age, find_sex, is_named_as_person
+from asdscreen.cohorts._proxies import ProxyTest
 from asdscreen.cohorts._totals import find_totals
 from asdscreen.cohorts.items._read import Answers
+from asdscreen.cohorts.items._scale import is_in_answer_words
 from asdscreen.core import (
+    Bools,
     Column,
     Exclusion,
+    Floats,
     InvalidCells,
     Role,
     TotalCheck,
     is_cry_table,
     is_recording_detail,
 )
+from asdscreen.instruments import fold
+
 
 _MOST_LEVELS_TO_RECODE = 20
 
@@ -35,71 +50,23 @@ class Roles:
     totals: tuple[TotalCheck, ...]
 
 
-def find_roles(names: Sequence[str], answers: Answers, stand_ins: StandInTest) -> Roles:
-    """Give each named column a role, and blank its impossible values in the index."""
-    index = stand_ins.index
+def find_roles(names: Sequence[str], answers: Answers, proxies: ProxyTest) -> Roles:
+    """Give each named column a role, and blank its impossible values in the frame."""
+    index = proxies.index
     age = find_age(index)
     oldest = {age.column: age.oldest_possible(answers.instrument)} if age else {}
-    columns, invalid = _find_identifiers(index, names, oldest, stand_ins)
+    columns, invalid = _find_identifiers(index, names, oldest, proxies)
     totals = find_totals(index, [name for name in names if name not in columns], answers)
     for name, total in totals.items():
         columns[name] = Column(name, Role.TOTAL, Exclusion.TOTAL, total.reason)
     left = [name for name in names if name not in columns]
-    columns |= {each.name: each for each in _sift(index, left, list(answers.points), stand_ins)}
+    columns |= {each.name: each for each in _sift(index, left, list(answers.points), proxies)}
     meanings: list[tuple[str | None, AgeUnit | Literal["sex"] | None]] = [(find_sex(index), "sex")]
     meanings += [(age.column, age.unit(answers.instrument))] if age else []
     for known, meaning in meanings:
         if known in columns and columns[known].role is Role.COVARIATE:
             columns[known] = replace(columns[known], meaning=meaning)
     return Roles(columns, tuple(invalid), tuple(total.check for total in totals.values()))
-
-
-def _find_identifiers(
-    index: ColumnIndex, names: Sequence[str], oldest: Mapping[str, float], stand_ins: StandInTest
-) -> tuple[dict[str, Column], list[InvalidCells]]:
-    """Go by name, or else by content once impossible values, which would mislead, are blank."""
-    columns, invalid = {}, []
-    holds_cries = is_cry_table(names)
-    for name in names:
-        is_detail = holds_cries and is_recording_detail(name)
-        reason = "it describes the recording" if is_detail else identifiers.by_name(index, name)
-        if reason:
-            columns[name] = _identifier(name, Exclusion.IDENTIFIER, reason, stand_ins)
-            continue
-        invalid += blank_impossible(index, name, oldest.get(name))
-        if found := identifiers.by_content(index, name):
-            columns[name] = _identifier(name, *found, stand_ins)
-    if len(stand_ins.rows) < len(index.frame):
-        left = [name for name in names if name not in columns]
-        columns |= {each.name: each for each in _identifiers_of_people(left, stand_ins)}
-    return columns, invalid
-
-
-def _identifiers_of_people(names: list[str], stand_ins: StandInTest) -> Iterator[Column]:
-    """Look again at one row a person, since a name recurs in all of someone's rows."""
-    people = replace(stand_ins.index, frame=stand_ins.index.frame[names].iloc[stand_ins.rows])
-    for name in names:
-        if reason := identifiers.by_name(people, name):
-            yield _identifier(name, Exclusion.IDENTIFIER, reason, stand_ins)
-        elif found := identifiers.by_content(people, name):
-            yield _identifier(name, *found, stand_ins)
-
-
-def _sift(
-    index: ColumnIndex, names: Sequence[str], items: Sequence[str], stand_ins: StandInTest
-) -> Iterator[Column]:
-    """Exclude stand-ins, constants and repeats. What is left are the covariates."""
-    most = _most_levels_to_recode(index, [*items, *names])
-    seen = {_fingerprint(index, item, most): item for item in items}
-    for name in names:
-        if reason := stand_ins.reason(name):
-            yield excluded(name, Exclusion.OUTCOME_PROXY, reason)
-        elif reason := why_constant(index, name):
-            yield excluded(name, Exclusion.CONSTANT, reason)
-        elif (original := seen.setdefault(_fingerprint(index, name, most), name)) != name:
-            yield excluded(name, Exclusion.DUPLICATE, f"it repeats '{original}'")
-        else:
-            yield Column(name, Role.COVARIATE)
 
 
 def excluded(name: str, exclusion: Exclusion, reason: str) -> Column:
@@ -112,10 +79,21 @@ def why_constant(index: ColumnIndex, name: str) -> str | None:
     return {0: "it is empty", 1: "it has only one value"}.get(len(index.levels(name)))
 
 
-def _identifier(name: str, exclusion: Exclusion, reason: str, stand_ins: StandInTest) -> Column:
-    if exclusion is Exclusion.IDENTIFIER and stand_ins.prefix_tells(stand_ins.index.levels(name)):
-        reason += ", and its prefix gives the outcome away"
-    return excluded(name, exclusion, reason)
+def _sift(
+    index: ColumnIndex, names: Sequence[str], items: Sequence[str], proxies: ProxyTest
+) -> Iterator[Column]:
+    """Exclude stand-ins, constants and repeats. What is left are the covariates."""
+    most = _most_levels_to_recode(index, [*items, *names])
+    seen = {_fingerprint(index, item, most): item for item in items}
+    for name in names:
+        if reason := proxies.reason(name):
+            yield excluded(name, Exclusion.OUTCOME_PROXY, reason)
+        elif reason := why_constant(index, name):
+            yield excluded(name, Exclusion.CONSTANT, reason)
+        elif (original := seen.setdefault(_fingerprint(index, name, most), name)) != name:
+            yield excluded(name, Exclusion.DUPLICATE, f"it repeats '{original}'")
+        else:
+            yield Column(name, Role.COVARIATE)
 
 
 def _most_levels_to_recode(index: ColumnIndex, names: Sequence[str]) -> int:
@@ -132,3 +110,288 @@ def _fingerprint(index: ColumnIndex, name: str, most_levels: int) -> bytes:
         if len(levels) <= most_levels:
             return blake2b(levels.codes.astype(np.int8).tobytes()).digest()
     return blake2b(cells.tobytes()).digest()
+
+
+def _find_identifiers(
+    index: ColumnIndex, names: Sequence[str], oldest: Mapping[str, float], proxies: ProxyTest
+) -> tuple[dict[str, Column], list[InvalidCells]]:
+    """Go by name, or else by content once impossible values, which would mislead, are blank."""
+    columns, invalid = {}, []
+    holds_cries = is_cry_table(names)
+    for name in names:
+        is_detail = holds_cries and is_recording_detail(name)
+        reason = "it describes the recording" if is_detail else _identifier_by_name(index, name)
+        if reason:
+            columns[name] = _identifier(name, Exclusion.IDENTIFIER, reason, proxies)
+            continue
+        invalid += _blank_impossible(index, name, oldest.get(name))
+        if found := _identifier_by_content(index, name):
+            columns[name] = _identifier(name, *found, proxies)
+    if len(proxies.rows) < len(index.frame):
+        left = [name for name in names if name not in columns]
+        columns |= {each.name: each for each in _identifiers_of_people(left, proxies)}
+    return columns, invalid
+
+
+def _identifiers_of_people(names: list[str], proxies: ProxyTest) -> Iterator[Column]:
+    """Look again at one row a person, since a name recurs in all of someone's rows."""
+    people = replace(proxies.index, frame=proxies.index.frame[names].iloc[proxies.rows])
+    for name in names:
+        if reason := _identifier_by_name(people, name):
+            yield _identifier(name, Exclusion.IDENTIFIER, reason, proxies)
+        elif found := _identifier_by_content(people, name):
+            yield _identifier(name, *found, proxies)
+
+
+def _identifier(name: str, exclusion: Exclusion, reason: str, proxies: ProxyTest) -> Column:
+    if exclusion is Exclusion.IDENTIFIER and proxies.prefix_tells(proxies.index.levels(name)):
+        reason += ", and its prefix gives the outcome away"
+    return excluded(name, exclusion, reason)
+
+
+_ID = vocabulary(
+    "id ids identifier uuid guid mrn name email phone telephone ip file filename serial"
+)
+_COUNTER = vocabulary("index idx row rowid unnamed no nr num number")
+_REFERENCE = re.compile(r"(^| )(no|nr|num|number|code|ref|reference|barcode)$")
+_WHEN = vocabulary("date datetime timestamp dob birthdate birthday")
+_REMARKS = vocabulary("comment comments note notes remark remarks why reason text feedback")
+_MEASURE = vocabulary("age weight birthweight height length income score duration volume count")
+_DATE = (
+    r"\d{4}[-/.]\d\d?([-/.]\d\d?|$)|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d:\d\d|"
+    r"\d\d?[- ][A-Za-z]{3,9}[- ,]+\d{2,4}|[A-Za-z]{3,9} \d\d?,? \d{4}"
+)
+_LEAST_VALUES = 10
+
+
+def _identifier_by_name(index: ColumnIndex, name: str) -> str | None:
+    """Say why a column is an identifier, if it is personal or is named as a label that varies."""
+    return _as_a_label(index, name) or _why_personal(index, name)
+
+
+def _as_a_label(index: ColumnIndex, name: str) -> str | None:
+    words = words_of(name)
+    is_person = is_named_as_person(name)
+    is_label = words & (_ID | _WHEN) or words <= _COUNTER or _REFERENCE.search(fold(name))
+    if words & _MEASURE or not (is_person or is_label):
+        return None
+    levels = index.levels(name)
+    if words & _WHEN and len(levels) > 2:
+        return "it holds dates or times"
+    if not levels.is_text and (not words or np.any(levels.numbers % 1 > 0)):
+        return None
+    if len(levels) > max(2, levels.n_filled / 2) or (is_person and len(levels) >= _LEAST_VALUES):
+        return "it identifies a row or a person"
+    return None
+
+
+def _identifier_by_content(index: ColumnIndex, name: str) -> tuple[Exclusion, str] | None:
+    if not index.is_numeric(name):
+        return _of_text(index.levels(name), words_of(name))
+    values = index.cells(name)
+    if np.any(values[:100] % 1 > 0) or words_of(name) & _MEASURE:
+        return None
+    values = values[~np.isnan(values)]
+    if len(values) < _LEAST_VALUES:
+        return None
+    steps = np.diff(values)
+    n_distinct = len(index.levels(name))
+    is_counter = n_distinct >= _LEAST_VALUES and np.mean(steps == 1) >= 0.9
+    if not is_counter and n_distinct == len(values) >= 30:
+        is_counter = np.all(steps > 0) or np.ptp(values) < 1.5 * len(values)
+    if is_counter:
+        return Exclusion.IDENTIFIER, "it numbers the rows"
+    if n_distinct == len(values) and values.min() >= 1e7 and values.max() < 10 * values.min():
+        return Exclusion.IDENTIFIER, "it holds a different long number in every row"
+    return None
+
+
+def _of_text(levels: Levels, words: frozenset[str]) -> tuple[Exclusion, str] | None:
+    if len(levels) < 3:
+        return None
+    sample = levels.distinct[some_rows(len(levels), 500)]
+    if sample.str.match(_DATE).mean() >= 0.8:
+        return Exclusion.IDENTIFIER, "it holds dates or times"
+    variety = len(levels) / levels.n_filled
+    is_prose = np.mean(sample.str.count(r"\s+") >= 3) >= 0.5
+    if (words & _REMARKS and variety >= 0.5) or (
+        is_prose and len(levels) >= _LEAST_VALUES and (variety >= 0.3 or len(levels) > 100)
+    ):
+        return Exclusion.FREE_TEXT, "it is free text"
+    if len(levels) >= _LEAST_VALUES and (variety >= 0.8 or len(levels) > 1000):
+        return Exclusion.IDENTIFIER, "few rows share any one of its values"
+    return None
+
+
+_CONTACT = vocabulary(
+    "surname firstname lastname fullname forename initials apellido apellidos nazwisko imie "
+    "nachname vorname prenom cognome email telephone address street postcode postcodes postal "
+    "postalcode zip zipcode plz postleitzahl pincode eircode pocztowy"
+)
+_RELATIONS = vocabulary(
+    "parent parents mother father mum mom dad guardian caregiver carer informant respondent "
+    "clinician doctor gp physician paediatrician pediatrician psychologist psychiatrist nurse "
+    "therapist examiner assessor evaluator rater coder tester interviewer researcher teacher "
+    "referrer provider consultant practitioner visitor staff family by"
+)
+_NAME = vocabulary("name names nombre nome nom naam")
+_OF_A_NAME = vocabulary(
+    "s of the first last full given maiden primary main referring treating assessing lead health "
+    "child patient participant seen assessed referred completed entered diagnosed rated signed "
+    "del de la du padre madre"
+)
+_PLAIN_WORDS = _RELATIONS | vocabulary(
+    "self other others both none unknown relative member sibling grandparent grandmother "
+    "grandfather health care professional school clinic hospital team service male female m f "
+    "single married"
+)
+"""What such a column holds where it says who someone is to the child, and names nobody."""
+_OF_GROUPS = vocabulary(
+    "ethnicity ethnic race country nationality region state county city town residence res site "
+    "centre center clinic hospital school language religion education occupation employment "
+    "status relation relationship diagnosis dx comorbidity condition group type category "
+    "medication treatment therapy intervention test device source setting level"
+)
+"""Their values may be in capitals, as 'Middle Eastern' is, without being anyone's name."""
+_CAPITALISED = r"[A-ZÀ-ÞĄĆČĘŁŃŘŚŠŹŻŽА-Я](?:[^\W\d_A-Z][\w'’-]*|['’][\w-]+|\.?)"
+_FULL_NAME = rf"{_CAPITALISED}(?:,? (?:[a-z]{{2,3}} )*{_CAPITALISED}){{1,3}}"
+_UNMISTAKABLE = "|".join(
+    (
+        r"(?i:dr|dra|mr|mrs|ms|miss|prof)\b[. ]+\w.*",
+        r"\S+@\S+\.\w+",
+        # British, Canadian, Dutch, Polish and long American postcodes.
+        r"(?i:[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] \d[a-z]\d|\d{4} ?[a-z]{2})",
+        r"[0-9]{2}-(?!\d00)\d{3}|\d{5}-\d{4}",
+    )
+)
+_LEAST_MATCHING = 0.7
+_LEAST_POSTCODE = 100
+_IS_PERSONAL = "it holds names, addresses or contact details"
+
+
+def _why_personal(index: ColumnIndex, name: str) -> str | None:
+    """Say why a column's values could point to someone, going by its name or by their form.
+
+    Names and addresses do so however often each recurs.
+    """
+    words = words_of(name)
+    is_contact = bool(words & _CONTACT) or words >= {"post", "code"}
+    if index.is_numeric(name):
+        return _IS_PERSONAL if is_contact and index.frame[name].max() >= _LEAST_POSTCODE else None
+    levels = index.levels(name)
+    values = levels.distinct[some_rows(len(levels), 200)].tolist()
+    if not values or (len(levels) < 200 and is_in_answer_words(levels)):
+        return None
+    if is_contact or _mostly(values, _UNMISTAKABLE):
+        return _IS_PERSONAL
+    if sum(words_of(value) <= _PLAIN_WORDS for value in values) >= len(values) / 2:
+        return None
+    if words & (_RELATIONS | _NAME) and words <= _RELATIONS | _NAME | _OF_A_NAME:
+        return _IS_PERSONAL
+    if not words & _OF_GROUPS and _mostly(values, _FULL_NAME):
+        return "its values look like people's names"
+    return None
+
+
+def _mostly(values: list[str], pattern: str) -> bool:
+    return sum(bool(re.fullmatch(pattern, value)) for value in values) >= _LEAST_MATCHING * len(
+        values
+    )
+
+
+_NOT_A_CODE = "a value, not a code for a missing one"
+_SHORTEST_CODE = 77
+"""Positive codes below this, such as 9, are as likely to be values."""
+_FEWEST_VALUES = 10
+_FEWEST_CELLS = 3
+_FAR = 2.5
+"""In standard deviations of the other values, from the nearest of them."""
+
+
+def _blank_impossible(
+    index: ColumnIndex, name: str, oldest: float | None = None
+) -> list[InvalidCells]:
+    """Set a column's impossible values to missing and record them. An age gives `oldest`."""
+    if oldest is None and index.is_numeric(name) and not _could_hold_codes(index.cells(name)):
+        return []
+    levels = index.levels(name)
+    if oldest is None and not index.is_numeric(name) and not _is_mostly_numbers(levels):
+        return _blank_among_words(index, name)
+
+    numbers = levels.numbers
+    is_wrong = np.isnan(numbers)
+    expected = "a number"
+    if oldest is not None:
+        is_wrong |= (numbers < 0) | (numbers > oldest)
+        expected = f"an age from 0 to {oldest:g}" if np.isfinite(oldest) else "an age"
+    is_code = _are_codes(np.where(is_wrong, np.nan, numbers))
+    is_code |= _is_code_below(levels, ~(is_wrong | is_code))
+    invalid = [*index.invalid(name, is_wrong, expected), *index.invalid(name, is_code, _NOT_A_CODE)]
+    if invalid:
+        index.replace(name, levels.by_row(np.where(is_wrong | is_code, np.nan, numbers)))
+    return invalid
+
+
+def _could_hold_codes(values: Floats) -> bool:
+    """A code is a whole number at one end, which spares finding most columns' distinct values."""
+    ends = np.fmin.reduce(values), np.fmax.reduce(values)
+    return any(np.isinf(end) or end.is_integer() for end in ends)
+
+
+def _blank_among_words(index: ColumnIndex, name: str) -> list[InvalidCells]:
+    levels = index.levels(name)
+    if len(levels) > 1000:
+        return []
+    numbers = levels.numbers
+    is_code = _look_like_codes(numbers)
+    # Where other numbers name categories too, 99 or -1 may be one of them.
+    has_others = np.any((numbers >= 0) & ~is_code)
+    is_code = is_code & (numbers < 0) if has_others else is_code | (numbers < 0)
+    if invalid := index.invalid(name, is_code, _NOT_A_CODE):
+        index.blank(name, is_code)
+    return invalid
+
+
+def _is_mostly_numbers(levels: Levels) -> bool:
+    if len(levels) > 1000 and np.isnan(Levels(levels.codes, levels.distinct[:200]).numbers).all():
+        return False
+    is_number = ~np.isnan(levels.numbers)
+    has_few_words = np.count_nonzero(~is_number) <= 3 and np.count_nonzero(is_number) >= 8
+    return levels.share(is_number) >= (0.5 if has_few_words else 0.9)
+
+
+def _look_like_codes(numbers: Floats) -> Bools:
+    is_code = (numbers % 1 == 0) & ((numbers < 0) | (numbers >= _SHORTEST_CODE))
+    is_code[is_code] = [is_missing_code(number) for number in numbers[is_code].tolist()]
+    return is_code
+
+
+def _are_codes(numbers: Floats) -> Bools:
+    """Mark the likes of -99 and 777, where they lie far outside every other value."""
+    is_code = _look_like_codes(numbers)
+    rest = numbers[~(is_code | np.isnan(numbers))]
+    if len(rest) < 2:
+        return is_code & (numbers <= -_SHORTEST_CODE)
+    low, high, spread = rest.min(), rest.max(), np.ptp(rest)
+    too_high = numbers > max(high + spread, 1.5 * high, 0)
+    return is_code & (too_high | ((numbers < 0) & ((low >= 0) | (numbers < low - spread))))
+
+
+def _is_code_below(levels: Levels, is_valid: Bools) -> Bools:
+    """Mark a lowest value of 0 or less that is no tail of the rest, as 0 is not of IQs.
+
+    It lies far below them, or else is the only negative value and commoner than the next.
+    """
+    is_code = np.zeros(len(levels), bool)
+    valid = np.flatnonzero(is_valid)
+    if len(valid) <= _FEWEST_VALUES:
+        return is_code
+    lowest, second = valid[np.argpartition(levels.numbers[valid], 1)[:2]]
+    (value, following), counts = levels.numbers[[lowest, second]], levels.counts
+    if value > 0 or value % 1 or following < 0 or counts[lowest] > counts[valid].sum() / 2:
+        return is_code
+    rest = valid[valid != lowest]
+    sd = np.sqrt(np.cov(levels.numbers[rest], fweights=counts[rest]))
+    is_spike = value < 0 and counts[lowest] > max(counts[second], _FEWEST_CELLS)
+    is_code[lowest] = is_spike or following - value > _FAR * sd
+    return is_code

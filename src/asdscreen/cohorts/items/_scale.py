@@ -24,7 +24,7 @@ _ANY_ANSWER = ItemKey((), {w: 0 for key in (_FORMS_ANSWERS, *ORDERED_SCALES) for
 
 
 def could_be_item(index: ColumnIndex, name: str) -> bool:
-    """Tell whether a column has few enough values, allowing for slips and spellings."""
+    """Tell whether a column has few enough values, allowing for typos and spellings."""
     if index.n_distinct(name, 1000) > _MOST_SPELLINGS:
         return False
     levels = index.levels(name)

@@ -53,7 +53,7 @@ def screen_rows(model: Model, readings: Readings) -> Results:
     score, zone, places, impact = map(np.concatenate, zip(*blocks, strict=True))
     reasons = in_words(readings.inputs, places, zone != Zone.BELOW)
     frame = _results_frame(model, Scored(score, zone), reasons, _TOO_FEW, impact)
-    frame["result_note"] = row_notes(readings.doubts, readings.row_remarks)
+    frame["result_note"] = row_notes(readings.cell_flags, readings.row_remarks)
     return Results(frame, (*readings.messages, *_tally(model, frame, counted(len(frame), "row"))))
 
 

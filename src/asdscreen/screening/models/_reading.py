@@ -1,4 +1,4 @@
-"""A model's inputs out of a new table, with what was doubtful in them."""
+"""A model's inputs out of a new table, with the cells that need a note."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -42,7 +42,7 @@ class Readings:
         One an input: points, a number, or a category's position (-1 if unseen). A gap is NaN.
     inputs
         The model's, with items under this table's names.
-    doubts, row_remarks
+    cell_flags, row_remarks
         The rows to note: for each label by the input's name, and for each sentence.
     whole_form, instrument, coding
         The columns of a complete form, if there is one, their form, and what their numbers are.
@@ -50,7 +50,7 @@ class Readings:
 
     columns: tuple[Floats, ...]
     inputs: tuple[Input, ...]
-    doubts: Mapping[str, Mapping[str, Bools]]
+    cell_flags: Mapping[str, Mapping[str, Bools]]
     row_remarks: Mapping[str, Bools]
     messages: tuple[str, ...]
     whole_form: tuple[str, ...]
@@ -64,8 +64,8 @@ class Readings:
         """Blank the numbers so far from those in training that they may be in another unit."""
         values = self.values(rows)
         for cells, each in zip(values.T, self.inputs, strict=True):
-            if each.name in self.doubts[_OUTSIDE]:
-                cells[self.doubts[_OUTSIDE][each.name][rows]] = np.nan
+            if each.name in self.cell_flags[_OUTSIDE]:
+                cells[self.cell_flags[_OUTSIDE][each.name][rows]] = np.nan
         return values
 
 
@@ -84,7 +84,7 @@ def find_inputs(table: Table, intake: Intake, choices: Choices) -> Readings | Qu
     messages = list(answers.notes.values())
     columns: list[Floats] = []
     inputs: list[Input] = []
-    doubts: dict[str, dict[str, Bools]] = {label: {} for label in (INVALID, BLANK, *_REMARKS)}
+    cell_flags: dict[str, dict[str, Bools]] = {label: {} for label in (INVALID, BLANK, *_REMARKS)}
     for each in intake.inputs:
         column = answers.match.columns[each.name]
         cells, found = table.frame[column], {}
@@ -102,8 +102,8 @@ def find_inputs(table: Table, intake: Intake, choices: Choices) -> Readings | Qu
         inputs.append(replace(each, name=name))
         for label, rows in found.items():
             if rows.any():
-                doubts[label][name] = rows
-                if label in _REMARKS and len(doubts[label]) <= MOST_COLUMNS_NAMED:
+                cell_flags[label][name] = rows
+                if label in _REMARKS and len(cell_flags[label]) <= MOST_COLUMNS_NAMED:
                     messages.append(_remark(name, cells[rows], label))
     row_remarks = {"": np.zeros(len(table.frame), bool)}
     if form := intake.form:
@@ -113,7 +113,7 @@ def find_inputs(table: Table, intake: Intake, choices: Choices) -> Readings | Qu
     return Readings(
         tuple(columns),
         tuple(inputs),
-        doubts,
+        cell_flags,
         row_remarks,
         tuple(messages),
         answers.match.whole_form,

@@ -1,12 +1,20 @@
 """Scoring completed forms by their published keys."""
 
-from asdscreen.screening.scoring._score import Scores, read_forms, score_forms
+from asdscreen.screening.scoring._score import (
+    Result,
+    ScoredForms,
+    advice,
+    age_message,
+    age_note,
+    meant_for,
+    read_forms,
+    score_forms,
+)
 from asdscreen.screening.scoring._template import write_sheet
-from asdscreen.screening.scoring._wording import Result, advice, age_message, age_note, meant_for
 
 __all__ = [
     "Result",
-    "Scores",
+    "ScoredForms",
     "advice",
     "age_message",
     "age_note",

@@ -1,22 +1,26 @@
-"""From points to bounds and results. A blank is never scored as 0, and nothing is prorated."""
+"""From answers to bounds, results and what is said with them. A screen is not a diagnosis.
+
+A blank is never scored as 0, and nothing is prorated.
+"""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts import Choices, ColumnIndex, outside_ages
 from asdscreen.cohorts.items import MOST_COLUMNS_NAMED, SCORE, read_items
-from asdscreen.core import (
-    Bools,
-    Instrument,
-    InvalidCells,
-    Table,
-    counted,
-    settled,
-)
+from asdscreen.core import Bools, InputError, Instrument, InvalidCells, Table, counted, settled
 from asdscreen.screening._notes import BLANK, INVALID, cells_in_words, row_notes
-from asdscreen.screening.scoring._wording import Cutoff, Result, advice, age_message, age_note
+
+_SHORT_FORM_ITEMS = 10
+
+
+class Result(StrEnum):
+    REFER = "refer"
+    BELOW = "below-cutoff"
+    INCOMPLETE = "incomplete"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +44,7 @@ class Forms:
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class ScoredForms:
     """Every form's result.
 
     Attributes
@@ -55,6 +59,50 @@ class Scores:
     cutoff: int
     frame: pd.DataFrame
     messages: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Cutoff:
+    """The score from which a form's result is `refer`."""
+
+    instrument: Instrument
+    value: int
+
+    @classmethod
+    def of(cls, instrument: Instrument, given: float | None) -> "_Cutoff":
+        most = instrument.n_items * instrument.max_points
+        if given is None:
+            return cls(instrument, instrument.cutoff)
+        if given not in range(1, most + 1):
+            raise InputError(
+                f"--cutoff is {given}, but it must be a whole number from 1 to {most} for the "
+                f"{instrument.name}. A score of that or more suggests referral.",
+                "cutoff",
+            )
+        return cls(instrument, int(given))
+
+    @property
+    def kind(self) -> str:
+        if self.value != self.instrument.cutoff:
+            return "chosen"
+        return "referral" if self.instrument.cutoff_is_official else "studied"
+
+    @property
+    def caveat(self) -> str:
+        """Say so where the cut-off is not an official one."""
+        name, usual = self.instrument.name, self.instrument.cutoff
+        return {
+            "referral": "",
+            "studied": f"The {name} has no official cut-off; {usual} or more has been studied.",
+            "chosen": f"The cut-off of {self.value} or more was chosen in place of {usual}.",
+        }[self.kind]
+
+    @property
+    def when_met_exactly(self) -> str:
+        """The short forms' 2012 sheets say 'more than', in error (Waldren et al. 2021)."""
+        if self.kind == "referral" and self.instrument.n_items == _SHORT_FORM_ITEMS:
+            return "The score is at the cut-off, which older printed sheets treat as below it."
+        return "The score is at the cut-off."
 
 
 def read_forms(table: Table, choices: Choices) -> Forms:
@@ -76,9 +124,9 @@ def read_forms(table: Table, choices: Choices) -> Forms:
     )
 
 
-def score_forms(forms: Forms, cutoff: float | None = None) -> Scores:
+def score_forms(forms: Forms, cutoff: float | None = None) -> ScoredForms:
     """Give each form its lowest and highest possible score, and a result if they agree on one."""
-    rule = Cutoff.of(forms.instrument, cutoff)
+    rule = _Cutoff.of(forms.instrument, cutoff)
     lowest, n_blank = np.zeros((2, len(forms.points)), np.int64)
     for _, column in forms.points.items():
         lowest += column.fillna(0).to_numpy(np.int64)
@@ -101,10 +149,10 @@ def score_forms(forms: Forms, cutoff: float | None = None) -> Scores:
         index=forms.points.index,
     )
     messages = (*forms.notes, *_invalid(forms.invalid), *_summary(forms, rule, frame))
-    return Scores(forms.instrument, rule.value, frame, tuple(filter(None, messages)))
+    return ScoredForms(forms.instrument, rule.value, frame, tuple(filter(None, messages)))
 
 
-def _notes(forms: Forms, rule: Cutoff, is_decided: Bools, is_at_cutoff: Bools) -> pd.Categorical:
+def _notes(forms: Forms, rule: _Cutoff, is_decided: Bools, is_at_cutoff: Bools) -> pd.Categorical:
     """Name each row's blank and invalid answers, and flag its age and a score at the cut-off."""
     invalid = {cells.column: forms.points.index.isin(cells.rows) for cells in forms.invalid}
     is_unscored = forms.points.isna()
@@ -134,7 +182,7 @@ def _invalid(invalid: tuple[InvalidCells, ...]) -> list[str]:
     return messages
 
 
-def _summary(forms: Forms, rule: Cutoff, frame: pd.DataFrame) -> list[str]:
+def _summary(forms: Forms, rule: _Cutoff, frame: pd.DataFrame) -> list[str]:
     counts = frame["result"].value_counts()
     return [
         *age_message(forms.instrument, forms.is_outside_ages),
@@ -143,3 +191,35 @@ def _summary(forms: Forms, rule: Cutoff, frame: pd.DataFrame) -> list[str]:
         f"{rule.kind} cut-off of {rule.value}, {counts[Result.BELOW]:,} below it and "
         f"{counts[Result.INCOMPLETE]:,} incomplete. A screen is not a diagnosis.",
     ]
+
+
+def advice(result: Result, kind_of_cutoff: str) -> str:
+    return {
+        Result.REFER: "This score suggests considering a full assessment. It is not a diagnosis.",
+        Result.BELOW: f"This score is below the {kind_of_cutoff} cut-off. It does not rule out "
+        "autism; if you have concerns, speak to a health professional.",
+        Result.INCOMPLETE: "Some answers are missing, and they could change the result.",
+    }[result]
+
+
+def age_note(instrument: Instrument) -> str:
+    return f"The age is outside the form's range, {meant_for(instrument)}."
+
+
+def age_message(instrument: Instrument, is_outside: Bools) -> list[str]:
+    """Count the rows that have the `age_note`, if any do."""
+    message = (
+        f"The {instrument.name} is meant for ages {meant_for(instrument)}; result_note marks "
+        f"{counted(int(is_outside.sum()), 'row')} outside them."
+    )
+    return [message] if is_outside.any() else []
+
+
+def meant_for(instrument: Instrument) -> str:
+    """Give a form's ages in words."""
+    youngest, oldest = instrument.age_months
+    if oldest is None:
+        return f"{youngest // 12} years and over"
+    if youngest % 12:
+        return f"{youngest} to {oldest} months"
+    return f"{youngest // 12} to {oldest // 12} years"

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from asdscreen.instruments import Form
-from asdscreen.screening.scoring._wording import meant_for
+from asdscreen.screening.scoring._score import meant_for
 
 _LAST_ROW = 10_000
 

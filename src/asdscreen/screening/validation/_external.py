@@ -1,24 +1,54 @@
-"""The other people: read, audited, and rid of those whom the model has seen."""
+"""The other people: read, audited, and rid of those whom the model has seen.
 
+Which values mark a case is checked too, since one site's 1 is another's 2. Whatever the user did
+not state must not make the cases score lower than the others, and a bare code from the training
+file counts only if it makes them score higher.
+"""
+
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from asdscreen.audit import Audit, Overlap, find_overlap, run_audit
 from asdscreen.cohorts import Choices, Draft, draft_cohort, with_records_gathered
 from asdscreen.cohorts.items import AnotherQuestionnaire, Answers, Evidence, Topic
-from asdscreen.core import Cohort, InputError, Ints, Question, Table, counted, settled
-from asdscreen.screening.models import (
-    Intake,
-    Readings,
-    find_inputs,
-    read_inputs,
+from asdscreen.core import (
+    OPTION,
+    Cohort,
+    Floats,
+    InputError,
+    Ints,
+    Outcome,
+    Question,
+    Table,
+    counted,
+    settled,
 )
-from asdscreen.screening.validation._coding import Basis, check_coding, weighted_sum
+from asdscreen.screening.models import Intake, Readings, find_inputs, read_inputs
 
-FEWEST_OF_A_CLASS = 2
+_CONFIRMED_Z = 1.96
+_REVERSED_Z = -3.0
+_FEWEST_OF_A_VALUE = 5
+_CODE = re.compile(r"\d|(^|, | or )\w{1,2}($|, | or )")
+_EVERYONE = slice(None)
+_FEWEST_OF_A_CLASS = 2
+
+
+class Basis(Enum):
+    """Why these values are taken to mark a case."""
+
+    STATED = auto()
+    READ = auto()
+    """From the values themselves, such as yes and no, or 1 and 0."""
+    CARRIED = auto()
+    """They did in the training file."""
+    CHECKED = auto()
+    """Either of the last two, once `check_coding` has passed it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +73,7 @@ class External:
         rows = self.table.frame.index.get_indexer(cohort.frame.index)
         columns = read_inputs(self.table, intake, self.choices).columns
         here = {each.name: cells[rows] for each, cells in zip(intake.inputs, columns, strict=True)}
-        score = weighted_sum(training, here)
+        score = _weighted_sum(training, here)
         if score is None:
             return self
         score = np.bincount(cohort.person, score) / np.bincount(cohort.person)
@@ -62,7 +92,7 @@ class External:
 
     def check_enough(self, people: Ints, because: str) -> None:
         n_others, n_cases = np.bincount(self.audit.cohort.people.is_case[people], minlength=2)
-        if min(n_others, n_cases) < FEWEST_OF_A_CLASS:
+        if min(n_others, n_cases) < _FEWEST_OF_A_CLASS:
             raise InputError(
                 f"{self.table.source.name}: {because}it has {counted(n_cases, 'case')} and "
                 f"{counted(n_others, 'other person', 'other people')}, which is too few to test a "
@@ -133,3 +163,65 @@ def _settled_by_model(answers: Answers, choices: Choices) -> list[Topic]:
     if answers.evidence is (Evidence.NO_KEY if choices.coding else Evidence.GIVEN):
         topics.append("coding")
     return topics
+
+
+def check_coding(
+    cohort: Cohort, basis: Basis, trained: Outcome, score: Floats, people: Ints | slice = _EVERYONE
+) -> Question | None:
+    """Ask unless these people's scores, which rose with the outcome in training, bear it out."""
+    if basis in (Basis.STATED, Basis.CHECKED):
+        return None
+    outcome, is_case = cohort.outcome, cohort.people.is_case[people]
+    cases, others = score[is_case], score[~is_case]
+    if _z(cases, others) < _REVERSED_Z:
+        return reversed_coding(cohort)
+    is_bare = basis is Basis.CARRIED and _CODE.search(outcome.positive)
+    if not is_bare and outcome.negative != trained.positive:
+        return None
+    # With three codes, a group between the cases and the controls would pass against both together.
+    value = pd.factorize(cohort.people.frame[outcome.column])[0][people][~is_case]
+    common = np.flatnonzero(np.bincount(value) >= _FEWEST_OF_A_VALUE)
+    groups = [others, *(others[value == each] for each in common)]
+    if min(_z(cases, group) for group in groups) < _CONFIRMED_Z:
+        return _which_positive(
+            cohort,
+            f"in the model's own file '{trained.positive}' marked a case, but files differ in such "
+            f"codes, and the scores here do not confirm that '{outcome.positive}' does",
+        )
+    return None
+
+
+def reversed_coding(cohort: Cohort) -> Question:
+    return _which_positive(
+        cohort,
+        f"'{cohort.outcome.positive}' was taken to mark a case, but those people score lower than "
+        "the others, so the outcome or the answers may be coded the other way round",
+    )
+
+
+def _weighted_sum(training: Cohort, here: Mapping[str, Floats]) -> Floats | None:
+    """Score rows by the diagonal discriminant of the training cohort's numbers, if it has any."""
+    frame, is_case = training.people.frame[list(here)], training.people.is_case
+    frame = frame.select_dtypes("number")
+    weights = ((frame[is_case].mean() - frame[~is_case].mean()) / frame.var()).dropna()
+    if weights.empty:
+        return None
+    means = frame.mean()
+    terms = (np.nan_to_num(here[name] - means[name]) * each for name, each in weights.items())
+    return np.asarray(sum(terms))
+
+
+def _z(cases: Floats, others: Floats) -> float:
+    """Give the Mann-Whitney statistic in standard deviations."""
+    ranks = pd.Series(np.r_[cases, others]).rank().to_numpy()
+    error = ranks.std(ddof=1) * np.sqrt(len(others) / len(cases) / len(ranks))
+    return float((ranks[: len(cases)].mean() - ranks.mean()) / error) if error else 0.0
+
+
+def _which_positive(cohort: Cohort, problem: str) -> Question:
+    return Question(
+        cohort.source.name,
+        "positive",
+        f"for the outcome '{cohort.outcome.column}', {problem}.",
+        f"Say which values mark a case in this file with {OPTION} VALUE.",
+    )

@@ -31,8 +31,7 @@ from asdscreen.screening.models import (
     profile,
     read_inputs,
 )
-from asdscreen.screening.validation._coding import Basis, check_coding, reversed_coding
-from asdscreen.screening.validation._external import External
+from asdscreen.screening.validation._external import Basis, External, check_coding, reversed_coding
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +114,7 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation | Qu
     lower, upper = model.rule.thresholds or (0, 0)
     summary = model.summarise(values, cohort.person)
     here = profile(cohort, people, model.intake, summary[people])
-    n_in_doubt = np.bincount(_doubts(model, summary[people]), minlength=len(BlankImpact))
+    n_by_impact = np.bincount(_blank_impacts(model, summary[people]), minlength=len(BlankImpact))
     return Validation(
         card=card,
         audit=external.audit,
@@ -132,8 +131,8 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation | Qu
         was_compared=external.overlap is not None,
         n_shared=cohort.n_people - len(external.people),
         n_incomplete=len(external.people) - len(people),
-        n_undecided=int(n_in_doubt[BlankImpact.CHANGES]),
-        n_unchecked=int(n_in_doubt[BlankImpact.UNKNOWN]),
+        n_undecided=int(n_by_impact[BlankImpact.CHANGES]),
+        n_unchecked=int(n_by_impact[BlankImpact.UNKNOWN]),
     )
 
 
@@ -143,7 +142,7 @@ def _tested(cohort: Cohort, unshared: Ints, is_complete: Bools) -> Cohort:
     return cohort.without(~is_complete[~is_shared], "having too many blanks for a score")
 
 
-def _doubts(model: Model, values: Floats) -> Ints:
+def _blank_impacts(model: Model, values: Floats) -> Ints:
     if model.intake.takes_cries or not np.isnan(values).any():
         return np.full(len(values), BlankImpact.NONE)
     return Blanks(model, effects_of(model)).impacts(values, model.score(values))

@@ -11,7 +11,7 @@ import pytest
 
 import asdscreen
 from asdscreen.cli import main
-from asdscreen.cohorts import DATASETS, _download
+from asdscreen.cohorts import DATASETS, _datasets
 
 POLISH = DATASETS["polish-qchat"]
 
@@ -27,7 +27,7 @@ def host(tmp_path, monkeypatch):
     served.parent.mkdir(parents=True)
     server = HTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=tmp_path / "served"))
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    monkeypatch.setattr(_download, "_HOST", f"http://127.0.0.1:{server.server_port}")
+    monkeypatch.setattr(_datasets, "_HOST", f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setenv("ASDSCREEN_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 

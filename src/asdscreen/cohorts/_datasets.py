@@ -1,6 +1,13 @@
-"""The seven public data sets: whose they are, how their labels arose, and where they are kept."""
+"""The seven public data sets: whose they are and how their labels arose.
 
+A file comes from the cache, its pinned address or the user's folder.
+"""
+
+import logging
+import os
 from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
 
 from asdscreen.core import InputError, suggestion
 
@@ -38,7 +45,6 @@ _UCI = "Fadi Thabtah 2017, UCI Machine Learning Repository"
 _APP = "Fadi Thabtah 2018, ASDTests app"
 _APP_HOME = "http://fadifayez.com/autism-datasets/"
 _APP_COPIES = "BasmaRG/ASD/dab726bef16913cc77081a773c902a4bcefdb052/Data"
-
 DATASETS = {
     each.name: each
     for each in (
@@ -147,3 +153,65 @@ def find_dataset(name: str) -> Dataset:
         if name.strip().casefold() in (dataset.name, dataset.file.casefold()):
             return dataset
     raise InputError(f"There is no public data set '{name}'. {suggestion(name, DATASETS)}")
+
+
+_HOST = "https://raw.githubusercontent.com"
+_PATIENCE_SECONDS = 15
+
+
+def address(dataset: Dataset) -> str:
+    return f"{_HOST}/{quote(dataset.pinned)}"
+
+
+def cached_path(dataset: Dataset) -> Path:
+    """Give the place of the file in the cache, whether or not it is there yet."""
+    import pooch
+
+    folder = os.environ.get("ASDSCREEN_CACHE") or pooch.os_cache("asdscreen")
+    return Path(folder).expanduser() / dataset.file
+
+
+def fetch(dataset: Dataset) -> Path:
+    """Give the cached file, first downloading it unless it is there with the right SHA-256."""
+    import pooch
+    from requests import HTTPError, RequestException
+
+    path, url = cached_path(dataset), address(dataset)
+    pooch.get_logger().setLevel(logging.WARNING)
+    downloader = pooch.HTTPDownloader(timeout=_PATIENCE_SECONDS)
+    try:
+        pooch.retrieve(url, dataset.sha256, path.name, path.parent, downloader=downloader)
+    except HTTPError as error:
+        problem = f"the server answered {error.response.status_code}"
+    except RequestException:
+        problem = "the server could not be reached"
+    except ValueError:
+        problem = "what arrived does not have the pinned SHA-256, so it was not kept"
+    except OSError as error:
+        raise InputError(
+            f"Could not keep {dataset.file} in '{path.parent}': {error.strerror or error}. "
+            "Name another folder in the environment variable ASDSCREEN_CACHE."
+        ) from error
+    else:
+        return path
+    stale = " The file now there is not the pinned copy." if path.exists() else ""
+    raise InputError(
+        f"Could not download {dataset.file}: {problem}. Get it from {url} and save it as "
+        f"'{path}'.{stale} `reproduce --data DIR` takes any copy named {dataset.file}.",
+        "data",
+    )
+
+
+def locate(dataset: Dataset, folder: Path | None) -> Path:
+    """Give the file in the user's folder, whatever its hash. With no folder, fetch it."""
+    if folder is None:
+        return fetch(dataset)
+    path = folder / dataset.file
+    for candidate in (path, path.with_suffix(".csv")):
+        if candidate.exists():
+            return candidate
+    raise InputError(
+        f"The --data folder has no {dataset.file}. `asdscreen datasets fetch {dataset.name}` "
+        "gets a copy to put there.",
+        "data",
+    )

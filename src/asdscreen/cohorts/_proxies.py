@@ -1,4 +1,4 @@
-"""Columns that give the outcome away.
+"""Proxies for the outcome: columns that give it away. The manual calls them stand-ins.
 
 A strong honest predictor can look perfect in a small sample. So each test asks for evidence
 that the column beats any honest one, allowing for the number of columns tried. A score is no
@@ -42,7 +42,7 @@ def _surprise(n: float, share: float, expected: float) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class StandInTest:
+class ProxyTest:
     """Tests columns against the outcome, on each person's first row."""
 
     index: ColumnIndex
@@ -54,7 +54,7 @@ class StandInTest:
     @classmethod
     def of(
         cls, index: ColumnIndex, is_case: Bools, person: Ints, n_columns: int, most_error: float
-    ) -> "StandInTest":
+    ) -> "ProxyTest":
         first = np.unique(person, return_index=True)[1]
         return cls(index, first, is_case[first], n_columns, most_error)
 
