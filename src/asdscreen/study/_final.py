@@ -64,7 +64,7 @@ def prepare_external(cohort: Cohort, plan: Plan) -> External | None:
         return None
     from asdscreen.cohorts import Choices
     from asdscreen.instruments import CODINGS
-    from asdscreen.screening.models import Intake
+    from asdscreen.screening.models import InputSchema
     from asdscreen.screening.validation import read_external
 
     as_trained = {
@@ -79,10 +79,10 @@ def prepare_external(cohort: Cohort, plan: Plan) -> External | None:
     choices = Choices(
         outcome=plan.external_outcome, positive=plan.external_positive or (), coding=coding
     )
-    intake = Intake.of(cohort, cohort.features)
+    schema = InputSchema.of(cohort, cohort.features)
     try:
-        external = read_external(plan.external, intake, choices, as_trained)
-        external = external.checked_against(cohort, intake)
+        external = read_external(plan.external, schema, choices, as_trained)
+        external = external.checked_against(cohort, schema)
     except InputError as error:
         if error.question and error.option in _EXTERNAL_OPTIONS:
             raise InputError.asking(_of_external(error.question)) from None

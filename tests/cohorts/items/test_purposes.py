@@ -12,7 +12,7 @@ from asdscreen import InputError, read_cohort, score_answers
 from asdscreen.cohorts import Choices
 from asdscreen.cohorts.items import PREDICT, STUDY
 from asdscreen.instruments import CODINGS, FORMS
-from asdscreen.screening.models import Intake, read_inputs
+from asdscreen.screening.models import InputSchema, read_inputs
 from asdscreen.tables import load_table
 
 SPELLINGS = {
@@ -89,7 +89,7 @@ def written(file):
 def schema_of(instrument):
     frame, _ = written(File(instrument, "words", 12, 6, False, None, 0, 0, None, 0))
     cohort = read_cohort(frame.assign(diagnosis=[0, 1] * 6))
-    return Intake.of(cohort, cohort.items)
+    return InputSchema.of(cohort, cohort.items)
 
 
 def study(frame, file):

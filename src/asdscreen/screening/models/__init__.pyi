@@ -9,8 +9,6 @@ from ._file import read_model as read_model
 from ._file import write_model as write_model
 from ._final import FinalModel as FinalModel
 from ._final import finalise as finalise
-from ._intake import Input as Input
-from ._intake import Intake as Intake
 from ._model import NO_RULE as NO_RULE
 from ._model import Model as Model
 from ._predict import ChildResults as ChildResults
@@ -20,3 +18,5 @@ from ._predict import screen_rows as screen_rows
 from ._reading import Readings as Readings
 from ._reading import find_inputs as find_inputs
 from ._reading import read_inputs as read_inputs
+from ._schema import Input as Input
+from ._schema import InputSchema as InputSchema

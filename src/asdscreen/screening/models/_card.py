@@ -9,7 +9,7 @@ import pandas as pd
 from asdscreen.core import Cohort, Floats, Outcome, counted, policy
 from asdscreen.instruments import SEXES
 from asdscreen.screening.decisions import Targets
-from asdscreen.screening.models._intake import Intake
+from asdscreen.screening.models._schema import InputSchema
 from asdscreen.stats import Estimate
 
 _MONTHS_IN = {"age-months": 1, "age-years": 12}
@@ -91,7 +91,9 @@ class Card:
         return tuple(words for words, applies in caveats.items() if applies)
 
 
-def profile(cohort: Cohort, people: np.ndarray, intake: Intake, values: Floats) -> list[Summary]:
+def profile(
+    cohort: Cohort, people: np.ndarray, intake: InputSchema, values: Floats
+) -> list[Summary]:
     """Summarise some of a cohort's people, whose inputs are `values`, under names that travel."""
     summaries = []
     for variable, cells, is_share in _variables(cohort, people, intake, values):
@@ -102,7 +104,7 @@ def profile(cohort: Cohort, people: np.ndarray, intake: Intake, values: Floats) 
 
 
 def _variables(
-    cohort: Cohort, people: np.ndarray, intake: Intake, values: Floats
+    cohort: Cohort, people: np.ndarray, intake: InputSchema, values: Floats
 ) -> Iterator[tuple[str, Floats, bool]]:
     yield "Cases", cohort.people.is_case[people].astype(float), True
     for column in cohort.columns:

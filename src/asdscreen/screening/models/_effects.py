@@ -12,8 +12,8 @@ import pandas as pd
 
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.screening._notes import worded_once
-from asdscreen.screening.models._intake import Input
 from asdscreen.screening.models._model import Model
+from asdscreen.screening.models._schema import Input
 
 _N_STEPS = 13
 _MOST_PROFILES = 32

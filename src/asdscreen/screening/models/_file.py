@@ -13,8 +13,8 @@ from asdscreen.core import COLUMN_LIMIT, InputError, Ints
 from asdscreen.instruments import CODINGS, FORMS
 from asdscreen.learners import require
 from asdscreen.screening.models._format import Decoder, encode
-from asdscreen.screening.models._intake import Intake
 from asdscreen.screening.models._model import Model
+from asdscreen.screening.models._schema import InputSchema
 
 MODEL_FILE = "model.asdmodel"
 FORMAT, VERSION = "asdscreen-model", 2
@@ -36,7 +36,7 @@ def fits_in_a_file(model: Model) -> bool:
     return _n_levels(model.intake).sum() <= _MOST_CATEGORIES and all(sizes)
 
 
-def _n_levels(intake: Intake) -> Ints:
+def _n_levels(intake: InputSchema) -> Ints:
     return np.array([len(each.answers) if each.kind == "category" else 0 for each in intake.inputs])
 
 
@@ -120,7 +120,7 @@ def _check(model: Model) -> None:
     require(np.isfinite(score), "its scores")
 
 
-def _check_intake(intake: Intake) -> None:
+def _check_intake(intake: InputSchema) -> None:
     names = {each.name for each in intake.inputs}
     require(0 < len(names) == len(intake.inputs) <= COLUMN_LIMIT.most, "the inputs")
     require(intake.instrument in (None, *FORMS) and intake.coding in (None, *CODINGS), "the items")

@@ -16,8 +16,8 @@ from asdscreen.learners import Features, Training, export, with_large_leaves
 from asdscreen.screening.decisions import DecisionRule, Decisions, Targets, fit_rule
 from asdscreen.screening.models._card import Card, profile
 from asdscreen.screening.models._file import MODEL_FILE, fits_in_a_file, write_model
-from asdscreen.screening.models._intake import Intake, summary_of, without_rare_names
 from asdscreen.screening.models._model import Model
+from asdscreen.screening.models._schema import InputSchema, summary_of, without_rare_names
 from asdscreen.stats import Estimate
 
 _ON_LEAKY_DATA = ", on data that give the outcome away, so they cannot be trusted"
@@ -76,7 +76,7 @@ def finalise(
     except Exception as error:  # As in the folds, a learner neither warns nor stops the study.
         return FinalModel(None, f"{learner.name} could not be fitted on everyone: {error}")
     names, predictor = export(fitted, cohort)
-    intake = Intake.of(cohort, names, learner.item_sum)
+    intake = InputSchema.of(cohort, names, learner.item_sum)
     rule = _rule(cohort, performance, decisions, seed, n_jobs)
     values = Features.of(summary_of(cohort, names, learner.item_sum)).values
     kept = [column for column in cohort.kept if column.name in names]

@@ -19,8 +19,8 @@ from asdscreen.core import Bools, Floats, Ints, Outcome
 from asdscreen.learners import PREDICTOR_TAGS, FittedForm, stored_forms
 from asdscreen.screening.decisions import DecisionRule, Targets
 from asdscreen.screening.models._card import Card, Summary
-from asdscreen.screening.models._intake import Input, Intake
 from asdscreen.screening.models._model import Model
+from asdscreen.screening.models._schema import Input, InputSchema
 from asdscreen.stats import Estimate
 
 # Files use these tags, and the names of these classes' fields. Neither may change.
@@ -31,7 +31,7 @@ TAGS = PREDICTOR_TAGS | {
     Estimate: "estimate",
     Targets: "targets",
     Summary: "summary",
-    Intake: "intake",
+    InputSchema: "intake",
     Input: "input",
     DecisionRule: "decision-rule",
 }

@@ -9,7 +9,7 @@ from asdscreen.core import Bools, Floats, Ints, policy, summarise_people
 from asdscreen.learners import Features, Predictor
 from asdscreen.screening.decisions import DecisionRule
 from asdscreen.screening.models._card import Card
-from asdscreen.screening.models._intake import Intake
+from asdscreen.screening.models._schema import InputSchema
 
 NO_RULE = "This model found no rule in its training cries, so it has no result to give."
 _CELLS_AT_ONCE = 1_000_000
@@ -32,7 +32,7 @@ class Scored:
 @dataclass(frozen=True, eq=False)
 class Model:
     card: Card
-    intake: Intake
+    intake: InputSchema
     predictor: Predictor
     rule: DecisionRule
 

@@ -16,7 +16,7 @@ from asdscreen.cohorts.items import (
 )
 from asdscreen.core import Bools, Floats, InputError, Ints, Question, Table, settled
 from asdscreen.screening._notes import BLANK, INVALID, cells_in_words
-from asdscreen.screening.models._intake import OTHER, Input, Intake
+from asdscreen.screening.models._schema import OTHER, Input, InputSchema
 from asdscreen.screening.scoring import age_message, age_note
 
 _ALL_ROWS = slice(None)
@@ -69,23 +69,23 @@ class Readings:
         return values
 
 
-def read_inputs(table: Table, intake: Intake, choices: Choices = _NO_CHOICES) -> Readings:
+def read_inputs(table: Table, schema: InputSchema, choices: Choices = _NO_CHOICES) -> Readings:
     """Find and read every input, or raise an InputError that says what the table leaves open."""
-    return settled(find_inputs(table, intake, choices))
+    return settled(find_inputs(table, schema, choices))
 
 
-def find_inputs(table: Table, intake: Intake, choices: Choices) -> Readings | Question:
+def find_inputs(table: Table, schema: InputSchema, choices: Choices) -> Readings | Question:
     """Do as `read_inputs` does, for a caller who may answer a question about the items."""
-    answers = read_items(ColumnIndex.of(table), choices, PREDICT, expected=intake.item_schema)
+    answers = read_items(ColumnIndex.of(table), choices, PREDICT, expected=schema.item_schema)
     if isinstance(answers, Question):
         return answers
-    pairs = zip(intake.items, answers.points.items(), strict=True)
+    pairs = zip(schema.items, answers.points.items(), strict=True)
     points = {item.name: (name, cells.to_numpy()) for item, (name, cells) in pairs}
     messages = list(answers.notes.values())
     columns: list[Floats] = []
     inputs: list[Input] = []
     cell_flags: dict[str, dict[str, Bools]] = {label: {} for label in (INVALID, BLANK, *_REMARKS)}
-    for each in intake.inputs:
+    for each in schema.inputs:
         column = answers.match.columns[each.name]
         cells, found = table.frame[column], {}
         if each.name in points:
@@ -94,7 +94,7 @@ def find_inputs(table: Table, intake: Intake, choices: Choices) -> Readings | Qu
             name = each.name
             _check_not_shifted(table, column, each)
             values, is_odd = _read_cells(cells, each, table.value_labels.get(column, {}))
-            if not intake.takes_cries:
+            if not schema.takes_cries:
                 found[_UNSEEN if each.kind == "category" else _OUTSIDE] = is_odd
         found[BLANK] = cells.isna().to_numpy()
         found[INVALID] = np.isnan(values) & ~found[BLANK]
@@ -106,7 +106,7 @@ def find_inputs(table: Table, intake: Intake, choices: Choices) -> Readings | Qu
                 if label in _REMARKS and len(cell_flags[label]) <= MOST_COLUMNS_NAMED:
                     messages.append(_remark(name, cells[rows], label))
     row_remarks = {"": np.zeros(len(table.frame), bool)}
-    if form := intake.form:
+    if form := schema.form:
         is_outside = outside_ages(table, form.instrument)
         row_remarks = {age_note(form.instrument): is_outside}
         messages += age_message(form.instrument, is_outside)

@@ -29,7 +29,7 @@ from asdscreen.core import (
     counted,
     settled,
 )
-from asdscreen.screening.models import Intake, Readings, find_inputs, read_inputs
+from asdscreen.screening.models import InputSchema, Readings, find_inputs, read_inputs
 
 _CONFIRMED_Z = 1.96
 _REVERSED_Z = -3.0
@@ -67,12 +67,12 @@ class External:
     def of(cls, table: Table, cohort: Cohort, choices: Choices, basis: Basis) -> Self:
         return cls(table, choices, run_audit(cohort), np.arange(cohort.n_people), basis)
 
-    def checked_against(self, training: Cohort, intake: Intake) -> Self:
+    def checked_against(self, training: Cohort, schema: InputSchema) -> Self:
         """Check which values mark a case before there is a model, by a simple weighted sum."""
         cohort = self.audit.cohort
         rows = self.table.frame.index.get_indexer(cohort.frame.index)
-        columns = read_inputs(self.table, intake, self.choices).columns
-        here = {each.name: cells[rows] for each, cells in zip(intake.inputs, columns, strict=True)}
+        columns = read_inputs(self.table, schema, self.choices).columns
+        here = {each.name: cells[rows] for each, cells in zip(schema.inputs, columns, strict=True)}
         score = _weighted_sum(training, here)
         if score is None:
             return self
@@ -101,7 +101,7 @@ class External:
 
 
 def read_external(
-    table: Table, intake: Intake, choices: Choices, as_trained: Mapping[str, Any]
+    table: Table, schema: InputSchema, choices: Choices, as_trained: Mapping[str, Any]
 ) -> External:
     """Settle the table's outcome and people, and check that it has every input.
 
@@ -114,11 +114,11 @@ def read_external(
         if not getattr(choices, name) and as_trained.get(name) in table.frame:
             choices = replace(choices, **{name: as_trained[name]})
     table = with_records_gathered(table, choices)
-    found = _read(table, intake, choices)
+    found = _read(table, schema, choices)
     if isinstance(found, Question) and _is_answered_by_training(found, choices, as_trained):
         choices = replace(choices, **{found.option: as_trained[found.option]})
         basis = Basis.CARRIED if found.option == "positive" else basis
-        found = _read(table, intake, choices)
+        found = _read(table, schema, choices)
     draft, readings = settled(found)
     outcome_basis = (
         f"as {Evidence.AS_TRAINED.value}" if choices.outcome and not is_outcome_given else None
@@ -131,9 +131,9 @@ def read_external(
     return External.of(table, cohort, choices, basis)
 
 
-def _read(table: Table, intake: Intake, choices: Choices) -> tuple[Draft, Readings] | Question:
+def _read(table: Table, schema: InputSchema, choices: Choices) -> tuple[Draft, Readings] | Question:
     """Read the model's inputs, and then the cohort with its items taken in the same way."""
-    readings = find_inputs(table, intake, choices)
+    readings = find_inputs(table, schema, choices)
     if isinstance(readings, Question):
         return readings
     form = readings.whole_form

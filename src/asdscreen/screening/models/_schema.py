@@ -52,7 +52,7 @@ class Input:
 
 
 @dataclass(frozen=True)
-class Intake:
+class InputSchema:
     """A model's inputs, and how they were written down in training.
 
     `coding` is what the items' numbers were. `cry_analysis` is the audio settings, as text.
