@@ -198,6 +198,15 @@ def test_a_field_that_is_not_as_declared_is_refused(part, field, value, reason, 
         asdscreen.load_model(packed(tmp_path / "m", stored, arrays))
 
 
+def test_a_vote_whose_kernel_overflows_gives_no_warning(tmp_path):
+    stored, arrays = unpacked("cry-vote")
+    place = stored["model"]["predictor"]["form"]["vectors"]
+    np.frombuffer(arrays, place["dtype"], 1, place["at"])[0] = 1e300
+    np.frombuffer(arrays, "<f8", 1, stored["model"]["predictor"]["form"]["spread"]["at"])[0] = 1e-9
+    model = asdscreen.load_model(packed(tmp_path / "m", stored, arrays))
+    assert len(model.predict(CRIES).results) == 10
+
+
 def test_arrays_cannot_share_their_bytes(tmp_path):
     stored, arrays = unpacked("mlp")
     stored["model"]["predictor"]["form"]["weights"] *= 2

@@ -148,7 +148,8 @@ def _reasons(
     model: Model, values: Floats, person: Ints, scored: Scored
 ) -> tuple[list[str], Bools | None]:
     names = [each.name for each in model.intake.inputs]
-    found = model.predictor.flagged_rows(model.coded(values), person)
+    with np.errstate(all="ignore"):
+        found = model.predictor.flagged_rows(model.coded(values), person)
     if found is None:
         means = model.summarise(values, person)
         inputs, is_raised = model.intake.inputs, scored.zone != Zone.BELOW
