@@ -88,7 +88,7 @@ def test_an_option_that_would_change_nothing_is_refused(run, simulated_file):
     assert "--models" in run("compare", simulated_file, "--models=sum", "--prepare=top-3").err
     assert "--features" in run("shorten", simulated_file, "--features", "all").err
     assert run("score", "--template", "--instrument", "qchat10", "--cutoff", 4).status == 2
-    with pytest.raises(TypeError, match="external"):
+    with pytest.raises(asdscreen.InputError, match="external"):
         asdscreen.run_cry_study("cries", external="other")
 
 

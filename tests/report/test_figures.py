@@ -13,18 +13,18 @@ def words(svg):
 
 
 def test_figures_carry_their_caveats(sound, circular):
-    assert all("Simulated data." in words(svg) for svg in draw_figures(sound).values())
-    assert all("Circular outcome" in svg for svg in draw_figures(circular).values())
+    assert all("Simulated data." in words(svg) for svg in draw_figures(sound._study).values())
+    assert all("Circular outcome" in svg for svg in draw_figures(circular._study).values())
 
 
 def test_a_confusion_matrix_reads_across_from_the_cases_flagged(noise):
     counts = noise.comparison.models[0].confusion
     expected = counts.true_positives, counts.false_negatives, counts.false_positives
-    assert words(draw_figures(noise)["confusion"])[1:4] == [f"{n:.0f}" for n in expected]
+    assert words(draw_figures(noise._study)["confusion"])[1:4] == [f"{n:.0f}" for n in expected]
 
 
 def test_names_stay_text(awkward):
-    figures = draw_figures(awkward)
+    figures = draw_figures(awkward._study)
     for name in ("ranking", "correlations"):
         assert {"$x^$ costs", '<script id="a">', "年齢"} <= set(words(figures[name]))
     assert "The first 30 of 60 features" in words(figures["ranking"])
@@ -44,9 +44,9 @@ def test_long_names_that_differ_in_the_middle_stay_apart():
 
 
 def test_figures_are_the_same_on_any_thread_and_under_any_settings(sound):
-    expected = draw_figures(sound)
+    expected = draw_figures(sound._study)
     with matplotlib.rc_context({"text.usetex": True, "lines.marker": "x", "savefig.bbox": "tight"}):
         with ThreadPoolExecutor(3) as pool:
-            assert list(pool.map(draw_figures, [sound] * 3)) == [expected] * 3
+            assert list(pool.map(draw_figures, [sound._study] * 3)) == [expected] * 3
         assert matplotlib.rcParams["text.usetex"]
         assert matplotlib.rcParams["svg.hashsalt"] is None

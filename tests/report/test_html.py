@@ -13,7 +13,7 @@ class Page(HTMLParser):
     def __init__(self, study):
         super().__init__()
         self.tags, self.attributes, self.text = [], [], ""
-        self.source, self.figures = html_report(study)
+        self.source, self.figures = html_report(study._study)
         self.feed(self.source)
 
     def handle_starttag(self, tag, attributes):
@@ -66,7 +66,7 @@ def test_a_part_alone_has_its_own_sections_and_no_folder(analyse, sections, answ
 
 
 def test_the_methods_cite_what_was_done_and_list_what_they_cite(study):
-    methods = write_methods(study)
+    methods = write_methods(study._study)
     is_hold_out = study.comparison.trials.is_hold_out
     assert ("McNemar" in methods.paragraph) is is_hold_out
     assert ("Nadeau" in methods.paragraph) is not is_hold_out

@@ -9,13 +9,14 @@ from asdscreen.report.study._summary import summarise
 from asdscreen.stats import Estimate
 
 
-def said(study):
-    return {statement.label: statement.text for statement in summarise(study)}
+def said(result):
+    return {line["label"]: line["text"] for line in result.summary}
 
 
 def recommending(study, **changes):
     recommended = replace(study.recommended, **changes)
-    return replace(study, comparison=replace(study.comparison, recommended=recommended))
+    comparison = replace(study.comparison, recommended=recommended)
+    return asdscreen.StudyResult(replace(study._study, comparison=comparison))
 
 
 def test_a_sound_study_answers_every_question(sound):
@@ -55,7 +56,7 @@ def test_a_model_that_beats_the_sum_is_named(answers):
 
 def test_a_circular_outcome_comes_first_and_then_kept_columns(circular, answers):
     frame = answers.assign(diagnosis=circular.cohort.is_case)
-    first, second, *rest = summarise(asdscreen.audit_cohort(frame, keep="qchat_total"))
+    first, second, *rest = summarise(asdscreen.audit_cohort(frame, keep="qchat_total")._study)
     assert (first.label, first.tone) == ("Circular outcome", "critical")
     assert (second.label, second.tone) == ("Columns kept", "critical")
     assert "qchat_total" in second.text

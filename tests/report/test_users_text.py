@@ -48,7 +48,7 @@ def study(files):
 def test_no_view_obeys_a_name(analyse, files):
     result = analyse(files)
     is_study = hasattr(result, "audit")
-    page, figures = html_report(result) if is_study else (result.to_html(), {})
+    page, figures = html_report(result._study) if is_study else (result.to_html(), {})
     assert "&lt;i id=odd" in page
     assert "<i id=odd" not in page
     assert str(files[0].parent) not in page

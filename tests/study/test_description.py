@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from asdscreen.study import Part, Plan, conduct
+from asdscreen.core import Plan
+from asdscreen.study import conduct
 
 
 @pytest.fixture(scope="module")
@@ -11,7 +12,7 @@ def description(make_cohort):
         "town": ["Aix"] * 8 + ["Bath"] * 9 + ["Cork"] * 2 + ["Derry"],
     }
     cohort = make_cohort(columns, np.arange(20) < 10)
-    return conduct(cohort, Part.DESCRIPTION, Plan(), "").description
+    return conduct(cohort, "audit", Plan(), "").description
 
 
 def test_a_number_is_described_by_outcome(description):
@@ -39,6 +40,6 @@ def test_every_column_is_listed_with_its_gaps(description):
 def test_a_number_known_for_a_few_people_is_not_summarised(make_cohort):
     income = [51_234, *[np.nan] * 9, *range(10)]
     cohort = make_cohort({"income": income}, np.arange(20) < 10)
-    [row] = conduct(cohort, Part.DESCRIPTION, Plan(), "").description.participants.itertuples()
+    [row] = conduct(cohort, "audit", Plan(), "").description.participants.itertuples()
     assert (row.positive_n, row.negative_mean) == (1, 4.5)
     assert np.isnan([row.positive_mean, row.positive_median, row.smd]).all()

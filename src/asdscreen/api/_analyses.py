@@ -1,218 +1,231 @@
-"""The analyses. Each takes a path, a DataFrame or a cohort, and each audits."""
+"""The analyses. Each takes a path, a DataFrame or a cohort, and each audits.
+
+Those that take long call `progress` with a stage's name, the steps done and the steps in all.
+"""
 
 from __future__ import annotations
 
+import os
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from asdscreen.api._options import (
-    Comparing,
-    Factoring,
-    Splitting,
-    Studying,
-    take_plan,
-)
-from asdscreen.api._reading import (
-    Data,
-    Reading,
-    read_as,
-    read_second_file,
-    refuse_unknown,
-    simulate_cohort,
-)
-from asdscreen.api._rerun import rerun_command
+from asdscreen.api._options import rerun_command, takes_options
+from asdscreen.api._reading import Data, File, read_as, read_second_file, simulate_cohort
 from asdscreen.api._results import (
     AuditResult,
     CompareResult,
+    ExperimentResult,
     FactorResult,
     RankResult,
     ShortenResult,
-    StudyResult,
+    from_study,
 )
 from asdscreen.audit import find_overlap
-from asdscreen.cohorts import OutcomeNeed
-from asdscreen.core import Cohort, Origin, Progress, no_progress
+from asdscreen.core import (
+    Cohort,
+    InputError,
+    Origin,
+    Progress,
+    Source,
+    Table,
+    no_progress,
+    parse_options,
+)
 from asdscreen.report import check_destination, part_names
-from asdscreen.study import Part, Plan, Study, conduct
+from asdscreen.study import ANALYSES, Study, conduct, tabulate
 from asdscreen.tables import frame_fingerprint
 
-_WHOLE_STUDY = ~Part.SHORT_FORMS
-# Each command's parts, and the options that it takes.
-_COMMANDS = {
-    "audit": (Part.DESCRIPTION, Reading),
-    "rank": (Part.RANKING, Splitting),
-    "factors": (Part.FACTORS, Factoring),
-    "compare": (Part.COMPARISON, Comparing),
-    "shorten": (Part.SHORT_FORMS, Splitting),
-    "study": (_WHOLE_STUDY, Studying),
-    "demo": (_WHOLE_STUDY, Studying),
-}
-_OUTCOME_NEEDS = {"audit": OutcomeNeed.EXPECTED, "factors": OutcomeNeed.OPTIONAL}
+if TYPE_CHECKING:
+    from asdscreen.api._models import ScreeningModel
+    from asdscreen.screening.decisions import Decisions
+    from asdscreen.screening.models import FinalModel
+    from asdscreen.screening.validation import Validation
+    from asdscreen.study.cries import Cries
 
 
-def audit_cohort(data: Data, **reading: Unpack[Reading]) -> AuditResult:
+class _WholeStudy(AuditResult, RankResult, CompareResult):
+    decisions: Decisions = from_study()
+    final: FinalModel = from_study()
+
+    @property
+    def model(self) -> ScreeningModel:
+        """The recommended model, or `save_model`, fitted on everyone."""
+        from asdscreen.api._models import ScreeningModel
+
+        if self.final.model is None:
+            raise InputError(self.final.withheld, "save_model")
+        return ScreeningModel(self.final.model, withheld=self.final.withheld)
+
+
+class StudyResult(_WholeStudy, FactorResult):
+    """A whole study. `validation` is the model's test on the `external` file."""
+
+    validation: Validation | None = from_study()
+
+
+class CryStudyResult(_WholeStudy):
+    """A whole study of cries, with SSI's rules and the audio settings in `cries`."""
+
+    cries: Cries = from_study()
+
+    @property
+    def children(self) -> pd.DataFrame:
+        """A row a child, with their identifier and SSI's result, if they have one."""
+        return self.cries.children
+
+
+@takes_options("audit")
+def audit_cohort(data: Data, **options: Any) -> AuditResult:
     """Find what would make figures from these data misleading."""
-    return AuditResult.of(_run("audit", data, reading))
+    return AuditResult(_run("audit", data, options))
 
 
-def audit_cohorts(several: Iterable[Data], **reading: Unpack[Reading]) -> list[AuditResult]:
+@takes_options("audit")
+def audit_cohorts(several: Iterable[Data], **options: Any) -> list[AuditResult]:
     """Audit each cohort, and look for people who also occur in an earlier one."""
-    results = [AuditResult.of(study) for study in run_on_each("audit", several, reading)]
-    return [_with_overlaps(result, results[:position]) for position, result in enumerate(results)]
+    studies = _run_on_each("audit", several, options)
+    return [AuditResult(_with_overlaps(each, studies[:at])) for at, each in enumerate(studies)]
 
 
-def rank_features(data: Data, *, seed: int = 0, **reading: Unpack[Reading]) -> RankResult:
+@takes_options("rank")
+def rank_features(data: Data, **options: Any) -> RankResult:
     """Rank items and covariates by chi-squared, ANOVA F and correlation with the outcome."""
-    return RankResult.of(_run("rank", data, {**reading, "seed": seed}))
+    return RankResult(_run("rank", data, options))
 
 
-def analyse_factors(data: Data, **options: Unpack[Factoring]) -> FactorResult:
-    """Find which items go together, by exploratory factor analysis.
-
-    Parameters
-    ----------
-    factors
-        The number of factors. Parallel analysis picks it unless given.
-    correlation
-        "pearson", "tetrachoric" or "polychoric". Unless given, it suits each pair of columns.
-    method
-        "minres" (the default) or "ml".
-    rotation
-        "varimax" (the default), "oblimin", "promax" or "none".
-    seed
-        For parallel analysis.
-    """
-    return FactorResult.of(_run("factors", data, options))
+@takes_options("factors")
+def analyse_factors(data: Data, **options: Any) -> FactorResult:
+    """Find which items go together, by exploratory factor analysis."""
+    return FactorResult(_run("factors", data, options))
 
 
+@takes_options("compare")
 def compare_models(
-    data: Data,
-    *,
-    weka: bool = False,
-    progress: Progress = no_progress,
-    **options: Unpack[Comparing],
+    data: Data, *, progress: Progress = no_progress, **options: Any
 ) -> CompareResult:
     """Compare the plain sum and classifiers on people whom they have not seen.
 
-    Parameters
-    ----------
-    models
-        Learner ids and scikit-learn classifiers, or a dict that names the classifiers.
-    prepare
-        Preparations to compare with the plain features, such as "factors,top-5".
-    factors
-        The number of factors. Parallel analysis picks it unless given.
-    threshold
-        Where a fitted model flags: "youden" (the default), or above a probability such as 0.5.
-    keep_estimators
-        Keep every fold's fitted estimator, for the result's `estimators`.
-    weka
-        Use WEKA's reading of the file, its folds and its learners, with seed 1 unless given.
-    baseline
-        A model to mark the others better or worse than.
-    folds, repeats
-        Of stratified cross-validation: 10 and 10 unless given, with fewer repeats for many people.
-    holdout
-        Test once on this share of people instead.
-    seed
-        The same seed gives the same figures, whatever `jobs` is.
-    jobs
-        The number of threads: one a core unless given.
-    scheduler
-        The address of a trusted Dask scheduler to run the folds on.
-    progress
-        Called with a stage's name, the steps done and the steps in all.
+    `models` may hold scikit-learn classifiers too, or be a dict that names them.
     """
-    return CompareResult.of(_run("compare", data, options, progress, weka=weka))
+    return CompareResult(_run("compare", data, options, progress))
 
 
-def run_study(
-    data: Data, *, progress: Progress = no_progress, **options: Unpack[Studying]
-) -> StudyResult:
-    """Audit, describe, rank, factor and compare, with the options of those functions.
+@takes_options("compare")
+def compare_files(
+    several: Iterable[Data], *, progress: Progress = no_progress, **options: Any
+) -> ExperimentResult:
+    """Compare models on each file against `baseline`, as WEKA's Experimenter does."""
+    if isinstance(several, str | os.PathLike | pd.DataFrame) or not (files := list(several)):
+        raise InputError("compare_files takes a list of files or DataFrames.")
+    studies = _run_on_each("compare", files, options, progress)
+    names = [study.cohort.source.name for study in studies]
+    uses = Counter(names)
+    results = {
+        name if uses[name] == 1 else f"{name} ({position})": CompareResult(study)
+        for position, (name, study) in enumerate(zip(names, studies, strict=True), start=1)
+    }
+    comparisons = {name: result.comparison for name, result in results.items()}
+    return ExperimentResult(tabulate(comparisons, options.get("baseline")), results)
 
-    The result's `model` is the recommended one, or `save_model`, fitted on everyone. `external` is
-    a file or DataFrame of other people to test it on.
-    """
-    return StudyResult.of(_run("study", data, options, progress))
 
-
-def shorten_form(
-    data: Data, *, progress: Progress = no_progress, **options: Unpack[Splitting]
-) -> ShortenResult:
+@takes_options("shorten")
+def shorten_form(data: Data, *, progress: Progress = no_progress, **options: Any) -> ShortenResult:
     """Find the best form of each length, chosen inside the folds, and the early-stopping rule."""
-    return ShortenResult.of(_run("shorten", data, options, progress))
+    return ShortenResult(_run("shorten", data, options, progress))
 
 
-def run_demo(*, progress: Progress = no_progress, **options: Unpack[Studying]) -> StudyResult:
+@takes_options("study")
+def run_study(data: Data, *, progress: Progress = no_progress, **options: Any) -> StudyResult:
+    """Audit, describe, rank, factor and compare, and fit the recommended model on everyone."""
+    return StudyResult(_run("study", data, options, progress))
+
+
+@takes_options("demo")
+def run_demo(*, progress: Progress = no_progress, **options: Any) -> StudyResult:
     """Run a study of the built-in simulated cohort."""
-    return StudyResult.of(_run("demo", simulate_cohort(), options, progress))
+    return StudyResult(_run("demo", simulate_cohort(), options, progress))
 
 
-def _with_overlaps(result: AuditResult, earlier: Sequence[AuditResult]) -> AuditResult:
-    overlaps = [find_overlap(other.cohort, result.cohort) for other in earlier]
-    pairs = [each.pairs for each in overlaps if each.finding]
-    return replace(
-        result,
-        audit=result.audit.adding(
-            *(said for each in overlaps for said in (each.finding, each.unresolved))
-        ),
-        overlap=pd.concat(pairs, ignore_index=True) if pairs else None,
-        origin=replace(result.origin, extras=tuple(other.origin.inputs[0] for other in earlier)),
+@takes_options("cry study")
+def run_cry_study(
+    source: File, *, progress: Progress = no_progress, **options: Any
+) -> CryStudyResult:
+    """Audit, rank and compare from cries. Recordings with no cry are named in the log.
+
+    `source` is a folder arranged as group/child/recording, a table that lists recordings, or a
+    table of features from `extract_cry_features`.
+    """
+    from asdscreen.api._cry_features import cry_settings
+    from asdscreen.study import cries
+
+    def origin(read: Source) -> Origin:
+        return Origin("cry study", (str(read.fingerprint),))
+
+    reading, plan = parse_options("cry study", options)
+    reading = reading.split_at_commas()
+    settings = cry_settings(reading)
+    shown = cries.make_spectrogram(plan.spectrogram, settings) if plan.spectrogram else None
+    units = cries.read_units(
+        source if isinstance(source, pd.DataFrame) else Path(source).expanduser(),
+        reading,
+        plan,
+        settings,
+        on_read=lambda read: check_destination(origin(read)),
+        progress=progress,
     )
+    rerun = rerun_command("cry study", [units.table.source], reading, plan)
+    study = cries.conduct_cry_study(units, plan, rerun, progress, shown)
+    return CryStudyResult(replace(study, origin=origin(units.table.source)))
 
 
-def run_on_each(
+def _run(
+    command: str, data: Data, options: Mapping[str, Any], progress: Progress = no_progress
+) -> Study:
+    return _run_on_each(command, [data], options, progress)[0]
+
+
+def _run_on_each(
     command: str,
     several: Iterable[Data],
     options: Mapping[str, Any],
     progress: Progress = no_progress,
-    *,
-    weka: bool = False,
 ) -> list[Study]:
     """Read every file first, so that a fault in the last does not wait for the others' models."""
-    parts, known = _COMMANDS[command]
-    refuse_unknown(options, known.__annotations__)
-    read = [_read_and_plan(command, data, options, weka) for data in several]
-    origins = [_origin(command, cohort, plan) for cohort, plan, _ in read]
-    if len(read) > 1:
-        check_destination(Origin.together(origins), part_names(each.source for each, *_ in read))
-    elif read:
+    reading, plan = parse_options(command, options)
+    cohorts = [read_as(data, reading, ANALYSES[command].outcome) for data in several]
+    second = None if plan.external is None else read_second_file(plan.external, cohorts[0].options)
+    origins = [_origin(command, cohort, second) for cohort in cohorts]
+    if len(cohorts) > 1:
+        check_destination(Origin.together(origins), part_names(each.source for each in cohorts))
+    elif cohorts:
         check_destination(origins[0])
-    return [
-        replace(conduct(cohort, parts, plan, rerun, progress), origin=origin)
-        for (cohort, plan, rerun), origin in zip(read, origins, strict=True)
-    ]
+    studies = []
+    for cohort, origin in zip(cohorts, origins, strict=True):
+        rerun = rerun_command(command, [cohort.source] * len(origin.inputs), cohort.options, plan)
+        study = conduct(cohort, command, plan, rerun, progress, second)
+        studies.append(replace(study, origin=origin))
+    return studies
 
 
-def _read_and_plan(
-    command: str, data: Data, options: Mapping[str, Any], weka: bool
-) -> tuple[Cohort, Plan, str]:
-    plan, reading = take_plan(options)
-    if weka and options.get("seed") is None:
-        plan = replace(plan, seed=1)
-    cohort = read_as(data, reading, _OUTCOME_NEEDS.get(command, OutcomeNeed.NEEDED), weka=weka)
-    if options.get("external") is not None:
-        plan = replace(plan, external=read_second_file(options["external"], cohort))
-    rerun = rerun_command(command, None if command == "demo" else cohort, plan)
-    return cohort, plan, rerun
-
-
-def _origin(command: str, cohort: Cohort, plan: Plan) -> Origin:
+def _origin(command: str, cohort: Cohort, second: Table | None) -> Origin:
     data = cohort.source.fingerprint or frame_fingerprint(cohort.frame)
-    external = (str(plan.external.source.fingerprint),) if plan.external else ()
-    return Origin(command, () if command == "demo" else (data,), external)
+    extras = (str(second.source.fingerprint),) if second else ()
+    return Origin(command, () if command == "demo" else (data,), extras)
 
 
-def _run(
-    command: str,
-    data: Data,
-    options: Mapping[str, Any],
-    progress: Progress = no_progress,
-    *,
-    weka: bool = False,
-) -> Study:
-    return run_on_each(command, [data], options, progress, weka=weka)[0]
+def _with_overlaps(study: Study, earlier: Sequence[Study]) -> Study:
+    overlaps = [find_overlap(other.cohort, study.cohort) for other in earlier]
+    pairs = [each.pairs for each in overlaps if each.finding]
+    return replace(
+        study,
+        audit=study.audit.adding(
+            *(said for each in overlaps for said in (each.finding, each.unresolved))
+        ),
+        overlap=pd.concat(pairs, ignore_index=True) if pairs else None,
+        origin=replace(study.origin, extras=tuple(other.origin.inputs[0] for other in earlier)),
+    )

@@ -11,8 +11,16 @@ import pandas as pd
 
 from asdscreen import audio
 from asdscreen.api._reading import File
-from asdscreen.cohorts import Choices
-from asdscreen.core import InputError, Progress, Source, Table, counted, is_cry_feature
+from asdscreen.core import (
+    InputError,
+    Plan,
+    Progress,
+    Reading,
+    Source,
+    Table,
+    counted,
+    is_cry_feature,
+)
 from asdscreen.screening.models import (
     ChildResults,
     Model,
@@ -23,27 +31,26 @@ from asdscreen.tables import load_table
 
 if TYPE_CHECKING:
     from asdscreen.screening.validation import External
-    from asdscreen.study import Plan
 
 
 def screen_cries(
-    model: Model,
-    source: File,
-    person: str | None,
-    encoding: str | None,
-    sheet: str | None,
-    jobs: int | None,
-    progress: Progress,
+    model: Model, source: File, reading: Reading, plan: Plan, progress: Progress
 ) -> tuple[ChildResults, pd.DataFrame, tuple[Path | None, ...]]:
     """Give the children's results, their units, and the files that were read."""
-    if table := _features_in(model, source, encoding, sheet):
-        child = _children(table, person or "child")
+    if table := _features_in(model, source, reading):
+        child = _children(table, reading.person or "child")
         results = screen_children(model, table, child)
         return results, _units(table.frame, child, results), (table.source.path,)
     recordings = audio.list_recordings(
-        source, person=person, outcome="none", encoding=encoding, sheet=sheet
+        source,
+        person=reading.person,
+        outcome="none",
+        encoding=reading.encoding,
+        sheet=reading.sheet,
     )
-    found = audio.extract_features(recordings, settings_of(model), jobs=jobs, progress=progress)
+    found = audio.extract_features(
+        recordings, settings_of(model), jobs=plan.n_jobs, progress=progress
+    )
     child = found.units["child"].tolist()
     table = load_table(found.units[list(found.feature_names)]) if child else None
     results = screen_children(model, table, child, found.children_without_cry)
@@ -56,18 +63,16 @@ def screen_cries(
 def external_cries(
     model: Model,
     source: File,
-    choices: Choices,
+    choices: Reading,
     plan: Plan,
     progress: Progress,
     on_read: Callable[[Source], object],
-    encoding: str | None,
-    sheet: str | None,
 ) -> External:
     from asdscreen.screening.validation import Basis, External
     from asdscreen.study import cries
 
     notes: tuple[str, ...] = ()
-    if table := _features_in(model, source, encoding, sheet):
+    if table := _features_in(model, source, choices):
         on_read(table.source)
     else:
         units = cries.read_units(
@@ -75,8 +80,6 @@ def external_cries(
             choices,
             plan,
             settings_of(model),
-            encoding=encoding,
-            sheet=sheet,
             on_read=on_read,
             progress=progress,
         )
@@ -90,13 +93,11 @@ def external_cries(
     return External.of(table, cohort, Choices(), Basis.STATED if choices.positive else Basis.READ)
 
 
-def _features_in(
-    model: Model, source: File, encoding: str | None, sheet: str | None
-) -> Table | None:
+def _features_in(model: Model, source: File, reading: Reading) -> Table | None:
     """Give the source as a table of units, unless it is recordings or a list of them."""
     if not audio.is_table(source):
         return None
-    table = load_table(source, encoding=encoding, sheet=sheet)
+    table = load_table(source, **reading.file_format)
     if sum(map(is_cry_feature, table.frame)) < min(2, len(model.intake.inputs)):
         return None
     check_analysis(model, audio.settings_in(table.frame), table.source.name)

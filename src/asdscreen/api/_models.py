@@ -11,17 +11,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from asdscreen.api._reading import File, Names, split_names
+from asdscreen.api._options import rerun_command, takes_options
+from asdscreen.api._reading import File
 from asdscreen.api._rows import OneForm, RowResults, as_file
-from asdscreen.cohorts import Choices
 from asdscreen.core import (
+    OPTIONS,
     InputError,
     Origin,
     OutputError,
+    Plan,
     Progress,
+    Reading,
     Source,
     model_fingerprint,
     no_progress,
+    parse_options,
     printable,
     settled,
     staged_file,
@@ -101,31 +105,16 @@ class ScreeningModel:
 
         return settings_of(self._model)
 
+    @takes_options("predict")
     def predict(
-        self,
-        data: File | OneForm,
-        *,
-        items: Names | None = None,
-        coding: str | None = None,
-        person: str | None = None,
-        encoding: str | None = None,
-        sheet: str | None = None,
-        no_header: bool = False,
-        jobs: int | None = None,
-        progress: Progress = no_progress,
+        self, data: File | OneForm, *, progress: Progress = no_progress, **options: Any
     ) -> PredictResult:
-        """Screen a file, a DataFrame or one person's answers; with a cry model, recordings too.
-
-        Each option is the command line's of the same name.
-        """
-        self._refuse_for_cries(items=items, coding=coding, no_header=no_header)
-        choices = Choices(items=split_names(items or ()), coding=coding)
+        """Screen a file, a DataFrame or one person's answers; with a cry model, recordings too."""
+        reading, plan = self._parse("predict", options)
         if self.takes_cries:
             from asdscreen.api._cry_models import screen_cries
 
-            found, units, paths = screen_cries(
-                self._model, as_file(data), person, encoding, sheet, jobs, progress
-            )
+            found, units, paths = screen_cries(self._model, as_file(data), reading, plan, progress)
             return PredictResult(
                 found.frame,
                 units,
@@ -134,15 +123,13 @@ class ScreeningModel:
                 messages=found.messages,
                 _inputs=self._with(*paths),
             )
-        if person:
+        if reading.person:
             raise InputError("--person is for cries. This model gives each row a result.", "person")
         for name in ("items", "coding"):
-            if getattr(choices, name) and not self._model.intake.items:
+            if getattr(reading, name) and not self._model.intake.items:
                 raise InputError(f"--{name} is for a questionnaire, and this model has none.", name)
-        table, rows = load_as_typed(
-            as_file(self._named(data)), encoding=encoding, sheet=sheet, no_header=no_header
-        )
-        readings = models.read_inputs(table, self._model.intake, choices)
+        table, rows = load_as_typed(as_file(self._named(data)), **reading.file_format)
+        readings = models.read_inputs(table, self._model.intake, reading)
         results = models.screen_rows(self._model, readings)
         return PredictResult(
             results.frame.set_axis(rows.index),
@@ -152,40 +139,18 @@ class ScreeningModel:
             _inputs=self._with(table.source.path),
         )
 
+    @takes_options("validate")
     def validate(
-        self,
-        data: File,
-        *,
-        outcome: str | None = None,
-        positive: Names | float | None = None,
-        outcome_source: str | None = None,
-        person: str | None = None,
-        items: Names | None = None,
-        coding: str | None = None,
-        encoding: str | None = None,
-        sheet: str | None = None,
-        no_header: bool = False,
-        seed: int = 0,
-        jobs: int | None = None,
-        progress: Progress = no_progress,
+        self, data: File, *, progress: Progress = no_progress, **options: Any
     ) -> ValidationResult:
         """Test the model on people with known outcomes, beside the instrument's own cut-off."""
         from asdscreen.api._results import ValidationResult
         from asdscreen.report import check_destination
         from asdscreen.screening.validation import read_external, validate
-        from asdscreen.study import Plan, Run, versions
+        from asdscreen.study import Run, Study, versions
 
-        self._refuse_for_cries(items=items, coding=coding, no_header=no_header)
-        plan, card = Plan(seed=seed, jobs=jobs), self.card
-        choices = Choices(
-            outcome=outcome,
-            positive=() if positive is None else split_names(positive),
-            outcome_source=outcome_source,
-            person=person,
-            items=split_names(items or ()),
-            coding=coding,
-        )
-        file = {"encoding": encoding, "sheet": sheet}
+        reading, plan = self._parse("validate", options)
+        card = self.card
 
         def check(source: Source) -> None:
             check_destination(self._origin(source))
@@ -193,27 +158,26 @@ class ScreeningModel:
         if self.takes_cries:
             from asdscreen.api._cry_models import external_cries
 
-            external = external_cries(self._model, data, choices, plan, progress, check, **file)
+            external = external_cries(self._model, data, reading, plan, progress, check)
         else:
             as_trained = {
                 "outcome": card.outcome.column,
                 "positive": card.positive_values,
                 "person": card.person,
             }
-            table = load_table(data, **file, no_header=no_header)
+            table = load_table(data, **reading.file_format)
             check(table.source)
-            external = read_external(table, self._model.intake, choices, as_trained)
-        options = vars(choices) | file | {"no_header": no_header}
-        given = {name: value for name, value in options.items() if value}
-        command = self._command(
-            external.table.source.path, given | ({"seed": seed} if seed else {})
+            external = read_external(table, self._model.intake, reading, as_trained)
+        source = external.table.source
+        rerun = rerun_command("validate", [Source("model", self._path), source], reading, plan)
+        study = Study(
+            "Validation",
+            external.audit,
+            Run(rerun, plan.seed, versions()),
+            validation=settled(validate(self._model, external, plan.seed)),
+            origin=self._origin(source),
         )
-        validation = settled(validate(self._model, external, seed))
-        run = Run(command, seed, versions())
-        origin = self._origin(external.table.source)
-        return ValidationResult(
-            "Validation", external.audit, run, validation=validation, origin=origin
-        )
+        return ValidationResult(study)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a model file."""
@@ -225,11 +189,13 @@ class ScreeningModel:
     def __repr__(self) -> str:
         return "\n".join(printable(f"{label}: {text}") for label, text in self.about.values())
 
-    def _refuse_for_cries(self, **options: object) -> None:
-        for name, value in options.items():
-            if value and self.takes_cries:
-                option = name.replace("_", "-")
-                raise InputError(f"--{option} is for answers, and this model takes cries.", name)
+    def _parse(self, command: str, options: Mapping[str, Any]) -> tuple[Reading, Plan]:
+        reading, plan = parse_options(command, options)
+        for name in ("items", "coding", "no_header") if self.takes_cries else ():
+            if getattr(reading, name):
+                flag = OPTIONS[name].flag
+                raise InputError(f"{flag} is for answers, and this model takes cries.", name)
+        return reading.split_at_commas(), plan
 
     def _named(self, data: File | OneForm) -> File | OneForm:
         """Take a list as one person's inputs in the model's order."""
@@ -245,15 +211,6 @@ class ScreeningModel:
 
     def _with(self, *paths: Path | None) -> tuple[Path, ...]:
         return tuple(filter(None, (self._path, *paths)))
-
-    def _command(self, file: Path | None, options: Mapping[str, Any]) -> str:
-        from asdscreen.api._rerun import shell_command
-
-        if file is None or self._path is None:
-            arguments = [repr(file.name) if file else "data"]
-            arguments += [f"{name}={value!r}" for name, value in options.items()]
-            return f"model.validate({', '.join(arguments)})"
-        return shell_command("validate", (self._path.name, file.name), options)
 
 
 def load_model(path: str | os.PathLike[str]) -> ScreeningModel:

@@ -1,76 +1,88 @@
-"""The keywords that the analyses take, and the plan that they make."""
+"""The options as the library's keywords, and as the command that runs an analysis again."""
 
-from __future__ import annotations
+import inspect
+import os
+import re
+import shlex
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from asdscreen.core import FUNCTIONS, OPTIONS, Plan, Reading, Source, given_in, options_of
 
-from asdscreen.api._reading import File, Names, Reading, split_names
-from asdscreen.study import Plan
-
-if TYPE_CHECKING:
-    from asdscreen.learners import Models
-
-
-class Splitting(Reading, total=False):
-    """The reading options, and those that say how people are split."""
-
-    folds: int | None
-    repeats: int | None
-    holdout: float | None
-    seed: int | None
-    jobs: int | None
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-class Comparing(Splitting, total=False):
-    """Those, and the options that say what to compare."""
+def takes_options(command: str) -> Callable[[_Function], _Function]:
+    """Spell out a function's `**options` in its signature and docstring, for `help`."""
 
-    models: Models | None
-    prepare: Names | None
-    factors: int | None
-    threshold: float | str | None
-    keep_estimators: bool
-    baseline: str | None
-    scheduler: str | None
-
-
-class Factoring(Reading, total=False):
-    """The reading options, and those of a factor analysis."""
-
-    factors: int | None
-    correlation: str | None
-    method: str | None
-    rotation: str | None
-    seed: int | None
-
-
-class Studying(Comparing, Factoring, total=False):
-    """Those, and the options that only a whole study has."""
-
-    prevalence: float | str | None
-    target_sensitivity: float | str | None
-    target_specificity: float | str | None
-    subgroup: Names | None
-    save_model: str | None
-    external: File | None
-    external_outcome: str | None
-    external_positive: Names | float | None
-    external_coding: str | None
-
-
-def take_plan(options: Mapping[str, Any]) -> tuple[Plan, dict[str, Any]]:
-    """Take the plan out of the options, leaving those for reading."""
-    rest = {name: value for name, value in options.items() if value is not None}
-    rest.pop("external", None)  # The plan holds it once it is read.
-    planned = {name: rest.pop(name) for name in Plan.__dataclass_fields__ if name in rest}
-    for name in planned.keys() & {"prepare", "subgroup", "external_positive"}:
-        planned[name] = split_names(planned[name])
-    models = planned.get("models")
-    if models is not None and not isinstance(models, Mapping):
-        alone = isinstance(models, str) or hasattr(models, "fit")
-        planned["models"] = tuple(
-            each
-            for model in ([models] if alone else models)
-            for each in (split_names(model) if isinstance(model, str) else [model])
+    def document(function: _Function) -> _Function:
+        options = options_of(command).values()
+        signature = inspect.signature(function)
+        *own, _ = signature.parameters.values()
+        keywords = [
+            inspect.Parameter(o.name, inspect.Parameter.KEYWORD_ONLY, default=o.default)
+            for o in options
+        ]
+        vars(function)["__signature__"] = signature.replace(parameters=[*own, *keywords])
+        entries = "".join(f"\n{each.name}\n    {each.description}" for each in options)
+        function.__doc__ = (
+            f"{inspect.getdoc(function)}\n\nOther Parameters\n----------------{entries}"
         )
-    return Plan(**planned), rest
+        return function
+
+    return document
+
+
+def rerun_command(command: str, sources: Iterable[Source], reading: Reading, plan: Plan) -> str:
+    """Give a shell command, or a Python call where the data or an option exist only in Python.
+
+    Files are named without their folders, since reports are shared.
+    """
+    options = given_in(reading) | given_in(plan) | ({"seed": plan.seed} if reading.weka else {})
+    options = {name: value for name, value in options.items() if OPTIONS[name].is_recorded}
+    if "external" in options:
+        is_file = isinstance(plan.external, os.PathLike)
+        options["external"] = plan.external.name if is_file else _Variable("other_data")
+    files = [each.path.name if each.path else _Variable("data") for each in sources]
+    if all(map(_is_plain, [*files, *options.values()])):
+        return shell_command(command, map(str, files), options)
+    owner, files = ("model", files[1:]) if command == "validate" else ("asdscreen", files)
+    arguments = [*map(repr, files), *(f"{name}={value!r}" for name, value in options.items())]
+    return re.sub(r"\n\s*", " ", f"{owner}.{FUNCTIONS[command]}({', '.join(arguments)})")
+
+
+def shell_command(command: str, files: Iterable[str], options: Mapping[str, object]) -> str:
+    """Spell a command as a shell takes it. Options have the library's names."""
+    arguments = (f"./{name}" if name.startswith("-") else name for name in files)
+    return shlex.join(["asdscreen", *command.split(), *arguments, *_shell_options(options)])
+
+
+@dataclass(frozen=True, repr=False)
+class _Variable:
+    """Stands for a DataFrame in a Python call."""
+
+    name: str
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+def _is_plain(value: object) -> bool:
+    values = value if isinstance(value, tuple) else (value,)
+    return all(isinstance(each, str | int | float) for each in values)
+
+
+def _shell_options(options: Mapping[str, object]) -> list[str]:
+    words = []
+    for name, value in options.items():
+        flag = f"--{name.replace('_', '-')}"
+        if isinstance(value, bool):
+            words += [flag] * value
+            continue
+        values = [str(each) for each in (value if isinstance(value, tuple) else (value,))]
+        if values and not any("," in each for each in values):
+            values = [",".join(values)]
+        for each in values:
+            words += [f"{flag}={each}"] if each.startswith("-") else [flag, each]
+    return words

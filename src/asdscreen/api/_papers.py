@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from rich.console import Console
 
-from asdscreen.api._shown import Shown
+from asdscreen.api._options import takes_options
+from asdscreen.api._results import Shown
 from asdscreen.cohorts import DATASETS, locate
-from asdscreen.core import InputError, Origin, Progress, file_sha256, no_progress
+from asdscreen.core import InputError, Origin, Progress, file_sha256, no_progress, parse_options
 from asdscreen.report import REPORT, check_destination
-from asdscreen.study import Plan
 
 if TYPE_CHECKING:
     from types import ModuleType
@@ -51,12 +51,13 @@ class ReproduceResult(Shown):
         _views().print_reproductions(self.papers, console or Console())
 
 
+@takes_options("reproduce")
 def reproduce_paper(
     paper: str,
     *,
     data: str | os.PathLike[str] | None = None,
-    jobs: int | None = None,
     progress: Progress = no_progress,
+    **options: Any,
 ) -> ReproduceResult:
     """Compute a paper's figures afresh and set them beside the published ones.
 
@@ -67,8 +68,6 @@ def reproduce_paper(
     data
         A folder with the public data sets, named as `list_datasets` gives. Without it they are
         downloaded once and cached.
-    jobs
-        The number of threads: one a core unless given.
 
     Raises
     ------
@@ -77,7 +76,8 @@ def reproduce_paper(
     """
     from asdscreen.papers import Workbench, choose_papers, reproduce
 
-    recipes, n_jobs = choose_papers(paper), Plan(jobs=jobs).n_jobs
+    _, plan = parse_options("reproduce", options)
+    recipes = choose_papers(paper)
     folder = None if data is None else Path(data).expanduser()
     if folder is not None and not folder.is_dir():
         raise InputError(f"'{folder}' is not a folder. --data names the data sets' folder.", "data")
@@ -88,7 +88,7 @@ def reproduce_paper(
         command = shlex.join(
             ["asdscreen", "reproduce", recipe.id, *["--data", "DIR"] * bool(folder)]
         )
-        reproductions.append(reproduce(recipe(Workbench(folder, command, n_jobs, progress))))
+        reproductions.append(reproduce(recipe(Workbench(folder, command, plan.n_jobs, progress))))
     if all(each.is_empty and each.problems for each in reproductions):
         raise InputError(f"Nothing could be reproduced. {reproductions[0].problems[0]}", "data")
     return ReproduceResult(tuple(reproductions))

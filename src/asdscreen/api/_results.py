@@ -1,37 +1,88 @@
-"""What the public functions return: a study, with its views and its tables at hand."""
+"""What the analyses return. Each result has the audit, its own parts and no others."""
 
 from __future__ import annotations
 
+import html
 import os
-from dataclasses import fields
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from rich.console import Console
 
 from asdscreen import report
-from asdscreen.api._shown import Shown
-from asdscreen.audit import Finding
-from asdscreen.core import InputError
-from asdscreen.study import Description, Study
+from asdscreen.audit import Audit, Finding
+from asdscreen.core import Cohort, InputError
+from asdscreen.report import experiment as experiment_views
+from asdscreen.study import Description, Experiment, PrintedScorecard, PrintedTree, Run, Study
 
 if TYPE_CHECKING:
-    from asdscreen.api._models import ScreeningModel
     from asdscreen.evaluation import Comparison, Recommendation, Selection
     from asdscreen.features import FactorAnalysis, Ranking
-    from asdscreen.screening.decisions import Decisions
-    from asdscreen.screening.models import FinalModel
     from asdscreen.screening.short_forms import ShortForms
     from asdscreen.screening.validation import Validation
 
 
-class AuditResult(Study, Shown):
-    """A cohort and its findings. Printing it gives the summary; a notebook shows the report."""
+class Shown(ABC):
+    """A result with views. Printing it gives the summary; a notebook shows the report."""
 
-    @classmethod
-    def of(cls, study: Study) -> Self:
-        return cls(**{field.name: getattr(study, field.name) for field in fields(study)})
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """Give what `--json` prints."""
+
+    @abstractmethod
+    def to_html(self) -> str:
+        """Give the report as one self-contained page."""
+
+    @abstractmethod
+    def save(self, folder: str | os.PathLike[str]) -> Path:
+        """Write the folder that `--out` would, and give the path of the report in it."""
+
+    @abstractmethod
+    def show(self, console: Console | None = None) -> None:
+        """Print the summary that the command line prints."""
+
+    def __repr__(self) -> str:
+        console = Console(force_terminal=False, force_jupyter=False, width=100)
+        with console.capture() as captured:
+            self.show(console)
+        return captured.get()
+
+    def _repr_html_(self) -> str:
+        # Without a base, the page's own links would lead to the notebook's address.
+        page = self.to_html().replace("<head>", '<head><base href="about:srcdoc">', 1)
+        return (
+            '<iframe title="asdscreen report" sandbox style="width:100%;height:48rem;border:0" '
+            f'srcdoc="{html.escape(page)}"></iframe>'
+        )
+
+
+class _FromStudy:
+    """An attribute that is the study's of the same name."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, result: CohortResult | None, owner: type) -> Any:
+        return self if result is None else getattr(result._study, self._name)
+
+
+def from_study() -> Any:
+    return _FromStudy()
+
+
+class CohortResult(Shown):
+    """What every analysis of one cohort gives."""
+
+    cohort: Cohort = from_study()
+    audit: Audit = from_study()
+    run: Run = from_study()
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -42,40 +93,56 @@ class AuditResult(Study, Shown):
         """Whether the outcome is a rule on the answers."""
         return self.audit.circular is not None
 
+    @property
+    def summary(self) -> list[dict[str, str]]:
+        """The report's first screen: each line's `label`, `text` and `tone`."""
+        return [statement.as_data() for statement in report.summarise(self._study)]
+
     def to_dict(self) -> dict[str, Any]:
-        """Give what `--json` prints."""
-        return report.as_data(self)
+        return report.as_data(self._study)
 
     def to_html(self) -> str:
-        """Give the report as one self-contained page."""
-        page, _ = report.html_report(self)
+        page, _ = report.html_report(self._study)
         return page
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
-        """Write the folder that `--out` would, and give the path of the report in it."""
-        return report.write_results([self], Path(folder))[0]
+        return save_together([self], folder)[0]
 
     def show(self, console: Console | None = None) -> None:
-        """Print the summary that the command line prints."""
-        report.print_study(self, console or Console())
+        report.print_study(self._study, console or Console())
 
 
-class RankResult(AuditResult):
-    """An audit, and the features ranked in `ranking.table`."""
-
-    ranking: Ranking
-
-
-class FactorResult(AuditResult):
-    """An audit, and the analysis in `factors`, whose `solution` holds loadings and scores."""
-
-    factors: FactorAnalysis
+def save_together(results: Sequence[CohortResult], folder: str | os.PathLike[str]) -> list[Path]:
+    """Write one result, or a folder for each of several, and give the reports' paths."""
+    return report.write_results([result._study for result in results], Path(folder))
 
 
-class CompareResult(AuditResult):
-    """An audit, and the models compared."""
+class AuditResult(CohortResult):
+    """The findings, a description of the people, and the rows that an earlier file has too."""
 
-    comparison: Comparison
+    description: Description = from_study()
+    overlap: pd.DataFrame | None = from_study()
+
+
+class RankResult(CohortResult):
+    """The features ranked, in `ranking.table`."""
+
+    ranking: Ranking = from_study()
+
+
+class FactorResult(CohortResult):
+    """The analysis in `factors`, whose `solution` holds loadings and scores."""
+
+    factors: FactorAnalysis = from_study()
+
+
+class CompareResult(CohortResult):
+    """The models compared. The last three attributes need a baseline, `c45` and `points`."""
+
+    comparison: Comparison = from_study()
+    experiment: Experiment | None = from_study()
+    tree: PrintedTree | None = from_study()
+    scorecard: PrintedScorecard | None = from_study()
 
     @property
     def leaderboard(self) -> pd.DataFrame:
@@ -115,13 +182,13 @@ class CompareResult(AuditResult):
     @property
     def recommended(self) -> Recommendation:
         """Its `model` is None where nothing is recommended, and its `reason` then says why."""
-        return self.recommendation
+        return self._study.recommendation
 
 
-class ShortenResult(AuditResult):
-    """An audit, and the cohort's short forms."""
+class ShortenResult(CohortResult):
+    """The cohort's short forms."""
 
-    short_forms: ShortForms
+    short_forms: ShortForms = from_study()
 
     @property
     def forms(self) -> pd.DataFrame:
@@ -129,25 +196,37 @@ class ShortenResult(AuditResult):
         return report.short_forms_table(self.short_forms)
 
 
-class StudyResult(RankResult, CompareResult):
-    """A whole study."""
-
-    description: Description
-    factors: FactorAnalysis
-    decisions: Decisions
-    final: FinalModel
-
-    @property
-    def model(self) -> ScreeningModel:
-        """The recommended model, or `save_model`, fitted on everyone."""
-        from asdscreen.api._models import ScreeningModel
-
-        if self.final.model is None:
-            raise InputError(self.final.withheld, "save_model")
-        return ScreeningModel(self.final.model, withheld=self.final.withheld)
-
-
-class ValidationResult(AuditResult):
+class ValidationResult(CohortResult):
     """An audit of other people's file, and a model's figures on them."""
 
-    validation: Validation
+    validation: Validation = from_study()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ExperimentResult(Shown):
+    """Data sets by models against a baseline, and each file's own comparison by its name."""
+
+    experiment: Experiment
+    files: Mapping[str, CompareResult]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each file, model and metric, with its verdict against the baseline."""
+        return self.experiment.cells
+
+    def to_dict(self) -> dict[str, Any]:
+        return experiment_views.as_data(self.experiment, self._studies)
+
+    def to_html(self) -> str:
+        return experiment_views.html_report(self.experiment, self._studies)
+
+    def save(self, folder: str | os.PathLike[str]) -> Path:
+        experiment_views.write_results(self.experiment, self._studies, Path(folder))
+        return Path(folder) / report.REPORT
+
+    def show(self, console: Console | None = None) -> None:
+        experiment_views.print_experiment(self.experiment, self._studies, console or Console())
+
+    @property
+    def _studies(self) -> dict[str, Study]:
+        return {name: result._study for name, result in self.files.items()}

@@ -3,16 +3,19 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from asdscreen.api._reading import File, Names, split_names
+from asdscreen.api._options import takes_options
+from asdscreen.api._reading import File
 from asdscreen.api._rows import OneForm, RowResults, as_file
-from asdscreen.cohorts import Choices
 from asdscreen.core import (
+    OPTIONS,
     Instrument,
     InvalidCells,
     OutputError,
+    parse_options,
     staged_file,
 )
 from asdscreen.instruments import find_form
@@ -45,32 +48,19 @@ class ScoreResult(RowResults):
     _command = "score"
 
 
-def score_answers(
-    answers: File | OneForm,
-    *,
-    instrument: str | None = None,
-    items: Names | None = None,
-    coding: str | None = None,
-    cutoff: int | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    no_header: bool = False,
-) -> ScoreResult:
+@takes_options("score")
+def score_answers(answers: File | OneForm, **options: Any) -> ScoreResult:
     """Score a file or DataFrame of completed forms, or one person's answers.
-
-    Each option is the command line's of the same name.
 
     Raises
     ------
     InputError
         When the answers do not settle something. The message names the option that does.
     """
-    table, rows = load_as_typed(
-        as_file(answers), encoding=encoding, sheet=sheet, no_header=no_header
-    )
-    named = () if items is None else split_names(items)
-    forms = read_forms(table, Choices(instrument=instrument, items=named, coding=coding))
-    scored = score_forms(forms, cutoff)
+    reading, plan = parse_options("score", options)
+    table, rows = load_as_typed(as_file(answers), **reading.file_format)
+    forms = read_forms(table, reading.split_at_commas())
+    scored = score_forms(forms, plan.cutoff)
     return ScoreResult(
         instrument=scored.instrument,
         cutoff=scored.cutoff,
@@ -85,7 +75,7 @@ def score_answers(
 
 def write_template(instrument: str, path: str | os.PathLike[str] | None = None) -> Path:
     """Write an Excel sheet with drop-down answers, by default to `<instrument>-template.xlsx`."""
-    form = find_form(instrument)
+    form = find_form(OPTIONS["instrument"].parse(instrument))
     path = Path(path or f"{form.instrument.id}-template.xlsx")
     if path.suffix.lower() != ".xlsx":
         raise OutputError(f"The template is a workbook, so '{path}' must end in .xlsx.", "out")

@@ -28,8 +28,7 @@ def check_weka(cohort: Cohort) -> Iterator[Finding]:
 def _columns_withheld(cohort: Cohort, written: pd.DataFrame) -> Iterator[Finding]:
     people = cohort.named(Role.PERSON)
     excluded = (each.name for each in cohort.excluded if each.exclusion is not Exclusion.DROPPED)
-    dropped = cohort.options.get("drop")
-    asked = {name.casefold() for name in dropped} if isinstance(dropped, tuple) else set()
+    asked = {name.casefold() for name in cohort.options.drop}
     names = tuple(
         name
         for name in (*excluded, *people)

@@ -1,4 +1,4 @@
-"""The command line: one small module a command. It only parses, calls `api` and shows."""
+"""The command line. It only parses, calls `api` and shows."""
 
 from asdscreen.cli._main import main
 

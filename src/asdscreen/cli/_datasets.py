@@ -1,3 +1,5 @@
+"""The commands for the public data sets."""
+
 import sys
 from typing import Annotated
 

@@ -12,25 +12,36 @@ from collections.abc import Callable, Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 import asdscreen
-from asdscreen.cli import _cry_features, _cry_study
-from asdscreen.cli._audit import audit
-from asdscreen.cli._compare import compare
+from asdscreen.cli import _analyses as analyses
+from asdscreen.cli import _rows as rows
 from asdscreen.cli._datasets import datasets
-from asdscreen.cli._demo import demo
-from asdscreen.cli._factors import factors
 from asdscreen.cli._output import say
-from asdscreen.cli._predict import predict
-from asdscreen.cli._rank import rank
-from asdscreen.cli._reproduce import reproduce
-from asdscreen.cli._score import score
-from asdscreen.cli._serve import serve
-from asdscreen.cli._shorten import shorten
-from asdscreen.cli._study import study
-from asdscreen.cli._validate import validate
 
 BAD_INPUT = 2
 INTERRUPTED = 130
 READER_LEFT = 141
+
+
+def serve(*, port: int = 8765, no_browser: bool = False) -> None:
+    """Open a page on this machine to run a study, screen one person or score a file.
+
+    Parameters
+    ----------
+    port
+        The port to listen on, or 0 for any free one. Default: 8765.
+    no_browser
+        Only print the page's address.
+    """
+    from asdscreen.web import local_server
+
+    with local_server(port) as server:
+        print(server.address, flush=True)
+        say("Open that address and keep it to yourself. Ctrl-C stops, and deletes every upload.")
+        if not no_browser:
+            server.open_browser()
+        server.run()
+    say("Stopped. The uploads and their results are deleted.")
+
 
 app = App(
     name="asdscreen",
@@ -43,25 +54,25 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 _COMMANDS: tuple[Callable[..., int | None], ...] = (
-    demo,
-    study,
-    audit,
-    rank,
-    factors,
-    compare,
-    shorten,
-    score,
-    predict,
-    validate,
-    reproduce,
+    analyses.demo,
+    analyses.study,
+    analyses.audit,
+    analyses.rank,
+    analyses.factors,
+    analyses.compare,
+    analyses.shorten,
+    rows.score,
+    rows.predict,
+    analyses.validate,
+    analyses.reproduce,
     serve,
 )
 for position, command in enumerate(_COMMANDS):
     app.command(command, sort_key=position)
 app.command(datasets)
 cry = App(name="cry", help="Screening from recordings of cries.")
-cry.command(_cry_features.features)
-cry.command(_cry_study.study)
+cry.command(rows.cry_features, name="features")
+cry.command(analyses.cry_study, name="study")
 app.command(cry)
 
 

@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 from asdscreen.cohorts._columns import ColumnIndex, some_rows
 from asdscreen.core import OVERSAMPLED, Bools, Cohort, Copies, Floats, Ints, policy
 
-
 Hashes = NDArray[np.uint64]
 _LEAST_TESTED_SHARE = 0.005
 _LEAST_PATTERNS_FOR_PASTING = 15

@@ -25,7 +25,6 @@ from asdscreen.core import (
 )
 from asdscreen.instruments import fold
 
-
 _WHO = (
     r"person|subject|subj|sub|participant|patient|child|infant|baby|toddler|kid|respondent|"
     r"individual|speaker|student|client|proband"

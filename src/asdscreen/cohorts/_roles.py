@@ -39,7 +39,6 @@ from asdscreen.core import (
 )
 from asdscreen.instruments import fold
 
-
 _MOST_LEVELS_TO_RECODE = 20
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 from asdscreen.core._arrays import Bools, Ints
 from asdscreen.core._cry_table import is_cry_feature
 from asdscreen.core._instrument import Instrument, ItemSum
+from asdscreen.core._options import Reading
 from asdscreen.core._people import People, summarise_people
 from asdscreen.core._table import Source
 
@@ -178,7 +179,7 @@ class Cohort:
     notes
         Sentences that say what was taken and why.
     options
-        The reading options that the user gave, for running the study again.
+        What the user said about the file.
     coding, item_words
         What a known instrument's numbers were, and an unknown one's words in order of points.
     written
@@ -202,7 +203,7 @@ class Cohort:
     left_out: tuple[LeftOut, ...] = ()
     informative_blanks: InformativeBlanks | None = None
     notes: tuple[str, ...] = ()
-    options: Mapping[str, object] = field(default_factory=dict)
+    options: Reading = field(default_factory=Reading)
     written: pd.DataFrame | None = None
     coding: str | None = None
     item_words: tuple[str, ...] = ()

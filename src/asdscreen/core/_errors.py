@@ -83,6 +83,10 @@ class AsdscreenError(Exception):
         error.question = question
         return error
 
+    def as_data(self) -> list[object]:
+        """Give, as JSON can hold them, the arguments that make this error again."""
+        return [str(self), self.option, self.choices]
+
 
 class InputError(AsdscreenError, ValueError):
     """A file or an option cannot be used. The message gives the place and the remedy."""

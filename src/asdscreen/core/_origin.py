@@ -9,18 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-FUNCTIONS = {
-    "audit": "audit_cohort",
-    "rank": "rank_features",
-    "factors": "analyse_factors",
-    "compare": "compare_models",
-    "study": "run_study",
-    "demo": "run_demo",
-    "shorten": "shorten_form",
-    "cry study": "run_cry_study",
-    "validate": "validate",
-}
-"""The library's name for each command."""
+from asdscreen.core._options import FUNCTIONS
+
 _TELLS_A_MODEL = ("model", "sha256", "n_people", "n_cases", "seed", "metrics", "targets", "profile")
 
 

@@ -7,7 +7,7 @@ from asdscreen.evaluation._loop import predict_out_of_fold
 from asdscreen.evaluation._performance import N_DRAWS, Performance, Resampling
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._selection import TOLERABLE_LOSS, Recommendation, Selection
-from asdscreen.evaluation._sklearn_splits import SklearnSplits
+from asdscreen.evaluation._sklearn_splits import OwnSplitter, SklearnSplits
 from asdscreen.evaluation._splitters import (
     N_INNER_FOLDS,
     CrossValidation,
@@ -31,6 +31,7 @@ __all__ = [
     "Fold",
     "GivenSplit",
     "HoldOut",
+    "OwnSplitter",
     "Performance",
     "Predictions",
     "Recommendation",

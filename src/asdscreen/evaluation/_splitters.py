@@ -23,6 +23,8 @@ class Fold:
 
 
 class Splitter(Protocol):
+    """A design of study. The loop, and every figure, works on whatever folds it gives."""
+
     @property
     def description(self) -> str:
         """A phrase for the methods, such as 'a stratified 30% hold-out'."""
@@ -58,7 +60,7 @@ class CrossValidation:
         return f"stratified {self.n_folds}-fold cross-validation{repeated}{why}"
 
     def split(self, cohort: Cohort, seed: int) -> list[Fold]:
-        group_is_case = _group_classes(cohort)
+        group_is_case = group_classes(cohort)
         smaller = min(group_is_case.sum(), (~group_is_case).sum())
         if smaller < self.n_folds:
             remedy = f"Use --folds {smaller} or fewer." if smaller >= 2 else _NEED_MORE
@@ -68,7 +70,7 @@ class CrossValidation:
             n_splits=self.n_folds, n_repeats=self.n_repeats, random_state=seed
         ).split(group_is_case, group_is_case)
         return [
-            _fold(*divmod(position, self.n_folds), cohort, test_groups)
+            group_fold(*divmod(position, self.n_folds), cohort, test_groups)
             for position, (_, test_groups) in enumerate(splits)
         ]
 
@@ -90,7 +92,7 @@ class HoldOut:
         return f"a stratified hold-out of {self.share:.0%}"
 
     def split(self, cohort: Cohort, seed: int) -> list[Fold]:
-        group_is_case = _group_classes(cohort)
+        group_is_case = group_classes(cohort)
         random = np.random.default_rng(seed)
         test_groups = []
         for members in map(np.flatnonzero, (group_is_case, ~group_is_case)):
@@ -102,7 +104,7 @@ class HoldOut:
                 )
                 raise _too_few(cohort, group_is_case, problem, "holdout")
             test_groups.append(random.choice(members, n_tested, replace=False))
-        return [_fold(0, 0, cohort, np.concatenate(test_groups))]
+        return [group_fold(0, 0, cohort, np.concatenate(test_groups))]
 
 
 def inner_folds(everyone: People, people: Ints, seed: int) -> list[Fold]:
@@ -118,12 +120,12 @@ def inner_folds(everyone: People, people: Ints, seed: int) -> list[Fold]:
 _NEED_MORE = "A comparison needs at least two people of each."
 
 
-def _group_classes(cohort: Cohort) -> Bools:
+def group_classes(cohort: Cohort) -> Bools:
     _, first = np.unique(cohort.people.group, return_index=True)
     return cohort.people.is_case[first]
 
 
-def _fold(repeat: int, number: int, cohort: Cohort, test_groups: Ints) -> Fold:
+def group_fold(repeat: int, number: int, cohort: Cohort, test_groups: Ints) -> Fold:
     tested = np.isin(cohort.people.group, test_groups, kind="table")
     return Fold(repeat, number, np.flatnonzero(~tested), np.flatnonzero(tested))
 

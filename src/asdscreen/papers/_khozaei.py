@@ -5,13 +5,13 @@ from functools import cached_property, partial
 
 import pandas as pd
 
-from asdscreen.core import InputError, counted, listed
+from asdscreen.core import InputError, Plan, counted, listed
 from asdscreen.evaluation import Comparison
 from asdscreen.papers._cells import Claim, printed_table
 from asdscreen.papers._khozaei_data import protocol_units
 from asdscreen.papers._recipe import Headline, Note, Plot, Recipe, Rerun
-from asdscreen.study import Plan, Study
-from asdscreen.study.cries import CITATION, SSI, Cries, CryPlan, conduct_cry_study
+from asdscreen.study import Study
+from asdscreen.study.cries import CITATION, SSI, Cries, conduct_cry_study
 
 _MODELS = (SSI, "ssi-plain", "wsi-majority", "wsi-threshold")
 _NO_AUDIO = "It needs the authors' recordings, which we do not have."
@@ -83,9 +83,7 @@ class Khozaei(Recipe):
         plan = Plan(models=_MODELS, jobs=bench.n_jobs)
         try:
             units = protocol_units(bench.folder, plan, bench.progress)
-            return conduct_cry_study(
-                units, plan, CryPlan(), lambda _: bench.command, bench.progress
-            )
+            return conduct_cry_study(units, plan, bench.command, bench.progress)
         except InputError as error:
             return error
 

@@ -9,8 +9,7 @@ import pandas as pd
 
 from asdscreen import audio
 from asdscreen.cohorts import DATASETS, Choices
-from asdscreen.core import Bools, Cohort, InputError, Progress, quoted
-from asdscreen.study import Plan
+from asdscreen.core import Bools, Cohort, InputError, Plan, Progress, quoted
 from asdscreen.study.cries import CryUnits, hold_apart, holds_features, measure_units, read_units
 from asdscreen.tables import load_table
 

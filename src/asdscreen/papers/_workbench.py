@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts import DATASETS, Choices, build_cohort, locate
-from asdscreen.core import Cohort, InputError, Progress, Role, Table, no_progress, quoted
+from asdscreen.core import Cohort, InputError, Plan, Progress, Role, Table, no_progress, quoted
 from asdscreen.evaluation import OWN_BOUNDARY, Comparison, Performance, Splitter, compare
 from asdscreen.learners import Learner
-from asdscreen.study import Part, Plan, Study, conduct
+from asdscreen.study import Study, conduct
 from asdscreen.tables import load_table
 
 DIAGNOSED = "polish-qchat"
@@ -128,7 +128,7 @@ class Workbench:
         """Run what `asdscreen compare` would with these options: the audit, the sum and models."""
         options = {"repeats": _REPEATS, "threshold": OWN_BOUNDARY, "jobs": self.n_jobs, **options}
         plan = Plan(models=tuple(models), prepare=prepare, **options)
-        return conduct(cohort, Part.COMPARISON, plan, self.command, self.progress)
+        return conduct(cohort, "compare", plan, self.command, self.progress)
 
 
 def _numbered(column: pd.Series) -> pd.Series:

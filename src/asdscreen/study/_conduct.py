@@ -1,58 +1,62 @@
-"""Running the parts of a study in order.
+"""The stages of a study, and which of them each analysis runs.
 
-Each step imports its own package, so that an audit need not load SciPy or scikit-learn.
+Each stage imports its own package, so that an audit need not load SciPy or scikit-learn.
 """
+
+from __future__ import annotations
 
 import platform
 from collections.abc import Callable
-from dataclasses import replace
-from enum import Flag, auto
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 from asdscreen.audit import flag_good_model, run_audit
-from asdscreen.core import Cohort, InputError, Progress, no_progress
+from asdscreen.cohorts import OutcomeNeed
+from asdscreen.core import Cohort, InputError, Plan, Progress, Table, no_progress
 from asdscreen.study._description import describe
 from asdscreen.study._experiment import check_baseline, tabulate
 from asdscreen.study._final import fit_final, prepare_external, with_model_to_save, with_validation
-from asdscreen.study._plan import Plan
 from asdscreen.study._printed_tree import print_tree
 from asdscreen.study._study import AUDIT, Run, Study
 
+if TYPE_CHECKING:
+    from asdscreen.evaluation import Splitter
+    from asdscreen.screening.decisions import DecisionPlan
+
 _LIBRARIES = ("asdscreen", "numpy", "scipy", "pandas", "scikit-learn", "numba")
 
-
-class Part(Flag):
-    """What to run after the audit, which always runs."""
-
-    DESCRIPTION = auto()
-    RANKING = auto()
-    FACTORS = auto()
-    COMPARISON = auto()
-    DECISIONS = auto()
-    MODEL = auto()
-    SHORT_FORMS = auto()
+Stage = Callable[[Study, Plan, Progress], Study]
+"""Gives the study with one more part."""
 
 
-_KINDS = {
-    Part.DESCRIPTION: AUDIT,
-    Part.RANKING: "Feature ranking",
-    Part.FACTORS: "Factor analysis",
-    Part.COMPARISON: "Model comparison",
-    Part.SHORT_FORMS: "Short forms",
-}
+@dataclass(frozen=True)
+class Analysis:
+    """What a command runs after the audit, which always runs. `title` heads its report."""
+
+    title: str
+    stages: tuple[Stage, ...]
+    outcome: OutcomeNeed = OutcomeNeed.NEEDED
 
 
 def conduct(
-    cohort: Cohort, parts: Part, plan: Plan, command: str, progress: Progress = no_progress
+    cohort: Cohort,
+    command: str,
+    plan: Plan,
+    rerun: str,
+    progress: Progress = no_progress,
+    second_file: Table | None = None,
 ) -> Study:
-    if Part.DECISIONS in parts:
-        plan.decision_plan(cohort)  # A bad option is refused before the long work.
-    external = prepare_external(cohort, plan)
-    seed = None if parts is Part.DESCRIPTION else plan.seed
-    study = Study(_KINDS.get(parts, "Study"), run_audit(cohort), Run(command, seed, versions()))
-    for part, step in _STEPS.items():
-        if part in parts:
-            study = step(study, plan, progress)
+    """Run a command's analysis. `rerun` is how to run it again."""
+    analysis = ANALYSES[command]
+    if _decide in analysis.stages:
+        _decision_plan(cohort, plan)  # A bad option is refused before the long work.
+    external = prepare_external(cohort, plan, second_file)
+    seed = None if analysis.title == AUDIT else plan.seed
+    study = Study(analysis.title, run_audit(cohort), Run(rerun, seed, versions()))
+    for stage in analysis.stages:
+        study = stage(study, plan, progress)
     return with_validation(study, external, plan.seed) if external else study
 
 
@@ -98,8 +102,8 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
     comparison = compare(
         cohort,
         learners,
-        plan.splitter(cohort),
-        threshold=plan.flagging_probability(cohort),
+        _splitter(cohort, plan),
+        threshold=_flagging_probability(cohort, plan),
         seed=plan.seed,
         n_jobs=plan.n_jobs,
         scheduler=plan.scheduler,
@@ -117,7 +121,7 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
 
 
 def _refuse_idle_options(study: Study, plan: Plan, prepared: set[str]) -> None:
-    if prepared == {"none"} and {name.lower() for name in plan.prepare or ()} - prepared:
+    if prepared == {"none"} and {name.lower() for name in plan.prepare} - prepared:
         raise InputError(
             "--prepare would change nothing, as none of these models takes prepared features. Add "
             "a classifier such as lr to --models, or leave it out.",
@@ -135,7 +139,7 @@ def _decide(study: Study, plan: Plan, progress: Progress) -> Study:
     from asdscreen.screening.decisions import decide
 
     assert study.comparison
-    asked = plan.decision_plan(study.cohort)
+    asked = _decision_plan(study.cohort, plan)
     decisions = decide(
         study.cohort, study.comparison, asked, seed=plan.seed, n_jobs=plan.n_jobs, progress=progress
     )
@@ -145,20 +149,72 @@ def _decide(study: Study, plan: Plan, progress: Progress) -> Study:
 def _shorten(study: Study, plan: Plan, progress: Progress) -> Study:
     from asdscreen.screening.short_forms import shorten
 
-    if study.cohort.items and study.cohort.options.get("features") == "all":
+    if study.cohort.items and study.cohort.options.features == "all":
         raise InputError("A short form holds items only, so leave out --features all.", "features")
-    splitter = plan.splitter(study.cohort)
+    splitter = _splitter(study.cohort, plan)
     found = shorten(study.cohort, splitter, seed=plan.seed, n_jobs=plan.n_jobs, progress=progress)
     return replace(study, short_forms=found)
 
 
-# The first two can still refuse an option or the cohort.
-_STEPS: dict[Part, Callable[[Study, Plan, Progress], Study]] = {
-    Part.FACTORS: _factor,
-    Part.COMPARISON: _compare,
-    Part.DECISIONS: _decide,
-    Part.MODEL: fit_final,
-    Part.DESCRIPTION: _describe,
-    Part.RANKING: _rank,
-    Part.SHORT_FORMS: _shorten,
+def _splitter(cohort: Cohort, plan: Plan) -> Splitter:
+    from asdscreen.evaluation import CrossValidation, GivenSplit, HoldOut, OwnSplitter, WekaFolds
+
+    n_folds = CrossValidation.n_folds if plan.folds is None else plan.folds
+    if cohort.as_in_weka:
+        if plan.holdout is not None or plan.cv is not None:
+            name, spelt = ("holdout", "--holdout") if plan.cv is None else ("cv", "cv")
+            raise InputError(f"--weka draws folds, so it cannot go with {spelt}.", name)
+        return WekaFolds(n_folds, WekaFolds.n_repeats if plan.repeats is None else plan.repeats)
+    if plan.cv is not None:
+        return OwnSplitter(plan.cv)
+    if plan.holdout is not None:
+        return HoldOut(plan.holdout)
+    given = [column.name for column in cohort.columns if column.meaning == "split"]
+    if given and (plan.folds, plan.repeats) == (None, None):
+        return GivenSplit(given[0])
+    if plan.repeats is None:
+        return CrossValidation.for_people(cohort.n_people, n_folds)
+    return CrossValidation(n_folds, plan.repeats)
+
+
+def _flagging_probability(cohort: Cohort, plan: Plan) -> float | None:
+    """Give the probability above which fitted models flag, or None for Youden's index."""
+    from asdscreen.evaluation import OWN_BOUNDARY
+
+    if plan.threshold is None:
+        return OWN_BOUNDARY if cohort.as_in_weka else None
+    given = str(plan.threshold).strip()
+    if given.lower() == "youden":
+        return None
+    with suppress(ValueError):
+        if 0 < float(given) < 1:
+            return float(given)
+    raise InputError(
+        f"--threshold is youden or a probability such as 0.5, not '{given}'.", "threshold"
+    )
+
+
+def _decision_plan(cohort: Cohort, plan: Plan) -> DecisionPlan:
+    from asdscreen.screening.decisions import DecisionPlan
+
+    return DecisionPlan.of(
+        cohort,
+        prevalence=plan.prevalence,
+        target_sensitivity=plan.target_sensitivity,
+        target_specificity=plan.target_specificity,
+        subgroup=plan.subgroup,
+    )
+
+
+# Stages that can still refuse an option or the cohort come first.
+_WHOLE_STUDY = Analysis("Study", (_factor, _compare, _decide, fit_final, _describe, _rank))
+ANALYSES = {
+    "audit": Analysis(AUDIT, (_describe,), OutcomeNeed.EXPECTED),
+    "rank": Analysis("Feature ranking", (_rank,)),
+    "factors": Analysis("Factor analysis", (_factor,), OutcomeNeed.OPTIONAL),
+    "compare": Analysis("Model comparison", (_compare,)),
+    "shorten": Analysis("Short forms", (_shorten,)),
+    "study": _WHOLE_STUDY,
+    "demo": _WHOLE_STUDY,
+    "cry study": Analysis("Cry study", (_compare, _decide, fit_final, _rank)),
 }

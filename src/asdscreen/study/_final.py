@@ -6,8 +6,17 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from asdscreen.audit import Finding, Severity
-from asdscreen.core import Cohort, InputError, Progress, Question, Role, suggestion
-from asdscreen.study._plan import Plan
+from asdscreen.core import (
+    Cohort,
+    InputError,
+    Plan,
+    Progress,
+    Question,
+    Role,
+    Table,
+    given_in,
+    split_names,
+)
 from asdscreen.study._study import Study
 
 if TYPE_CHECKING:
@@ -56,32 +65,29 @@ def fit_final(study: Study, plan: Plan, progress: Progress) -> Study:
     return replace(study, final=final)
 
 
-def prepare_external(cohort: Cohort, plan: Plan) -> External | None:
+def prepare_external(cohort: Cohort, plan: Plan, table: Table | None) -> External | None:
     """Match the other file to the cohort, so that it is refused before any model is fitted."""
-    if plan.external is None:
+    if table is None:
         if plan.external_outcome or plan.external_positive or plan.external_coding:
             raise InputError("Name the other file with --external.", "external")
         return None
     from asdscreen.cohorts import Choices
-    from asdscreen.instruments import CODINGS
     from asdscreen.screening.models import InputSchema
     from asdscreen.screening.validation import read_external
 
     as_trained = {
-        **cohort.options,
+        **given_in(cohort.options),
         "outcome": cohort.outcome.column,
         "person": next(iter(cohort.named(Role.PERSON)), None),
     }
-    coding = plan.external_coding
-    if coding is not None and coding not in CODINGS:
-        hint = suggestion(coding, CODINGS)
-        raise InputError(f"--external-coding '{coding}' is not known. {hint}", "external_coding")
     choices = Choices(
-        outcome=plan.external_outcome, positive=plan.external_positive or (), coding=coding
+        outcome=plan.external_outcome,
+        positive=split_names(plan.external_positive),
+        coding=plan.external_coding,
     )
     schema = InputSchema.of(cohort, cohort.features)
     try:
-        external = read_external(plan.external, schema, choices, as_trained)
+        external = read_external(table, schema, choices, as_trained)
         external = external.checked_against(cohort, schema)
     except InputError as error:
         if error.question and error.option in _EXTERNAL_OPTIONS:

@@ -10,10 +10,8 @@ from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import BaseConverter
 
-from asdscreen import report
+from asdscreen.api.presentation import FORMS, add_filters, meant_for
 from asdscreen.core import AsdscreenError
-from asdscreen.instruments import FORMS
-from asdscreen.screening.scoring import meant_for
 from asdscreen.web import _model, _score, _screen, _study
 from asdscreen.web._guard import HEADERS
 from asdscreen.web._workspace import MOST_UPLOADED, TOO_LARGE, Workspace
@@ -58,7 +56,7 @@ def _set_up_templates(app: Flask) -> None:
         "trim_blocks": True,
         "lstrip_blocks": True,
     }
-    report.add_filters(app.jinja_env)
+    add_filters(app.jinja_env)
     app.jinja_env.filters["meant_for"] = meant_for
     app.jinja_env.globals |= {
         "forms": FORMS,

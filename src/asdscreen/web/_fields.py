@@ -6,8 +6,8 @@ from typing import Any, Literal, Self
 
 from werkzeug.datastructures import MultiDict
 
-from asdscreen.core import AsdscreenError, InputError
-from asdscreen.instruments import FORMS
+from asdscreen.api.presentation import FORMS
+from asdscreen.core import READING_OPTIONS, AsdscreenError, InputError, Option, options_of
 
 _ENCODINGS = {
     "utf-16": "Excel's Unicode text, Qualtrics",
@@ -27,6 +27,20 @@ _ENCODINGS = {
     "cp950": "traditional Chinese",
     "mac-roman": "older Macs",
 }
+
+_ON_THE_PAGE: dict[str, dict[str, Any]] = {
+    "person": {"choices": {"none": "None: each is another person"}},
+    "instrument": {
+        "hint": "The questionnaire that was used.",
+        "choices": {key: form.instrument.name for key, form in FORMS.items()},
+    },
+    "features": {"blank": "The items, if there are any"},
+    "encoding": {
+        "choices": {name: f"{name}: {where}" for name, where in _ENCODINGS.items()},
+        "blank": "UTF-8",
+    },
+}
+"""Where a field offers more than its option declares."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +66,14 @@ class Field:
     choices: Mapping[str, str] = field(default_factory=dict)
     blank: str = "As the file says"
     is_option: bool = True
+
+    @classmethod
+    def of(cls, option: Option) -> Self:
+        assert option.type.control
+        field = cls(option.name, option.label, option.help, option.type.control, option.choices)
+        if option.name not in READING_OPTIONS:
+            field = replace(field, blank="The default")
+        return replace(field, **_ON_THE_PAGE.get(option.name, {}))
 
     def among(self, values: Iterable[str] | Mapping[str, str]) -> Self:
         """Offer these values too, which are their own labels unless they come with others."""
@@ -90,89 +112,6 @@ def read_options(fields: Iterable[Field], given: MultiDict[str, str]) -> dict[st
     return {name: value for name, value in values.items() if value is not None}
 
 
-LISTING = Field(
-    "listing",
-    "Children and outcomes are in",
-    choices={".": "The names of the folders"},
-    is_option=False,
-)
-OUTCOME = Field("outcome", "Outcome", "The column that says who is a case.")
-POSITIVE = Field("positive", "Positive class", "The outcome's value for the cases.", "several")
-OUTCOME_SOURCE = Field("outcome_source", "Outcome's source", "Such as 'clinical diagnosis'.")
-PERSON = Field(
-    "person",
-    "Person",
-    "The column that says whose row it is.",
-    choices={"none": "None: each row is another person"},
-)
-CHILD = Field(
-    "person",
-    "Children",
-    "Whose each recording is.",
-    choices={"none": "None: each file is another child"},
-    blank="As the folders say",
-)
-INSTRUMENT = Field(
-    "instrument",
-    "Instrument",
-    "The questionnaire that was used.",
-    choices={key: form.instrument.name for key, form in FORMS.items()},
-)
-ITEMS = Field("items", "Item columns", "In the form's order: A,B,C or FIRST..LAST.")
-CODING = Field(
-    "coding",
-    "What numbers stand for",
-    "Needed only where answers are numbers.",
-    choices={
-        "points": "points: what each item scored",
-        "positions": "positions: the answer's place, from 1",
-        "positions0": "positions0: the answer's place, from 0",
-    },
-)
-FEATURES = Field(
-    "features",
-    "What models see",
-    choices={"items": "The items only", "all": "Also other columns that pass the audit"},
-    blank="The items, if there are any",
-)
-DROP = Field("drop", "Leave out", kind="several")
-KEEP = Field("keep", "Bring back", kind="several")
-CUTOFF = Field("cutoff", "Cut-off", "Refer at this score or more, not the published one.", "whole")
-FILE_FORMAT = (
-    Field("sheet", "Sheet", "Of a workbook with several."),
-    Field(
-        "encoding",
-        "Text encoding",
-        "How a text file was saved, if not as UTF-8.",
-        choices={name: f"{name}: {where}" for name, where in _ENCODINGS.items()},
-        blank="UTF-8",
-    ),
-)
-NO_HEADER = Field("no_header", "The first row is data", kind="switch")
-ANALYSIS = (
-    Field("already_cut", "Each recording is one cry", kind="switch"),
-    Field("band", "Frequencies to describe", "In Hz. Usually 200-3400."),
-)
-YOUNGER_THAN = Field(
-    "younger_than", "Hold apart children under", "In months. Usually 18; 0 for nobody.", "whole"
-)
-PLAN = (
-    Field("prevalence", "Prevalence", "Where the screen would be used, such as 2%."),
-    Field("target_sensitivity", "Target sensitivity", "The share of cases to find, such as 90%."),
-    Field("target_specificity", "Target specificity", "The same for other people."),
-    Field("threshold", "Threshold", "A probability such as 0.5. Blank is Youden's index."),
-    Field("subgroup", "Subgroups", "Columns to give results by, beside sex and age."),
-    Field("models", "Models", "Such as lr,cart,rf. Blank is the usual set."),
-    Field("save_model", "Model to save", "Such as lr. Blank saves the recommended one."),
-    Field("prepare", "Preparations", "Such as factors,top-5."),
-    Field("folds", "Folds", "Of cross-validation. Usually 10.", "whole"),
-    Field("repeats", "Repeats", "Of cross-validation. Usually 10.", "whole"),
-    Field("holdout", "Hold-out share", "Test once on this share instead, such as 0.3.", "number"),
-    Field("seed", "Seed", "The same seed gives the same figures.", "whole"),
-)
-FACTORS = Field("factors", "Number of factors", "Blank leaves it to parallel analysis.", "whole")
-EXTERNAL = (
-    Field("external_outcome", "Its outcome", "The column's name, if that differs."),
-    Field("external_positive", "Its positive class", "If that differs.", "several"),
-    replace(CODING, name="external_coding", label="Its numbers"),
-)
+def fields_of(command: str) -> dict[str, Field]:
+    """Give a field for each of a command's options that the page can offer."""
+    return {name: Field.of(each) for name, each in options_of(command).items() if each.is_on_page}

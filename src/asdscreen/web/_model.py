@@ -7,10 +7,9 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from werkzeug.datastructures import FileStorage
 
-from asdscreen import api, audio
+from asdscreen import api
+from asdscreen.api.presentation import FORMS, Input, is_recording
 from asdscreen.core import AsdscreenError, InputError
-from asdscreen.instruments import FORMS
-from asdscreen.screening.models import Input
 from asdscreen.web import work
 from asdscreen.web._entry import REFERENCE, Question, entry_page
 from asdscreen.web._fields import Field
@@ -64,7 +63,7 @@ def _screen_uploads(model_file: Path) -> dict[str, Any]:
         child.mkdir(parents=True)
         for upload in request.files.getlist("file") or [FileStorage()]:
             saved = save(upload, "file", child)
-            if not audio.is_recording(saved.name):
+            if not is_recording(saved.name):
                 raise InputError(f"{saved.name} is not a recording. Choose sound or video files.")
         task = workspace.tasks.start(work.screen_recordings, str(model_file), str(child.parent))
         return task.result()

@@ -7,13 +7,14 @@ from flask.typing import ResponseReturnValue
 
 from asdscreen import api
 from asdscreen.core import AsdscreenError
-from asdscreen.web import _fields as f
 from asdscreen.web import work
+from asdscreen.web._fields import fields_of, read_options
 from asdscreen.web._workspace import workspace
 
 pages = Blueprint("score", __name__, url_prefix="/score")
-_QUESTIONS = (f.INSTRUMENT, f.CODING)
-_MORE = (f.ITEMS, f.CUTOFF, *f.FILE_FORMAT, f.NO_HEADER)
+_FIELDS = fields_of("score")
+_QUESTIONS = _INSTRUMENT, _CODING = _FIELDS["instrument"], _FIELDS["coding"]
+_MORE = tuple(each for each in _FIELDS.values() if each not in _QUESTIONS)
 
 
 @pages.get("/")
@@ -36,7 +37,7 @@ def scores(key: str) -> ResponseReturnValue:
     file, given = workspace.find(key), request.args
     page = {"title": file.name, "given": given}
     try:
-        options = f.read_options((*_QUESTIONS, *_MORE), given)
+        options = read_options(_FIELDS.values(), given)
         if (kind := given.get("download")) in ("csv", "xlsx"):
             task = workspace.tasks.once(work.write_scores, str(file), options, _scored(file, kind))
             return send_file(task.result(), as_attachment=True)
@@ -51,7 +52,7 @@ def scores(key: str) -> ResponseReturnValue:
     return render_template(
         "scores.html",
         **page,
-        questions=(f.INSTRUMENT.found(scored["instrument"], given), f.CODING),
+        questions=(_INSTRUMENT.found(scored["instrument"], given), _CODING),
         more=_MORE,
         scored=scored,
         command=api.shell_command("score", [file.name], options | {"out": _scored(file, "csv")}),

@@ -7,8 +7,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from asdscreen import api
+from asdscreen.api.presentation import FORMS
 from asdscreen.core import AsdscreenError, InputError, Instrument
-from asdscreen.instruments import FORMS
 from asdscreen.web._entry import REFERENCE, Question, entry_page
 from asdscreen.web._fields import Field
 from asdscreen.web._workspace import workspace

@@ -7,7 +7,7 @@ from flask import Blueprint, abort, redirect, render_template, request, send_fil
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from asdscreen import report
+from asdscreen.api.presentation import REPORT
 from asdscreen.core import AsdscreenError
 from asdscreen.web import work
 from asdscreen.web._fields import read_options
@@ -131,7 +131,7 @@ def cancel(key: str) -> ResponseReturnValue:
 
 @pages.get("/run/<key>/report.html")
 def read_report(key: str) -> ResponseReturnValue:
-    response = send_file(_results(key, report.REPORT))
+    response = send_file(_results(key, REPORT))
     response.headers["Content-Security-Policy"] = REPORT_POLICY
     return response
 

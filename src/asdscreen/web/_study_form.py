@@ -1,6 +1,6 @@
 """Which fields a study's form has, and the options that they give."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,15 +8,22 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from asdscreen import api
-from asdscreen.core import AsdscreenError
-from asdscreen.web import _fields as f
-from asdscreen.web._fields import Field, read_options
+from asdscreen.core import READING_OPTIONS, AsdscreenError, options_of
+from asdscreen.web._fields import Field, fields_of, read_options
 from asdscreen.web.work import Preview
 
-READING = (
-    *(f.LISTING, f.OUTCOME, f.POSITIVE, f.INSTRUMENT, f.CODING, f.PERSON, f.OUTCOME_SOURCE),
-    *(f.ITEMS, f.FEATURES, *f.FILE_FORMAT, f.NO_HEADER, f.DROP, f.KEEP),
+_LISTING = Field(
+    "listing",
+    "Children and outcomes are in",
+    choices={".": "The names of the folders"},
+    is_option=False,
 )
+_IN_VIEW = ("outcome", "positive", "instrument", "coding", "person", "outcome_source")
+_PER_COLUMN = ("drop", "keep")
+_OF_A_FILE = options_of("read table").keys()
+_OF_RECORDINGS = options_of("cry features").keys() - options_of("study").keys()
+
+READING = (_LISTING, *fields_of("read cohort").values())
 """Every field that can change a preview."""
 
 
@@ -46,8 +53,8 @@ class StudyForm:
         return [*self.questions, *self.more, *self.per_column, *self.plan, *self.external]
 
     def reading(self, given: MultiDict[str, str]) -> dict[str, Any]:
-        options = {each.name for each in self.every_field if each.is_option}
-        return read_options((each for each in READING if each.name in options), given)
+        fields = [*self.questions, *self.more, *self.per_column]
+        return read_options((each for each in fields if each.is_option), given)
 
     def planning(self, given: MultiDict[str, str], external: Path | None) -> dict[str, Any]:
         if not (external and self.external):
@@ -69,7 +76,7 @@ def study_form(
 
     def filled(fields: Sequence[Field]) -> list[Field]:
         return [
-            each.among(columns if each in (f.OUTCOME, f.PERSON) else ())
+            each.among(columns if each.name in ("outcome", "person") else ())
             .among(preview["offered"].get(each.name, ()))
             .asked(problem, given)
             .found(preview["found"].get(each.name), given)
@@ -90,32 +97,27 @@ def _label(column: str, values: str | None) -> str:
 
 
 def _empty_form(preview: Preview, at_issue: Container[str | None]) -> StudyForm:
-    cry_plan = [*f.PLAN, f.YOUNGER_THAN]
-    match preview["kind"]:
-        case "demo":
-            return StudyForm("demo", plan=f.PLAN)
-        case "unread":
-            formats = (*f.FILE_FORMAT, f.NO_HEADER)
-            return StudyForm("study", [each for each in formats if each.name in at_issue])
-        case "answers":
-            return StudyForm(
-                "study",
-                [f.OUTCOME, f.POSITIVE, f.INSTRUMENT, f.CODING, f.PERSON, f.OUTCOME_SOURCE],
-                [f.ITEMS, f.FEATURES, *f.FILE_FORMAT, f.NO_HEADER],
-                [f.DROP, f.KEEP],
-                [*f.PLAN, f.FACTORS],
-                f.EXTERNAL,
-            )
-        case "cry features":
-            questions = [f.OUTCOME, f.POSITIVE, f.PERSON, f.OUTCOME_SOURCE]
-            return StudyForm("cry study", questions, f.FILE_FORMAT, [f.DROP], cry_plan)
-        case "recordings":
-            is_listed = Path(preview["source"] or "").is_file()
-            questions = [f.LISTING] if "listing" in preview["offered"] else []
-            questions += [f.OUTCOME, f.POSITIVE, f.PERSON] if is_listed else [f.POSITIVE, f.CHILD]
-            return StudyForm(
-                "cry study",
-                [*questions, f.OUTCOME_SOURCE],
-                f.FILE_FORMAT if is_listed else (),
-                plan=[*cry_plan, *f.ANALYSIS],
-            )
+    """Place each of the command's fields, but for those that this kind of upload has no use for."""
+    kind = preview["kind"]
+    if kind == "unread":
+        asked = [each for name, each in fields_of("read table").items() if name in at_issue]
+        return StudyForm("study", asked)
+    command = {"demo": "demo", "answers": "study"}.get(kind, "cry study")
+    is_listed = Path(preview["source"] or "").is_file()
+    idle = {
+        "cry features": _OF_RECORDINGS,
+        "recordings": {"drop"} if is_listed else {"drop", "outcome", *_OF_A_FILE},
+    }.get(kind, set())
+    fields = {name: each for name, each in fields_of(command).items() if name not in idle}
+
+    def take(names: Iterable[str]) -> list[Field]:
+        return [fields.pop(name) for name in [*names] if name in fields]
+
+    return StudyForm(
+        command,
+        questions=[_LISTING] * ("listing" in preview["offered"]) + take(_IN_VIEW),
+        per_column=take(_PER_COLUMN),
+        more=take(READING_OPTIONS),
+        external=take(name for name in fields if name.startswith("external")),
+        plan=take(fields),
+    )

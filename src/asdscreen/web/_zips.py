@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path, PureWindowsPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo, is_zipfile
 
-from asdscreen import audio
+from asdscreen.api.presentation import is_recording
 from asdscreen.core import BYTE_LIMIT, InputError, printable
 
 MOST_FILES = 50_000
@@ -18,7 +18,7 @@ def unpacked(upload: Path) -> Path:
     try:
         with ZipFile(upload) as archive:
             members = [member for member in archive.infolist() if not member.is_dir()]
-            if not any(audio.is_recording(member.filename) for member in members):
+            if not any(is_recording(member.filename) for member in members):
                 return upload
             _check(members)
             top = upload.with_suffix("")

@@ -114,7 +114,7 @@ def _origin(audit: Audit) -> dict[str, Any]:
         "n_people": cohort.n_people,
         "n_cases": cohort.n_cases,
         "outcome": cohort.outcome,
-        "positive_values": tuple(map(str, np.ravel(np.array(cohort.options.get("positive", ()))))),
+        "positive_values": cohort.options.positive,
         "person": next(iter(cohort.named(Role.PERSON)), None),
         "is_circular": audit.circular is not None,
         "is_near_rule": any(code == "near-rule" for code, _ in found),

@@ -1,18 +1,17 @@
 """A whole study of cries."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
-from asdscreen.core import Cohort, InputError, LeftOut, Progress, no_progress
+from asdscreen.core import InputError, LeftOut, Plan, Progress, no_progress
 from asdscreen.evaluation import Comparison, Predictions
 from asdscreen.learners import DEFAULT_IDS, Models
 from asdscreen.screening.decisions import by_subgroup, choose_groupings
 from asdscreen.stats import roc_curve
-from asdscreen.study._conduct import Part, conduct
+from asdscreen.study._conduct import conduct
 from asdscreen.study._description import describe
-from asdscreen.study._plan import Plan
 from asdscreen.study._study import Study
 from asdscreen.study.cries import _tables as tables
 from asdscreen.study.cries._fitted import FittedSsi
@@ -28,46 +27,23 @@ CITATION = (
     "spectrum disorder using cry features. PLOS ONE 15, e0241690."
 )
 _DEFAULT_MODELS = (SSI, "wsi-majority", "wsi-threshold", *DEFAULT_IDS)
-_PARTS = Part.RANKING | Part.COMPARISON | Part.DECISIONS | Part.MODEL
-_MOST_PERMUTATIONS = 99_999
-
-
-@dataclass(frozen=True)
-class CryPlan:
-    """What the user wants of the cry part. None stands for the default."""
-
-    younger_than: int | None = None
-    permutations: int = N_PERMUTATIONS
-    name_children: bool = False
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.permutations <= _MOST_PERMUTATIONS:
-            raise InputError(
-                f"--permutations must be from 0 to {_MOST_PERMUTATIONS}, not {self.permutations}.",
-                "permutations",
-            )
-        if (self.younger_than or 0) < 0:
-            raise InputError(
-                f"--younger-than is an age in months, not {self.younger_than}.", "younger_than"
-            )
 
 
 def conduct_cry_study(
     units: CryUnits,
     plan: Plan,
-    cry_plan: CryPlan,
-    command: Callable[[Cohort], str],
+    rerun: str,
     progress: Progress = no_progress,
     spectrogram: Spectrogram | None = None,
 ) -> Study:
     """Audit, rank and compare as for a questionnaire, then look closely at SSI."""
-    cohort, younger = hold_apart(units.table, units.choices, cry_plan.younger_than)
+    cohort, younger = hold_apart(units.table, units.choices, plan.younger_than)
     if n_silent := len(units.without_cry):
         n_cases = int(units.without_cry["outcome"].sum())
         silent = LeftOut("having no usable cry", 0, n_silent, n_cases)
         cohort = replace(cohort, left_out=(*cohort.left_out, silent))
     plan = replace(plan, models=_with_ssi(plan.models))
-    study = conduct(cohort, _PARTS, plan, command(cohort), progress)
+    study = conduct(cohort, "cry study", plan, rerun, progress)
     if study.final and units.settings:
         study = replace(study, final=study.final.for_cries(str(units.settings)))
     ran = _predictions(study.comparison)
@@ -77,7 +53,7 @@ def conduct_cry_study(
     children = tables.children_table(ssi, [*tables.younger_rows(ssi, younger), without_cry])
     sex_columns = tuple(column for column in cohort.columns if column.meaning == "sex")
     sexes = choose_groupings(replace(cohort, columns=sex_columns[:1]))
-    n_shuffles = cry_plan.permutations
+    n_shuffles = N_PERMUTATIONS if plan.permutations is None else plan.permutations
     cries = Cries(
         settings=units.settings,
         rejected=units.rejected,
@@ -92,11 +68,11 @@ def conduct_cry_study(
         permutation=permutation_test(ssi, n_shuffles, plan.seed, progress) if n_shuffles else None,
         best_chance=_best_chance(ran.get("wsi-majority") or ran.get("wsi-threshold")),
         spectrogram=spectrogram or make_spectrogram(None, units.settings),
-        names_children=cry_plan.name_children,
+        names_children=plan.name_children,
     )
     features = set(cohort.features)
     described = replace(cohort, columns=tuple(c for c in cohort.columns if c.name not in features))
-    return replace(study, kind="Cry study", description=describe(described), cries=cries)
+    return replace(study, description=describe(described), cries=cries)
 
 
 def _with_ssi(models: Models | None) -> Models:

@@ -13,6 +13,7 @@ from asdscreen.cohorts import Choices
 from asdscreen.core import (
     Cohort,
     InputError,
+    Plan,
     Progress,
     Source,
     Table,
@@ -21,7 +22,6 @@ from asdscreen.core import (
     printable,
 )
 from asdscreen.learners import choose_learners
-from asdscreen.study._plan import Plan
 from asdscreen.study.cries._cohort import children_of, holds_features
 from asdscreen.tables import load_table
 
@@ -53,9 +53,6 @@ def read_units(
     plan: Plan,
     settings: audio.CrySettings | None = None,
     *,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    resume_folder: Path | None = None,
     on_read: Callable[[Source], object] = lambda _: None,
     progress: Progress = no_progress,
 ) -> CryUnits:
@@ -64,7 +61,7 @@ def read_units(
     `on_read` is given the source, with its fingerprint, before any recording is analysed.
     """
     if audio.is_table(source):
-        table = load_table(source, encoding=encoding, sheet=sheet)
+        table = load_table(source, **choices.file_format)
         if holds_features(table):
             if settings:
                 raise InputError(
@@ -74,13 +71,17 @@ def read_units(
             on_read(table.source)
             return CryUnits(table, choices, audio.settings_in(table.frame))
     recordings = audio.list_recordings(
-        source, person=choices.person, outcome=choices.outcome, encoding=encoding, sheet=sheet
+        source,
+        person=choices.person,
+        outcome=choices.outcome,
+        encoding=choices.encoding,
+        sheet=choices.sheet,
     )
     recordings = audio.with_fingerprint(recordings)
     on_read(recordings.source)
     choices = replace(choices, person=None, outcome=None)
     settings = settings or audio.CrySettings()
-    return measure_units(recordings, choices, plan, settings, progress, resume_folder)
+    return measure_units(recordings, choices, plan, settings, progress)
 
 
 def measure_units(
@@ -89,7 +90,6 @@ def measure_units(
     plan: Plan,
     settings: audio.CrySettings,
     progress: Progress = no_progress,
-    resume_folder: Path | None = None,
 ) -> CryUnits:
     """Analyse recordings, having first refused what would make the wait useless."""
     source = recordings.source
@@ -102,7 +102,7 @@ def measure_units(
             settings,
             jobs=plan.n_jobs,
             executor=cluster,
-            resume_folder=resume_folder,
+            resume_folder=plan.resume_folder,
             progress=progress,
         )
     for message in found.messages:

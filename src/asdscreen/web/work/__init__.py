@@ -3,10 +3,16 @@
 There it cannot hold up a page, can be stopped at once, and fails alone if the memory runs out.
 """
 
-from asdscreen.web.work._cries import screen_recordings
-from asdscreen.web.work._previews import Preview, preview_demo, preview_recordings, preview_table
-from asdscreen.web.work._scores import score_file, write_scores
-from asdscreen.web.work._studies import RESULTS, pack_results, run_study
+from asdscreen.api.previews import Preview, preview_demo, preview_recordings
+from asdscreen.web.work._jobs import (
+    RESULTS,
+    pack_results,
+    preview_table,
+    run_study,
+    score_file,
+    screen_recordings,
+    write_scores,
+)
 from asdscreen.web.work._tasks import Task, Tasks
 from asdscreen.web.work._worker import CANNOT_WRITE
 

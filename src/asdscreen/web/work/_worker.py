@@ -8,11 +8,9 @@ import pkgutil
 import shutil
 import sys
 import threading
-from collections.abc import Callable, Mapping
-from functools import lru_cache
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, TextIO, TypeVar
+from typing import Any, TextIO
 
 from asdscreen.core import AsdscreenError
 
@@ -20,7 +18,6 @@ CANNOT_WRITE = (
     "asdscreen cannot write to its temporary folder, and the disk may be full. Make some room and "
     "try again. Stopping asdscreen deletes the earlier uploads and their results."
 )
-_Read = TypeVar("_Read")
 
 
 def take_orders(private_folder: str) -> None:
@@ -37,21 +34,6 @@ def take_orders(private_folder: str) -> None:
 
 def progress(stage: str, done: int, total: int) -> None:
     _tell(stage=stage, done=done, total=total)
-
-
-def error_as_data(error: AsdscreenError) -> list[Any]:
-    """Give the arguments that make this error again."""
-    return [str(error), error.option, error.choices]
-
-
-def read_once(read: Callable[..., _Read], file: str, options: Mapping[str, Any]) -> _Read:
-    """Keep the last thing read, since a study follows its preview and a download its scores."""
-    return _last_read(read, file, json.dumps(options))
-
-
-@lru_cache(maxsize=1)
-def _last_read(read: Callable[..., Any], file: str, options: str) -> Any:
-    return read(file, **json.loads(options))
 
 
 def _listen(pipe: TextIO, orders: SimpleQueue[str], private_folder: str) -> None:
@@ -72,7 +54,7 @@ def _carry_out(function: str, arguments: list[Any], folder: str) -> None:
     except AsdscreenError as error:
         # The library's remedy for a failed write is another --out, which the page does not have.
         is_of_disk = error.option == "out" and isinstance(error.__cause__, OSError)
-        _tell(state="failed", problem=[CANNOT_WRITE] if is_of_disk else error_as_data(error))
+        _tell(state="failed", problem=[CANNOT_WRITE] if is_of_disk else error.as_data())
 
 
 class _Remarks(logging.Handler):

@@ -1,19 +1,21 @@
-"""What the library makes of an upload before a study, and what it leaves open."""
+"""What the library makes of a file or folder before a study, and what it leaves open."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, NotRequired, TypedDict
 
 import pandas as pd
 
-from asdscreen import api, audio, report
-from asdscreen.cohorts import Choices
+from asdscreen import audio
+from asdscreen.api._analyses import audit_cohort
+from asdscreen.api._reading import read_cohort, read_table, simulate_cohort
 from asdscreen.core import (
     AsdscreenError,
     Cohort,
     Column,
     InputError,
+    Reading,
     Role,
     counted,
     is_cry_feature,
@@ -21,7 +23,6 @@ from asdscreen.core import (
     quoted,
 )
 from asdscreen.tables import load_table
-from asdscreen.web.work._worker import error_as_data, read_once
 
 _MOST_OFFERED = 50
 _FEW = 7
@@ -61,14 +62,17 @@ class Preview(TypedDict):
 
 def preview_demo() -> Preview:
     with _previewing("demo", None) as preview:
-        _add_audit(preview, api.simulate_cohort())
+        _add_audit(preview, simulate_cohort())
     return preview
 
 
-def preview_table(file: str, reading: Mapping[str, Any]) -> Preview:
+def preview_table(
+    file: str, reading: Mapping[str, Any], read: Callable[..., Cohort] = read_cohort
+) -> Preview:
+    """`read` may keep the cohort, for the study that follows."""
     with _previewing("unread", file) as preview:
         try:
-            cohort = read_once(api.read_cohort, file, reading)
+            cohort = read(file, **reading)
         except InputError:
             _add_columns(preview, file, reading)
             raise
@@ -84,7 +88,7 @@ def preview_recordings(folder: str, reading: Mapping[str, Any]) -> Preview:
         options = _some(reading, "person")
         if source.is_file():
             options = _some(reading, "outcome", "person", "encoding", "sheet")
-            names = list(api.read_table(source, **_some(reading, "encoding", "sheet")))
+            names = list(read_table(source, **_some(reading, "encoding", "sheet")))
             preview["offered"] |= {"outcome": names, "person": names}
         recordings = audio.list_recordings(source, **options)
         _check_inside(recordings, Path(folder))
@@ -110,7 +114,7 @@ def _previewing(
     try:
         yield preview
     except AsdscreenError as error:
-        preview["problem"] = error_as_data(error)
+        preview["problem"] = error.as_data()
 
 
 def _some(options: Mapping[str, Any], *names: str) -> dict[str, Any]:
@@ -122,8 +126,8 @@ def _kind_of(frame: pd.DataFrame) -> Literal["answers", "cry features"]:
 
 
 def _add_audit(preview: Preview, cohort: Cohort) -> None:
-    audited = api.audit_cohort(cohort)
-    preview["statements"] = [statement.as_data() for statement in report.summarise(audited)]
+    audited = audit_cohort(cohort)
+    preview["statements"] = audited.summary
     preview["findings"] = [
         {"label": each.severity.capitalize(), "text": each.message, "tone": each.severity}
         for each in audited.findings
@@ -228,5 +232,5 @@ def _add_recordings(
     said["The audit"] = "It needs the cries to be measured, so it comes with the results."
     preview["statements"] = [{"label": k, "text": v, "tone": "plain"} for k, v in said.items()]
     preview["notes"] = [*recordings.notes]
-    outcome = listed_children(recordings, Choices(positive=positive)).outcome
+    outcome = listed_children(recordings, Reading(positive=positive)).outcome
     preview["found"]["positive"] = outcome.positive

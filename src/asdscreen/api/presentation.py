@@ -1,0 +1,20 @@
+"""What an interface needs, beside the analyses, to ask for data and to show results."""
+
+from pathlib import Path
+
+from asdscreen.api._models import ScreeningModel
+from asdscreen.audio import is_recording
+from asdscreen.instruments import FORMS
+from asdscreen.report import REPORT, add_filters
+from asdscreen.screening.models import Input
+from asdscreen.screening.scoring import meant_for
+
+__all__ = ["FORMS", "REPORT", "Input", "add_filters", "is_recording", "meant_for", "spectrogram"]
+
+
+def spectrogram(model: ScreeningModel, recording: Path) -> str:
+    """Draw a recording as SVG, with the cries that the model finds in it."""
+    from asdscreen.report.figures import draw_spectrogram
+    from asdscreen.study.cries import make_spectrogram
+
+    return draw_spectrogram(make_spectrogram(recording, model.cry_settings))
