@@ -90,7 +90,7 @@ def external_cries(
             )
     cohort, _ = cries.hold_apart(table, choices, months=0)
     cohort = replace(cohort, notes=(*cohort.notes, *notes))
-    return External.of(table, cohort, Choices(), Basis.STATED if choices.positive else Basis.READ)
+    return External.of(table, cohort, Reading(), Basis.STATED if choices.positive else Basis.READ)
 
 
 def _features_in(model: Model, source: File, reading: Reading) -> Table | None:
