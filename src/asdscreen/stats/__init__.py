@@ -1,31 +1,45 @@
 """Metrics, intervals and tests on arrays."""
 
-from asdscreen.stats._bootstrap import Bootstrap, percentile_interval
 from asdscreen.stats._calibration import Calibration, calibration
-from asdscreen.stats._confusion import (
+from asdscreen.stats._classification import (
     PER_CLASS,
     Confusion,
     confusion_metrics,
+    decision_curve,
+    net_benefit,
+    predictive_value,
     proportions,
-    wilson_interval,
 )
-from asdscreen.stats._estimate import ALPHA, UNDEFINED, Difference, Estimate, with_spread
-from asdscreen.stats._logistic import fit_logistic, platt_scaling
-from asdscreen.stats._net_benefit import decision_curve, net_benefit
-from asdscreen.stats._paired import corrected_t_test, holm, mcnemar_test
-from asdscreen.stats._permutation import permutation_p
-from asdscreen.stats._predictive import predictive_value
+from asdscreen.stats._intervals import (
+    ALPHA,
+    UNDEFINED,
+    Bootstrap,
+    Difference,
+    Estimate,
+    complement,
+    effective_size,
+    percentile_interval,
+    share_interval,
+    wilson_interval,
+    with_spread,
+)
+from asdscreen.stats._logistic import (
+    RileySize,
+    fit_logistic,
+    greatest_r2,
+    platt_scaling,
+    riley_size,
+)
 from asdscreen.stats._roc import (
     RocCurve,
+    ScoreCounts,
     delong_interval,
     delong_test,
     placements,
     roc_curve,
     widened_auc,
 )
-from asdscreen.stats._sample_size import RileySize, greatest_r2, riley_size
-from asdscreen.stats._shares import complement, effective_size, share_interval
-from asdscreen.stats._youden import ScoreCounts
+from asdscreen.stats._significance import corrected_t_test, holm, mcnemar_test, permutation_p
 
 __all__ = [
     "ALPHA",

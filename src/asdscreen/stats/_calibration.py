@@ -1,4 +1,4 @@
-"""Whether probabilities mean what they say (Van Calster et al. 2019)."""
+"""Calibration of predicted probabilities (Van Calster et al. 2019)."""
 
 from dataclasses import dataclass
 
@@ -6,19 +6,24 @@ import numpy as np
 from scipy import special
 
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.stats._bootstrap import Bootstrap, percentile_interval
-from asdscreen.stats._estimate import UNDEFINED, Estimate
+from asdscreen.stats._intervals import (
+    UNDEFINED,
+    Bootstrap,
+    Estimate,
+    effective_size,
+    percentile_interval,
+    share_interval,
+)
 from asdscreen.stats._logistic import fit_logistic, information
-from asdscreen.stats._shares import effective_size, share_interval
 
 # A probability of 0 or 1 has no log odds. It counts as this near, or as near as any other is.
 _NEAR_CERTAIN = 1e-3
-_MOST_BINS, _PEOPLE_A_BIN = 10, 25
+_MOST_BINS, _PEOPLE_PER_BIN = 10, 25
 
 
 @dataclass(frozen=True)
 class CalibrationBin:
-    """People with like probabilities: their mean, and the share who are cases."""
+    """People with similar probabilities: their mean, and the share who are cases."""
 
     predicted: float
     observed: Estimate
@@ -70,7 +75,7 @@ def calibration(
 
     Bins follow `binned_by`, such as the score behind the probabilities, or else the probabilities.
     """
-    # Not within each class: the number of cases is part of what the intercept is unsure of.
+    # Not within each class: the number of cases adds to the intercept's variance.
     bootstrap = Bootstrap(np.zeros_like(is_case), group, n_draws, seed)
     intercept, slope, why = _intercept_and_slope(special.logit(probability), is_case, bootstrap)
     ones, error = np.ones_like(probability), (probability - is_case) ** 2
@@ -93,8 +98,8 @@ def _intercept_and_slope(
     finite = logit[np.isfinite(logit)]
     if not len(finite):
         return UNDEFINED, UNDEFINED, "every probability is 0 or 1"
-    far = -special.logit(_NEAR_CERTAIN)
-    logit = logit.clip(min(finite.min(), -far), max(finite.max(), far))
+    limit = -special.logit(_NEAR_CERTAIN)
+    logit = logit.clip(min(finite.min(), -limit), max(finite.max(), limit))
     ones, cases, others = np.ones_like(logit), logit[is_case], logit[~is_case]
     if cases.min() > others.max():
         # With no error to go by, the intercept only compares two sets of vanishing residuals.
@@ -110,16 +115,16 @@ def _last_coefficient(
 ) -> Estimate:
     """Fit once, and take one Newton step from there in each draw (Davidson and MacKinnon 1999)."""
     coefficients = fit_logistic(design, is_case, offset=offset)
-    chance = special.expit(coefficients @ design + offset)
-    inverse = np.linalg.inv(information(design, chance))
-    influence = inverse[-1] @ design * (is_case - chance)
+    fitted = special.expit(coefficients @ design + offset)
+    inverse = np.linalg.inv(information(design, fitted))
+    influence = inverse[-1] @ design * (is_case - fitted)
     return percentile_interval(coefficients[-1], coefficients[-1] + bootstrap.totals(influence))
 
 
 def _bins(
     probability: Floats, is_case: Bools, group: Ints, order: Floats
 ) -> tuple[CalibrationBin, ...]:
-    n_bins = int(np.clip(effective_size(group) // _PEOPLE_A_BIN, 2, _MOST_BINS))
+    n_bins = int(np.clip(effective_size(group) // _PEOPLE_PER_BIN, 2, _MOST_BINS))
     # By mid-rank, so that equal values stay together and a large tie has a bin to itself.
     _, level, counts = np.unique(order, return_inverse=True, return_counts=True)
     bin_of = ((counts.cumsum() - counts / 2) * n_bins // len(order))[level]

@@ -1,15 +1,15 @@
-"""ROC curves, AUC and DeLong's variance, all from scores."""
+"""ROC curves, Youden's threshold, AUC and DeLong's variance, all from scores."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.stats._estimate import Difference, Estimate, Z
-from asdscreen.stats._paired import normal_test
+from asdscreen.stats._intervals import Difference, Estimate, Z
+from asdscreen.stats._significance import normal_test
 
-# With fewer in a class, DeLong's 95% interval holds the truth as seldom as four times in five.
-_FEWEST_FOR_SPREAD = 30
+# With fewer in a class, DeLong's 95% interval has a coverage as low as 80%.
+_FEWEST_FOR_DELONG = 30
 _NEARLY_ZERO = 1e-12
 _MOST_POINTS = 400
 
@@ -41,8 +41,44 @@ def roc_curve(score: Floats, is_case: Bools) -> RocCurve:
     return RocCurve(np.r_[np.inf, values[::-1]], cases / cases[-1], others / others[-1])
 
 
+class ScoreCounts:
+    """Counts of others and cases at each distinct score, from which a fold is cheaply left out."""
+
+    def __init__(self, score: Floats, is_case: Bools) -> None:
+        self._values, level = np.unique(score, return_inverse=True)
+        self._cell = level + len(self._values) * is_case
+        self._counts = self._count(self._cell)
+
+    def youden_threshold(self, without: slice = slice(0), *, in_points: bool = False) -> float:
+        """Give the threshold that maximises Youden's (1950) index; of ties, the more sensitive.
+
+        It lies halfway to the next score down, so that unseen scores go to the nearer side. With
+        `in_points`, whole scores get a whole threshold.
+        """
+        counts = self._counts - self._count(self._cell[without])
+        held = np.flatnonzero(counts[0] + counts[1])
+        values, (others, cases) = self._values[held], counts[:, held]
+        # In integers, so that ties are exact.
+        loss = cases * others.sum() - others * cases.sum()
+        best = int((loss.cumsum() - loss).argmin())
+        threshold = values[max(best - 1, 0) : best + 1].mean()
+        if in_points and not (values % 1).any():
+            return float(np.ceil(threshold))
+        # No number lies between two neighbouring floats.
+        return float(threshold if threshold > values[best - 1] else values[best])
+
+    def rates(self, thresholds: Floats) -> Floats:
+        """Give the sensitivity and the specificity at each threshold or more, as two columns."""
+        below = np.pad(self._counts.cumsum(axis=1), ((0, 0), (1, 0)))
+        others, cases = below[:, np.searchsorted(self._values, thresholds)] / below[:, -1:]
+        return np.column_stack([1 - cases, others])
+
+    def _count(self, cells: Ints) -> Ints:
+        return np.bincount(cells, minlength=2 * len(self._values)).reshape(2, -1)
+
+
 def placements(score: Floats, is_case: Bools, fold: Ints | None = None) -> Floats:
-    """Give each person the share of their fold's other class that they are rightly ordered with.
+    """Give placement values: each person's share of concordant pairs within their fold.
 
     Ties count half. The mean over either class of a fold is that fold's AUC (DeLong, DeLong and
     Clarke-Pearson 1988). A fold with one class gives NaN.
@@ -86,12 +122,12 @@ def _delong_error(placed: Floats, is_case: Bools, group: Ints) -> float:
 
 
 def widened_auc(auc: Estimate, n_cases: float, n_others: float) -> Estimate:
-    """Widen an interval from DeLong's variance or a bootstrap where the sample's spread misleads.
+    """Widen an interval from DeLong's variance or a bootstrap where it would be too narrow.
 
-    A flawless result has no spread, so no lower limit is left above that which such a result
-    deserves. A small class shows too little spread, so the interval then takes in Newcombe's.
+    An AUC of 1 has no sample variance, so the lower limit is capped at Newcombe's for an AUC of 1.
+    A small class understates the variance, so the interval then takes in all of Newcombe's.
     """
-    is_small = min(n_cases, n_others) < _FEWEST_FOR_SPREAD
+    is_small = min(n_cases, n_others) < _FEWEST_FOR_DELONG
     low = _newcombe_low(auc.value if is_small else 1.0, n_cases, n_others)
     high = 1 - _newcombe_low(1 - auc.value, n_cases, n_others) if is_small else auc.high
     return Estimate(auc.value, min(auc.low, low), max(auc.high, high))

@@ -1,10 +1,10 @@
-"""Tests of the difference between two models on the same people."""
+"""Tests between two models on the same people, permutation tests and Holm's adjustment."""
 
 import numpy as np
 from scipy import special
 
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.stats._estimate import ALPHA, Difference, Z
+from asdscreen.stats._intervals import ALPHA, Difference, Z
 
 # Smaller differences between means of fractions are rounding error.
 _NEGLIGIBLE = 1e-12
@@ -36,6 +36,12 @@ def normal_test(difference: float, error: float) -> Difference:
     return Difference(difference, difference - Z * error, difference + Z * error, z, p)
 
 
+def _standardised(difference: float, error: float) -> float:
+    if abs(difference) < _NEGLIGIBLE:
+        return 0.0
+    return difference / error if error else float(np.copysign(np.inf, difference))
+
+
 def mcnemar_test(first_right: Bools, second_right: Bools, group: Ints) -> Difference:
     """Compare two accuracies by McNemar's exact test, in which a group counts once."""
     gap = first_right.astype(float) - second_right
@@ -47,16 +53,16 @@ def mcnemar_test(first_right: Bools, second_right: Bools, group: Ints) -> Differ
     return Difference(mean, mean - margin, mean + margin, float(min(wins, losses)), p)
 
 
+def permutation_p(observed: float, shuffled: Floats) -> float:
+    """Give a p-value that counts the observed value and ties (Phipson and Smyth 2010)."""
+    as_large = (shuffled >= observed) | np.isclose(shuffled, observed, rtol=1e-12, atol=0)
+    return float((1 + as_large.sum()) / (1 + len(shuffled)))
+
+
 def holm(p_values: Floats) -> Floats:
-    """Adjust p-values for being several (Holm 1979). NaNs stay NaN and are not counted."""
+    """Adjust p-values for multiple tests (Holm 1979). NaNs stay NaN and are not counted."""
     order = np.argsort(p_values, kind="stable")
     remaining = np.count_nonzero(~np.isnan(p_values)) - np.arange(len(p_values))
     adjusted = np.empty(len(p_values))
     adjusted[order] = np.minimum(np.maximum.accumulate(p_values[order] * remaining), 1)
     return adjusted
-
-
-def _standardised(difference: float, error: float) -> float:
-    if abs(difference) < _NEGLIGIBLE:
-        return 0.0
-    return difference / error if error else float(np.copysign(np.inf, difference))

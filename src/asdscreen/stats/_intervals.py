@@ -1,17 +1,83 @@
-"""Resampling people. Each figure is a function of totals, so all its draws are one product."""
+"""Estimates with 95% intervals: Wilson's for proportions, and the bootstrap for the rest."""
+
+from dataclasses import dataclass
+from math import hypot
+from statistics import NormalDist
 
 import numpy as np
 
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.stats._estimate import ALPHA, UNDEFINED, Estimate
 
+ALPHA = 0.05
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 # Past this many groups in a class, random blocks of groups are drawn instead. Totals then have the
 # same variance, and the cost no longer grows with the cohort.
 _MOST_UNITS = 1_000
 
 
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its 95% interval. All three are NaN when the figure is undefined."""
+
+    value: float
+    low: float
+    high: float
+
+
+UNDEFINED = Estimate(float("nan"), float("nan"), float("nan"))
+
+
+@dataclass(frozen=True)
+class Difference(Estimate):
+    """A paired difference, with the two-sided p-value for its being zero."""
+
+    statistic: float
+    p: float
+
+
+def with_spread(estimate: Estimate, sd: float, lowest: float = 0) -> Estimate:
+    """Add independent variation to each arm of an interval (Zou and Donner 2008), up to 1."""
+    if not sd > 0:
+        return estimate
+    value = estimate.value
+    low, high = (hypot(limit - value, Z * sd) for limit in (estimate.low, estimate.high))
+    return Estimate(value, max(value - low, lowest), min(value + high, 1.0))
+
+
+def complement(share: Estimate) -> Estimate:
+    return Estimate(1 - share.value, 1 - share.high, 1 - share.low)
+
+
+def wilson_interval(count: float, total: float) -> Estimate:
+    """Give a proportion with its score interval (Wilson 1927)."""
+    if total == 0:
+        return UNDEFINED
+    share = float(count / total)
+    centre = (count + Z**2 / 2) / (total + Z**2)
+    margin = Z * np.sqrt(total * share * (1 - share) + Z**2 / 4) / (total + Z**2)
+    low, high = np.clip([centre - margin, centre + margin], [0, share], [share, 1])
+    return Estimate(share, float(low), float(high))
+
+
+def effective_size(group: Ints) -> float:
+    """Give the effective sample size of rows that are clustered in groups (Kish 1965)."""
+    return float(len(group) ** 2 / (np.bincount(group) ** 2).sum()) if len(group) else 0.0
+
+
+def share_interval(is_counted: Bools, group: Ints) -> Estimate:
+    """Give a share of rows with Wilson's interval, in which a group's rows count once."""
+    if not len(group):
+        return UNDEFINED
+    share, size = float(is_counted.mean()), effective_size(group)
+    wilson = wilson_interval(share * size, size)
+    return Estimate(share, min(wilson.low, share), max(wilson.high, share))
+
+
 class Bootstrap:
-    """Draws of whole groups with replacement, within each class."""
+    """Draws of whole groups with replacement, within each class.
+
+    Each statistic is a function of totals, so all its draws are one matrix product.
+    """
 
     def __init__(self, is_case: Bools, group: Ints, n_draws: int, seed: int) -> None:
         random = np.random.default_rng(seed)
