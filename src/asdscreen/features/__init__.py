@@ -1,7 +1,6 @@
 """Ranking features by their association with the outcome, and their factor structure."""
 
-from asdscreen.features._association import Method, relevance
-from asdscreen.features._ranking import N_RANK_DRAWS, Ranking, rank
+from asdscreen.features._ranking import N_RANK_DRAWS, Method, Ranking, rank, relevance
 from asdscreen.features.factors import (
     FEWEST_FACTORED,
     MOST_FACTORED,

@@ -9,7 +9,7 @@ from scipy import stats
 import asdscreen
 from asdscreen.core import InputError
 from asdscreen.features import FactorOptions, fit_factor_scores
-from asdscreen.features.factors._rotation import rotate
+from asdscreen.features.factors._fitting import rotate
 
 
 def problem(analysis, code):

@@ -1,8 +1,14 @@
 """Exploratory factor analysis, to describe items and to prepare them for a learner."""
 
 from asdscreen.features.factors._analysis import analyse_structure
-from asdscreen.features.factors._extraction import FEWEST_FACTORED, MOST_FACTORED, check_n_factors
-from asdscreen.features.factors._number import N_PARALLEL_DRAWS
+from asdscreen.features.factors._fitting import (
+    FEWEST_FACTORED,
+    MOST_FACTORED,
+    N_PARALLEL_DRAWS,
+    FactorScores,
+    check_n_factors,
+    fit_factor_scores,
+)
 from asdscreen.features.factors._results import (
     SALIENT,
     FactorAnalysis,
@@ -10,7 +16,6 @@ from asdscreen.features.factors._results import (
     Solution,
     Structure,
 )
-from asdscreen.features.factors._scores import FactorScores, fit_factor_scores
 
 __all__ = [
     "FEWEST_FACTORED",

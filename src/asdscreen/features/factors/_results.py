@@ -6,10 +6,8 @@ from typing import Literal, get_args
 import pandas as pd
 
 from asdscreen.core import Floats, InputError, suggestion
-from asdscreen.features.factors._adequacy import Bartlett
-from asdscreen.features.factors._correlations import Kind
-from asdscreen.features.factors._extraction import Extraction
-from asdscreen.features.factors._rotation import Rotation
+from asdscreen.features.factors._correlations import Bartlett, Kind
+from asdscreen.features.factors._fitting import Extraction, Rotation
 from asdscreen.stats import Estimate
 
 Correlation = Literal["pearson", "tetrachoric", "polychoric"]
@@ -48,13 +46,13 @@ class Problem:
 
 @dataclass(frozen=True, eq=False)
 class Structure:
-    """What the correlations say before any factor is drawn.
+    """What the correlations say before any factor is extracted.
 
     Attributes
     ----------
     correlations
         The matrix of this `kind`, before any smoothing. `eigenvalues` are its own, and `chance` is
-        what parallel analysis holds them against.
+        what parallel analysis compares them with.
     pairs
         A row a pair: `first`, `second`, `people`, `pearson`, `p`, `p_adjusted` and the `kind`.
     kmo, bartlett, alpha
