@@ -3,7 +3,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from asdscreen import audio
-from asdscreen.audio._units import voiced_stretches
+from asdscreen.audio._detect import voiced_segments
 
 PAUSE = np.zeros(audio.RATE // 2)
 
@@ -87,7 +87,7 @@ def test_a_faint_cry_beside_a_loud_one_is_left_out():
 def test_units_do_not_depend_on_where_blocks_end(crying, size):
     samples = crying[: 5 * audio.RATE]
     blocks = np.split(samples, range(size, len(samples), size))
-    whole, streamed = list(voiced_stretches([samples])), list(voiced_stretches(blocks))
+    whole, streamed = list(voiced_segments([samples])), list(voiced_segments(blocks))
     assert [(s.start, s.end) for s in streamed] == [(s.start, s.end) for s in whole]
     assert [s.background for s in streamed] == pytest.approx([s.background for s in whole], 1e-3)
     for ours, expected in zip(streamed, whole, strict=True):
@@ -95,5 +95,5 @@ def test_units_do_not_depend_on_where_blocks_end(crying, size):
 
 
 def test_an_endless_voice_is_not_held_in_memory():
-    stretches = voiced_stretches([voice(np.full(10 * audio.RATE, 400)).astype(np.float32)] * 7)
+    stretches = voiced_segments([voice(np.full(10 * audio.RATE, 400)).astype(np.float32)] * 7)
     assert 30 <= max(stretch.end - stretch.start for stretch in stretches) < 45

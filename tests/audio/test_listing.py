@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asdscreen import audio
-from asdscreen.audio._folders import read_folders
+from asdscreen.audio._listing import read_folders
 from asdscreen.core import InputError
 
 

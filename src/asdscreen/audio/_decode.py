@@ -1,9 +1,9 @@
-"""Any recording to a stream of mono samples at the analysis rate."""
+"""Any recording to mono samples at the analysis rate, with the facts of how it was recorded."""
 
 import io
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from itertools import chain, groupby
 from pathlib import Path
@@ -12,12 +12,12 @@ from typing import Any
 import av
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import fft
 
-from asdscreen.audio._settings import RATE
+from asdscreen.audio._settings import FRAME, RATE
 from asdscreen.core import InputError
 
 Samples = NDArray[np.float32]
-
 # Before 19, which needs Python 3.12, PyAV refuses a tag that is not UTF-8 unless told otherwise.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
 _OPTIONS = {
@@ -107,7 +107,7 @@ def open_sound(recording: Path | bytes) -> Iterator[Sound]:
             decoder = stream.codec_context
             codec = decoder.codec.canonical_name
             container = file.format.name.split(",")[0].replace("mov", "mp4")
-            frames = _gathered(_decoded(file, stream))
+            frames = _in_blocks(_decoded(file, stream))
             yield Sound(container, codec, decoder.rate, decoder.channels, frames)
     except OSError as error:
         raise UnusableRecording(Cause.BROKEN, f"it cannot be opened ({error.strerror})") from None
@@ -125,7 +125,7 @@ def sound_in_memory(samples: ArrayLike, sample_rate: int) -> Sound:
 
 
 def read_samples(path: Path, start: float = 0.0, end: float = np.inf) -> Samples:
-    """Give a stretch of a recording, between times in seconds, as mono samples at `RATE`."""
+    """Give part of a recording, between times in seconds, as mono samples at `RATE`."""
     kept, position = [np.empty(0, np.float32)], 0
     first = round(start * RATE)
     with open_sound(path) as sound:
@@ -173,7 +173,7 @@ def _decoded(file: av.container.InputContainer, stream: av.AudioStream) -> Itera
         yield from frames
 
 
-def _gathered(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+def _in_blocks(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
     """Join frames into long blocks, since some codecs give only 64 samples at a time."""
     queue = av.AudioFifo()
     for frame in frames:
@@ -197,3 +197,84 @@ def _frame(mono: Samples, rate: int) -> av.AudioFrame:
 
 def _arrays(frames: list[av.AudioFrame]) -> Iterator[Samples]:
     return (np.asarray(frame.to_ndarray()[0], np.float32) for frame in frames)
+
+
+# How a recording was made, as far as its sound tells
+
+
+_BLACKMAN = np.blackman(FRAME).astype(np.float32)
+_BANDWIDTH_DB = 70
+_FLOOR = 1e-12
+_CLIPPED_SHARE = 0.01
+_NOISY_DB = 20
+
+
+@dataclass(frozen=True)
+class Facts:
+    """A recording's format and quality, which are never features. Levels are in dBFS.
+
+    Attributes
+    ----------
+    bandwidth
+        The highest frequency within 70 dB of the strongest, at most 8000 Hz.
+    level, noise
+        The 99th and 5th percentiles of the frames' levels; at least -120.
+    clipping
+        The share of samples at full scale.
+    """
+
+    container: str
+    codec: str
+    sample_rate: int
+    channels: int
+    seconds: float
+    bandwidth: float
+    level: float
+    noise: float
+    clipping: float
+
+    def faults(self) -> Iterator[str]:
+        """Say what may have distorted the features."""
+        if self.clipping >= _CLIPPED_SHARE:
+            yield f"it is clipped, with {self.clipping:.1%} of its samples at full scale"
+        if (margin := self.level - self.noise) < _NOISY_DB:
+            yield f"it may be noisy, as its quietest part is only {margin:.0f} dB below its loudest"
+
+
+FACT_NAMES = tuple(f"recording_{field.name}" for field in fields(Facts))
+
+
+class LevelMeter:
+    """Accumulates a recording's levels and spectrum while its blocks are read."""
+
+    def __init__(self) -> None:
+        self.n_samples = 0
+        self.loudest = _FLOOR
+        self._powers = [np.empty(0, np.float32)]
+        self._spectrum = np.zeros(FRAME // 2 + 1)
+
+    def watch(self, blocks: Iterable[Samples]) -> Iterator[Samples]:
+        for block in blocks:
+            self.n_samples += len(block)
+            frames = block[: len(block) // FRAME * FRAME].reshape(-1, FRAME)
+            powers = frames.var(axis=1)
+            self.loudest = float(powers.max(initial=self.loudest))
+            self._powers.append(np.maximum(powers, _FLOOR))
+            self._spectrum += (np.abs(fft.rfft(frames[::4] * _BLACKMAN)) ** 2).sum(axis=0)
+            yield block
+
+    def facts(self, sound: Sound) -> Facts:
+        """Summarise a recording that is not silent, once it has been read."""
+        noise, level = 10 * np.log10(np.quantile(np.concatenate(self._powers), [0.05, 0.99]))
+        heard = np.flatnonzero(self._spectrum >= self._spectrum.max() / 10 ** (_BANDWIDTH_DB / 10))
+        return Facts(
+            container=sound.container,
+            codec=sound.codec,
+            sample_rate=sound.sample_rate,
+            channels=sound.channels,
+            seconds=self.n_samples / RATE,
+            bandwidth=min(float(heard[-1]) * RATE / FRAME, sound.sample_rate / 2),
+            level=float(level),
+            noise=float(noise),
+            clipping=sound.n_clipped / sound.n_read,
+        )

@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 
 from asdscreen.audio import _spectra as spectra
-from asdscreen.audio._pitch import Track
+from asdscreen.audio._detect import Segment, has_pitch
+from asdscreen.audio._pitch import PitchTrack
 from asdscreen.audio._settings import HOP, CrySettings
-from asdscreen.audio._units import Stretch, has_pitch
 from asdscreen.core import Floats, Ints
 
 FUNCTIONALS = (
@@ -38,7 +38,7 @@ def feature_names(settings: CrySettings) -> tuple[str, ...]:
     )
 
 
-def unit_features(unit: Stretch, settings: CrySettings) -> Floats:
+def unit_features(unit: Segment, settings: CrySettings) -> Floats:
     """Give the values of `feature_names`, from the unit in the settings' band at one level."""
     sets, band = settings.feature_sets, (settings.low_hz, settings.high_hz)
     samples = spectra.band_passed(unit.samples, *band)
@@ -47,7 +47,7 @@ def unit_features(unit: Stretch, settings: CrySettings) -> Floats:
     f0 = unit.track.f0[voiced].astype(float)
     is09 = np.vstack(
         [
-            np.sqrt(np.einsum("ij,ij->i", *[spectra.middles(frames)] * 2) / spectra.WINDOW),
+            np.sqrt(np.einsum("ij,ij->i", *[spectra.central_windows(frames)] * 2) / spectra.WINDOW),
             _crossing_rate(samples),
             unit.track.periodicity,
             # A zero for each unvoiced frame would swamp every statistic of the pitch.
@@ -76,13 +76,13 @@ def vftd(contours: Floats) -> Floats:
 
 def smoothed(contours: Floats) -> Floats:
     """Average each row over three frames."""
-    wide = _extended(contours, 1)
+    wide = _edge_padded(contours, 1)
     return (wide[:, :-2] + contours + wide[:, 2:]) / 3
 
 
 def deltas(contours: Floats) -> Floats:
     """Give each row's regression slope over two frames on each side."""
-    wide = _extended(contours, 2)
+    wide = _edge_padded(contours, 2)
     return (wide[:, 3:-1] - wide[:, 1:-3] + 2 * (wide[:, 4:] - wide[:, :-4])) / 10
 
 
@@ -113,7 +113,7 @@ def functionals(contours: Floats) -> Floats:
     )
 
 
-def trusted_frames(track: Track) -> Ints:
+def trusted_frames(track: PitchTrack) -> Ints:
     """Give the frames with a pitch, but for brief leaps away from the unit's usual one.
 
     In a quick glide or a rough patch the tracker takes a loud overtone for the pitch.
@@ -135,5 +135,5 @@ def _crossing_rate(samples: spectra.Reals) -> Floats:
     return (by_the_end - before) / spectra.WINDOW
 
 
-def _extended(contours: Floats, n_frames: int) -> Floats:
+def _edge_padded(contours: Floats, n_frames: int) -> Floats:
     return np.hstack([*[contours[:, :1]] * n_frames, contours, *[contours[:, -1:]] * n_frames])

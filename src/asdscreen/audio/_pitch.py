@@ -25,18 +25,18 @@ _FAINTEST_PEAK = 0.3
 
 
 @dataclass(frozen=True)
-class Track:
+class PitchTrack:
     """One value a frame.
 
     Attributes
     ----------
     periodicity
-        How like itself the sound is one period later, from 0 to 1.
+        The normalised autocorrelation at one period, from 0 to 1.
     clarity
-        The same, as many periods later as make 4 ms. A true pitch lasts that long, and noise
+        The same, at as many periods as make 4 ms. A true pitch lasts that long, and noise
         that only rings in a resonance does not.
     purity
-        How like its own negative the sound is half a period later. It is 1 without even
+        Minus the normalised autocorrelation at half a period. It is 1 without even
         harmonics, as in a whistle or a buzzer.
     power
         The mean square.
@@ -48,20 +48,20 @@ class Track:
     purity: Reals
     power: Reals
 
-    def __getitem__(self, frames: slice) -> "Track":
-        return Track(*(values[frames] for values in vars(self).values()))
+    def __getitem__(self, frames: slice) -> "PitchTrack":
+        return PitchTrack(*(values[frames] for values in vars(self).values()))
 
 
-def track_pitch(samples: Reals) -> Track:
+def track_pitch(samples: Reals) -> PitchTrack:
     """Track the telephone band alone, so that every device gives the same answer."""
     frames = frames_of(samples)
-    lagged = weighted_power(frames, _WINDOW, _to_autocorrelation())
-    octaves, heights = _candidates(lagged)
+    autocorrelation = weighted_power(frames, _WINDOW, _to_autocorrelation())
+    octaves, heights = _candidates(autocorrelation)
     rows, path = np.arange(len(frames)), _best_path(octaves, heights)
-    period, power = np.exp2(octaves[rows, path]), lagged[:, 0].copy()
+    period, power = np.exp2(octaves[rows, path]), autocorrelation[:, 0].copy()
     lags = np.rint([np.ceil(_LASTING_LAG / period) * period, period / 2]).astype(int)
-    clarity, halfway = lagged[rows, lags] / (power + 1e-20)
-    return Track(RATE / period, heights[rows, path], clarity, -halfway, power)
+    clarity, halfway = autocorrelation[rows, lags] / (power + 1e-20)
+    return PitchTrack(RATE / period, heights[rows, path], clarity, -halfway, power)
 
 
 @cache
@@ -74,12 +74,12 @@ def _to_autocorrelation() -> Reals:
 
 
 @numba.njit(nogil=True, error_model="numpy")
-def _candidates(lagged: Reals) -> tuple[Reals, Reals]:
-    """Give the log2 lag and the height of each frame's best peaks. Spare places have no height."""
-    octaves = np.full((len(lagged), _N_CANDIDATES), np.log2(_LONGEST_LAG), np.float32)
+def _candidates(autocorrelation: Reals) -> tuple[Reals, Reals]:
+    """Give the log2 lag and the height of each frame's best peaks. Unused slots have height 0."""
+    octaves = np.full((len(autocorrelation), _N_CANDIDATES), np.log2(_LONGEST_LAG), np.float32)
     heights = np.zeros_like(octaves)
     merits = np.empty(_N_CANDIDATES)
-    for frame, match in enumerate(lagged):
+    for frame, match in enumerate(autocorrelation):
         merits[:] = -1
         for lag in range(_SHORTEST_LAG, _LONGEST_LAG + 1):
             before, here, after = match[lag - 1], match[lag], match[lag + 1]

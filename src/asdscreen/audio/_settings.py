@@ -1,4 +1,4 @@
-"""Everything that decides which units and which figures a recording gives."""
+"""Everything that decides which units and feature values a recording gives."""
 
 import re
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class CrySettings:
         Take each file as one cry unit.
     low_hz, high_hz
         The band that the features describe. It never depends on the files at hand, so a
-        recording gives the same figures in any company.
+        recording gives the same values whatever it is analysed with.
     feature_sets
         Any of `is09`, `sone` and `vftd`.
     method

@@ -26,7 +26,7 @@ _BARK_EDGES = np.array(
         *(1720, 2000, 2320, 2700, 3150, 3700, 4400, 5300, 6400, 7700, 9500),
     ]
 )
-_SKIRT_HZ = 100
+_TRANSITION_HZ = 100
 # Few enough to stay in the processor's cache.
 _FRAMES_AT_ONCE = 64
 
@@ -38,7 +38,7 @@ def frames_of(samples: Reals) -> Reals:
     return sliding_window_view(samples, FRAME)[::HOP]
 
 
-def middles(frames: Reals) -> Reals:
+def central_windows(frames: Reals) -> Reals:
     """Give the 25 ms in the middle of each frame, which is what the features describe."""
     return frames[:, MARGIN:-MARGIN]
 
@@ -64,7 +64,7 @@ def weighted_power(frames: Reals, window: Floats, weights: Reals) -> Reals:
 def band_gain(size: int, low_hz: float, high_hz: float) -> Reals:
     """Give each bin's gain in a band whose edges slope inwards, so that nothing outside passes."""
     hz = np.arange(size // 2 + 1, dtype=np.float32) * (RATE / size)
-    return np.clip(np.minimum(hz - low_hz, high_hz - hz) / _SKIRT_HZ, 0, 1)
+    return np.clip(np.minimum(hz - low_hz, high_hz - hz) / _TRANSITION_HZ, 0, 1)
 
 
 def band_passed(samples: Reals, low_hz: float, high_hz: float) -> Reals:
@@ -88,7 +88,7 @@ def bark_bands(low_hz: float, high_hz: float) -> list[int]:
 def sone(frames: Reals, low_hz: float, high_hz: float) -> Reals:
     """Give each frame's loudness in the `bark_bands` (Pampalk, Rauber and Merkl 2002)."""
     weights = _excitation()[:, np.subtract(bark_bands(low_hz, high_hz), 1)]
-    phon = 10 * np.log10(np.maximum(weighted_power(middles(frames), _HANN, weights), 1))
+    phon = 10 * np.log10(np.maximum(weighted_power(central_windows(frames), _HANN, weights), 1))
     return np.where(phon >= 40, np.exp2((phon - 40) / 10), (phon / 40) ** 2.642)
 
 
