@@ -143,7 +143,7 @@ def test_every_row_of_a_shared_person_is_listed(rng):
 )
 def test_the_folder_lists_each_pair_of_rows(rng, tmp_path, monkeypatch, command, table, has_ids):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("asdscreen.report.study._folder.html_report", lambda _: ("page", {}))
+    monkeypatch.setattr("asdscreen.report.study.html_report", lambda _: ("page", {}))
     everyone = site(rng, 160, [f"secret{n}" for n in range(160)] if has_ids else None)
     everyone["town"] = rng.choice(list("abcdefgh"), 160)
     everyone.loc[0, "diagnosis"] = ""

@@ -21,7 +21,7 @@ def contents(folder="."):
 
 @pytest.fixture(autouse=True)
 def files(run, monkeypatch):
-    monkeypatch.setattr("asdscreen.report.study._folder.html_report", lambda _: ("page", {}))
+    monkeypatch.setattr("asdscreen.report.study.html_report", lambda _: ("page", {}))
     Path("elsewhere").mkdir()
     for seed, name in enumerate(["a.csv", "b.csv", "elsewhere/a.csv"]):
         asdscreen.simulate_cohort(80, seed=seed).frame.to_csv(name, index=False)
@@ -170,7 +170,7 @@ def test_a_reproduction_is_not_replaced_by_one_with_less_data(
 ):
     monkeypatch.setattr("asdscreen.papers._nayak.Nayak.plots", lambda _: {})
     monkeypatch.setattr("asdscreen.papers._nayak.Nayak.reruns", lambda _: {})
-    monkeypatch.setattr("asdscreen.report.reproduction._folder.html_report", lambda _: ("page", {}))
+    monkeypatch.setattr("asdscreen.report.reproduction.html_report", lambda _: ("page", {}))
     for _ in range(2):
         written("reproduce", "nayak2025", "--data", shared / "data")
     assert "a further file" in refused("reproduce", "nayak2025", "--data", "elsewhere")

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import matplotlib
 
-from asdscreen.report.figures._labels import fitted, fitted_apart, text_width
-from asdscreen.report.study._html import draw_figures
+from asdscreen.report.figures._canvas import shorten, shorten_distinctly, text_width
+from asdscreen.report.study import draw_figures
 
 
 def words(svg):
@@ -31,14 +31,14 @@ def test_names_stay_text(awkward):
 
 
 def test_a_long_name_keeps_both_ends():
-    shown = fitted("first " + "W" * 5000 + " last", 120)
+    shown = shorten("first " + "W" * 5000 + " last", 120)
     assert re.fullmatch("first W*…W* last", shown)
     assert text_width(shown) <= 120
 
 
 def test_long_names_that_differ_in_the_middle_stay_apart():
     names = [f"{'before ' * 9}band{n} {'after ' * 9}" for n in range(12)]
-    shown = fitted_apart(names, 120)
+    shown = shorten_distinctly(names, 120)
     assert [each.split()[0] for each in shown] == [f"…band{n}" for n in range(12)]
     assert max(map(text_width, shown)) <= 120
 

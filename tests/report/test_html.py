@@ -6,7 +6,7 @@ import pytest
 import asdscreen
 from asdscreen.report import html_report
 from asdscreen.report._format import fraction
-from asdscreen.report.study._methods import write_methods
+from asdscreen.report._summary import write_methods
 
 
 class Page(HTMLParser):

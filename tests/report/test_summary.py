@@ -5,7 +5,7 @@ import pytest
 
 import asdscreen
 from asdscreen.report._format import estimate
-from asdscreen.report.study._summary import summarise
+from asdscreen.report._summary import summarise
 from asdscreen.stats import Estimate
 
 

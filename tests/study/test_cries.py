@@ -8,7 +8,7 @@ import pytest
 import asdscreen
 from asdscreen import InputError, audio
 from asdscreen.evaluation import CrossValidation
-from asdscreen.report.parts.cries._words import describe_feature
+from asdscreen.report.parts._cries import describe_feature
 from asdscreen.study.cries._permutation import shuffle_outcomes
 
 FEATURES = [f"mfcc{number}_vftd" for number in range(1, 13)]

@@ -7,22 +7,16 @@ pieces that they share.
 
 from asdscreen.report._card import card_lines
 from asdscreen.report._folder import REPORT, check_destination, destined_for, part_names
-from asdscreen.report._json import to_json
+from asdscreen.report._html import add_filters
+from asdscreen.report._summary import summarise, tally
 from asdscreen.report._tables import (
     contrasts_table,
     leaderboard_table,
     preparations_table,
     short_forms_table,
+    to_json,
 )
-from asdscreen.report._templates import add_filters
-from asdscreen.report.study import (
-    as_data,
-    html_report,
-    print_study,
-    summarise,
-    tally,
-    write_results,
-)
+from asdscreen.report.study import as_data, html_report, print_study, write_results
 
 __all__ = [
     "REPORT",

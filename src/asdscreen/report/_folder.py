@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from asdscreen.core import RESULTS, Origin, Source, check_folder
-from asdscreen.report._json import to_json
+from asdscreen.report._tables import to_json
 from asdscreen.tables import to_csv
 
 REPORT = "report.html"

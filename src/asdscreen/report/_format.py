@@ -1,4 +1,4 @@
-"""Number formats that every view shares. An undefined figure is a dash, never a zero."""
+"""Number formats that every view shares. An undefined value is a dash, never a zero."""
 
 from __future__ import annotations
 

@@ -4,17 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 import pandas as pd
 from rich.console import RenderableType
 
 from asdscreen.audit import Audit
-from asdscreen.report._statement import Statement
 from asdscreen.study import Study
 
 if TYPE_CHECKING:
-    from asdscreen.report.figures._sheet import Sheet
+    from asdscreen.report.figures._canvas import Canvas
+
+
+Tone = Literal["critical", "warning", "plain"]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A label of two or three words, and the plain sentences that follow it.
+
+    In a whole study, an aside is shown below the first screen.
+    """
+
+    label: str
+    text: str
+    tone: Tone = "plain"
+    is_aside: bool = False
+
+    def as_data(self) -> dict[str, str]:
+        return {"label": self.label, "text": self.text, "tone": self.tone}
+
 
 Result = TypeVar("Result")
 
@@ -64,7 +83,7 @@ class Part(Generic[Result]):
     def sections(self) -> Iterable[Section]:
         return ()
 
-    def sheets(self) -> Mapping[str, Sheet]:
+    def sheets(self) -> Mapping[str, Canvas]:
         """The figures. Import their modules in here, since Matplotlib is slow to load."""
         return {}
 

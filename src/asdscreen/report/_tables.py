@@ -1,14 +1,18 @@
-"""The tables that both the library and the reports give."""
+"""Results as tables and as JSON, in which numbers stay unrounded and undefined ones are null."""
 
 from __future__ import annotations
 
+import json
+import math
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from asdscreen.audit import Audit
+from asdscreen.core import Cohort
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison, Contrast, Performance
@@ -30,19 +34,19 @@ def findings_table(audit: Audit) -> pd.DataFrame:
 
 
 def leaderboard_table(comparison: Comparison) -> pd.DataFrame:
-    """Give a row a model. Each metric has its value, then `<metric>_low` and `<metric>_high`."""
+    """Give a row for each model, with `<metric>`, `<metric>_low` and `<metric>_high`."""
     ran = [
         {
-            **named(model.learner),
+            **learner_keys(model.learner),
             "status": "ok",
-            **_figures(model),
+            **_metric_columns(model),
             "threshold": model.predictions.threshold,
             "reason": "",
         }
         for model in comparison.models
     ]
     failed = [
-        {**named(failure.learner), "status": "failed", "reason": failure.cause}
+        {**learner_keys(failure.learner), "status": "failed", "reason": failure.cause}
         for failure in comparison.failures
     ]
     return pd.DataFrame([*ran, *failed])
@@ -66,11 +70,11 @@ def contrasts_table(contrasts: Iterable[Contrast]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=_CONTRAST_COLUMNS)
 
 
-def named(learner: Learner) -> dict[str, str]:
+def learner_keys(learner: Learner) -> dict[str, str]:
     return {"model": learner.id, "prepare": learner.preparation.id, "name": learner.name}
 
 
-def _figures(model: Performance) -> dict[str, Any]:
+def _metric_columns(model: Performance) -> dict[str, Any]:
     figures: dict[str, float] = {}
     for name, metric in model.metrics.items():
         figures |= {name: metric.value, f"{name}_low": metric.low, f"{name}_high": metric.high}
@@ -78,14 +82,14 @@ def _figures(model: Performance) -> dict[str, Any]:
 
 
 def short_forms_table(found: ShortForms) -> pd.DataFrame:
-    """Give a row a length, with its items and the figures of choosing that many."""
+    """Give a row for each length, with its items and the figures of choosing that many."""
     return pd.DataFrame(
         {
             "length": len(form.items),
             "items": form.items,
             "cutoff": form.cutoff,
             "share_of_folds": form.share_of_folds,
-            **_figures(form.performance),
+            **_metric_columns(form.performance),
         }
         for form in found.forms
     )
@@ -104,3 +108,43 @@ def preparations_table(comparison: Comparison) -> pd.DataFrame:
 def without_and_with(comparison: Comparison, contrast: Contrast) -> tuple[float, float]:
     metrics = {model.learner.label: model.metrics[contrast.metric] for model in comparison.models}
     return metrics[contrast.baseline.label].value, metrics[contrast.learner.label].value
+
+
+def flow_data(cohort: Cohort) -> dict[str, Any]:
+    """Account for every row of the file."""
+    return {
+        "rows": cohort.n_rows_read,
+        "analysed": cohort.n_people,
+        "analysed_rows": cohort.n_rows,
+        "left_out": [
+            {
+                "reason": each.reason,
+                "people": each.n_people,
+                "rows": each.n_rows,
+                "positives": each.n_cases,
+            }
+            for each in cohort.left_out
+        ],
+    }
+
+
+def to_json(data: Any) -> str:
+    return json.dumps(data, indent=2, allow_nan=False) + "\n"
+
+
+def plain_data(value: Any) -> Any:
+    """Turn tables, arrays and undefined figures into what JSON can hold."""
+    match value:
+        case pd.DataFrame():
+            return plain_data(value.to_dict("records"))
+        case np.ndarray() | np.generic():
+            return plain_data(value.tolist())
+        case dict():
+            return {key: plain_data(each) for key, each in value.items()}
+        case list() | tuple():
+            return [plain_data(each) for each in value]
+        case float() if not math.isfinite(value):
+            return None
+        case str():
+            return str(value)
+    return value

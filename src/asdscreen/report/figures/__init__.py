@@ -1,4 +1,4 @@
-"""Figures, as SVG. A module's `draw` lays out one kind on a sheet."""
+"""Figures, as SVG. Each subject has a module, whose `draw_*` functions give a `Canvas`."""
 
 from asdscreen.report.figures._draw import caveat_of, draw, draw_spectrogram
 

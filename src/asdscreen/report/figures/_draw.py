@@ -1,4 +1,4 @@
-"""From the sheets of a report to SVG."""
+"""A report's figures as SVG. Matplotlib is not loaded until one is drawn."""
 
 from __future__ import annotations
 
@@ -9,27 +9,27 @@ from asdscreen.audit import Audit
 from asdscreen.study import CIRCULAR_CAVEAT
 
 if TYPE_CHECKING:
-    from asdscreen.report.figures._sheet import Sheet
+    from asdscreen.report.figures._canvas import Canvas
     from asdscreen.study.cries import Spectrogram
 
 
 def draw_spectrogram(shown: Spectrogram) -> str:
     """Give one recording's spectrogram as SVG."""
-    from asdscreen.report.figures import _spectrogram
+    from asdscreen.report.figures import _cries
 
-    return draw(lambda: {"spectrogram": _spectrogram.draw(shown)})["spectrogram"]
+    return draw(lambda: {"spectrogram": _cries.draw_spectrogram(shown)})["spectrogram"]
 
 
-def draw(make_sheets: Callable[[], Mapping[str, Sheet]], caveat: str = "") -> dict[str, str]:
-    """Make sheets in the house style, each with the caveat at its foot."""
+def draw(make_canvases: Callable[[], Mapping[str, Canvas]], caveat: str = "") -> dict[str, str]:
+    """Draw canvases in the house style, each with the caveat at its foot."""
     # Imported here, so that the report of an audit does not wait for Matplotlib.
-    from asdscreen.report.figures._svg import house_style, to_svg
+    from asdscreen.report.figures._canvas import house_style, to_svg
 
     with house_style():
-        sheets = make_sheets()
-        for sheet in sheets.values():
-            sheet.stamp(caveat)
-        return {name: to_svg(sheet, name) for name, sheet in sheets.items()}
+        canvases = make_canvases()
+        for canvas in canvases.values():
+            canvas.add_caveat(caveat)
+        return {name: to_svg(canvas, name) for name, canvas in canvases.items()}
 
 
 def caveat_of(audit: Audit) -> str:
@@ -39,4 +39,4 @@ def caveat_of(audit: Audit) -> str:
         CIRCULAR_CAVEAT: audit.circular,
         "The data give the outcome away.": audit.leaks and not audit.circular,
     }
-    return " ".join(words for words, applies in caveats.items() if applies)
+    return " ".join(text for text, applies in caveats.items() if applies)

@@ -1,7 +1,7 @@
-"""The parts of a study's report, one a module or package, loaded only when a study has it.
+"""The parts of a study's report, one to a module.
 
-In a package, `_part` is the class, `_words` its sentences, `_data` its JSON and `_methods` its
-share of the methods paragraph.
+To add one, subclass `Part` in a new module, assign the class to `PART` there and list the module
+in `_PARTS`. A module is loaded only when a study has its result, which keeps an audit quick.
 """
 
 from importlib import import_module
@@ -10,23 +10,23 @@ from typing import Any
 from asdscreen.report._part import Part
 from asdscreen.study import Study
 
-# In the report's order: the module, whose `PART` is the class, and the attribute that it shows.
+# In the report's order: each module, and the attribute of `Study` that it shows.
 _PARTS = {
-    "comparison": "comparison",
-    "validation": "validation",
+    "_comparison": "comparison",
+    "_validation": "validation",
     "_experiment": "experiment",
-    "cries": "cries",
+    "_cries": "cries",
     "_short_forms": "short_forms",
     "_ranking": "ranking",
-    "factors": "factors",
+    "_factors": "factors",
     "_preparations": "comparison",
     "_tree": "tree",
     "_scorecard": "scorecard",
-    "decisions": "decisions",
-    "decisions._subgroups": "decisions",
+    "_decisions": "decisions",
+    "_subgroups": "decisions",
     "_model": "final",
     "_description": "description",
-    "decisions._checklist": "decisions",
+    "_checklist": "decisions",
 }
 
 

@@ -1,22 +1,23 @@
-"""One file's models against a baseline, with the figures that WEKA would print."""
+"""Models against a baseline, as WEKA's Experimenter shows them."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 from rich.console import RenderableType
 
-from asdscreen.report._console import figures_table, heading, plain_text
-from asdscreen.report._format import number
-from asdscreen.report._part import Part, Section
-from asdscreen.report._statement import Statement
-from asdscreen.report.experiment._grids import (
-    MARKS,
-    experiment_data,
-    experiment_section,
-    explanation,
-)
+from asdscreen.report._format import DASH, number
+from asdscreen.report._part import Part, Section, Statement
+from asdscreen.report._terminal import heading, number_table, plain_text
 from asdscreen.study import Experiment
+
+MARKS = {"better": "v", "worse": "*"}
+_UNLIKE_WEKA = {
+    "weka-smo": "The AUC of weka-smo comes from its margins, where WEKA uses its labels.",
+    "rf": "rf is asdscreen's own forest, so its figures can differ from RandomForest's.",
+}
+_METRICS = {"accuracy": ("Accuracy, %", 100, 2), "auc": ("AUC", 1, 3)}
 
 
 class ExperimentPart(Part[Experiment]):
@@ -29,10 +30,10 @@ class ExperimentPart(Part[Experiment]):
         cells = self.result.cells
         accuracies, aucs = (cells[cells["metric"] == name] for name in ("accuracy", "auc"))
         yield from heading(self._title)
-        yield figures_table(
+        yield number_table(
             ("Model", "Accuracy, %", "SD", "", "AUC", "SD", ""),
             (
-                (accuracy.model, *_figures(accuracy, 100), *_figures(auc, 1))
+                (accuracy.model, *_value_sd_mark(accuracy, 100), *_value_sd_mark(auc, 1))
                 for accuracy, auc in zip(accuracies.itertuples(), aucs.itertuples(), strict=True)
             ),
         )
@@ -67,8 +68,76 @@ class ExperimentPart(Part[Experiment]):
         return "As WEKA reports them" if self.result.as_in_weka else "Against the baseline"
 
 
-def _figures(cell: Any, scale: int) -> tuple[str, str, str]:
+PART = ExperimentPart
+
+
+def _value_sd_mark(cell: Any, scale: int) -> tuple[str, str, str]:
     return number(cell.value * scale, 4), number(cell.sd * scale, 2), MARKS.get(cell.verdict, "")
 
 
-PART = ExperimentPart
+# The Experimenter's table, for one file or several
+
+
+@dataclass(frozen=True)
+class MetricGrid:
+    """One metric's figures as text: files as rows and models as columns, the baseline first."""
+
+    title: str
+    figures: pd.DataFrame
+    verdicts: pd.DataFrame
+
+    def tally(self, model: str) -> str:
+        counts = self.verdicts[model].value_counts()
+        kinds = ("better", "no clear difference", "worse")
+        return (
+            "baseline" if "baseline" in counts else "/".join(str(counts.get(k, 0)) for k in kinds)
+        )
+
+
+def grids(experiment: Experiment) -> Iterator[MetricGrid]:
+    cells = experiment.cells
+    order = {
+        "index": cells["file"].unique(),
+        "columns": list(dict.fromkeys([experiment.baseline, *cells["model"]])),
+    }
+    for metric, (title, scale, places) in _METRICS.items():
+        rows = cells[cells["metric"] == metric]
+        wide = rows.assign(
+            text=[_cell_text(row, scale, places) for row in rows.itertuples()]
+        ).pivot(index="file", columns="model")
+        texts, verdicts = (wide[name].reindex(**order) for name in ("text", "verdict"))
+        yield MetricGrid(title, texts.fillna(DASH), verdicts.fillna(""))
+
+
+def _cell_text(cell: Any, scale: int, places: int) -> str:
+    if cell.verdict == "failed":
+        return "failed"
+    spread = "" if pd.isna(cell.sd) else f" ({number(cell.sd * scale, places)})"
+    return number(cell.value * scale, places) + spread
+
+
+def explanation(experiment: Experiment) -> str:
+    sentences = [
+        f"Against {experiment.baseline}, v is significantly better and * significantly worse by a "
+        "paired test at 0.05. The standard deviation (SD) is over folds."
+    ]
+    if experiment.as_in_weka:
+        models = set(experiment.cells["model"])
+        sentences.append("As in WEKA, nothing corrects for the number of tests.")
+        sentences += [sentence for model, sentence in _UNLIKE_WEKA.items() if model in models]
+    else:
+        sentences.append("The tests on each file are Holm-adjusted.")
+    return " ".join(sentences)
+
+
+def experiment_section(experiment: Experiment, title: str, **context: Any) -> Section:
+    context |= {"grids": list(grids(experiment)), "explanation": explanation(experiment)}
+    return Section("experiment", title, {"verdict_marks": MARKS, **context})
+
+
+def experiment_data(experiment: Experiment) -> dict[str, Any]:
+    return {
+        "baseline": experiment.baseline,
+        "p_adjusted": not experiment.as_in_weka,
+        "cells": experiment.cells,
+    }

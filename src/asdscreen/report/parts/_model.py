@@ -6,8 +6,7 @@ from typing import Any
 
 from asdscreen.report._card import card_lines
 from asdscreen.report._format import estimate
-from asdscreen.report._part import Part, Section
-from asdscreen.report._statement import Statement
+from asdscreen.report._part import Part, Section, Statement
 from asdscreen.screening.models import FinalModel
 
 

@@ -13,15 +13,14 @@ from rich.console import RenderableType
 from asdscreen.core import listed
 from asdscreen.evaluation import Comparison, Contrast
 from asdscreen.learners import Preparation
-from asdscreen.report._console import figures_table, heading
 from asdscreen.report._format import difference, fraction, p_value
-from asdscreen.report._part import Part, Section
-from asdscreen.report._statement import Statement
+from asdscreen.report._part import Part, Section, Statement
 from asdscreen.report._tables import preparations_table, without_and_with
-from asdscreen.report.parts._references import HOLM
+from asdscreen.report._terminal import heading, number_table
+from asdscreen.report._wording import HOLM
 
 if TYPE_CHECKING:
-    from asdscreen.report.figures._sheet import Sheet
+    from asdscreen.report.figures._canvas import Canvas
 
 _METRICS = {"auc": "AUC", "accuracy": "accuracy"}
 _EFFECTS = {"better": "helps", "worse": "hurts", "no clear difference": "unclear"}
@@ -51,7 +50,7 @@ class PreparationsPart(Part[Comparison]):
                 continue
             for metric, contrasts in by_metric.items():
                 yield from heading(f"With and without {preparation.id}: {metric} (Holm-adjusted p)")
-                yield figures_table(
+                yield number_table(
                     ("Model", "Without", "With", "Difference (95%)", "p", "Effect"),
                     (
                         (
@@ -80,11 +79,11 @@ class PreparationsPart(Part[Comparison]):
             }
             yield Section("preparations", "With and without", context)
 
-    def sheets(self) -> dict[str, Sheet]:
-        from asdscreen.report.figures import _preparations
+    def sheets(self) -> dict[str, Canvas]:
+        from asdscreen.report.figures import _comparison
 
         return {
-            f"preparation-{number}": _preparations.draw(preparation.id, by_metric)
+            f"preparation-{number}": _comparison.draw_preparations(preparation.id, by_metric)
             for number, (preparation, by_metric) in enumerate(self.families.items(), start=1)
         }
 

@@ -10,16 +10,14 @@ from rich.console import RenderableType
 
 from asdscreen.core import listed
 from asdscreen.features import N_RANK_DRAWS, Ranking
-from asdscreen.report._console import figures_table, heading
 from asdscreen.report._format import fraction, number, p_value
-from asdscreen.report._marks import item_topics
-from asdscreen.report._part import Part, Section
-from asdscreen.report._statement import Statement
-from asdscreen.report.parts._references import HOLM
+from asdscreen.report._part import Part, Section, Statement
+from asdscreen.report._terminal import heading, number_table
+from asdscreen.report._wording import HOLM, item_topics
 from asdscreen.stats import ALPHA
 
 if TYPE_CHECKING:
-    from asdscreen.report.figures._sheet import Sheet
+    from asdscreen.report.figures._canvas import Canvas
 
 _MOST_NAMED = 3
 _MOST_PRINTED = 40
@@ -61,7 +59,7 @@ class RankingPart(Part[Ranking]):
             f"the first {_MOST_PRINTED} of {len(table):,}" if len(table) > _MOST_PRINTED else "all"
         )
         yield from heading(f"Features, best first ({shown}; p is Holm-adjusted, for F and r)")
-        yield figures_table(
+        yield number_table(
             ("Feature", "Chi2", "F", "r", "p", "Rank by F (95%)", "Strength"),
             (
                 (
@@ -95,13 +93,13 @@ class RankingPart(Part[Ranking]):
         if len(self.result.correlations) > 1:
             yield Section("correlations", "Heat map")
 
-    def sheets(self) -> dict[str, Sheet]:
-        from asdscreen.report.figures import _heat_map, _ranking
+    def sheets(self) -> dict[str, Canvas]:
+        from asdscreen.report.figures import _features
 
-        sheets = {"ranking": _ranking.draw(self.result.table)}
+        canvases = {"ranking": _features.draw_ranking(self.result.table)}
         if len(self.result.correlations) > 1:
-            sheets["correlations"] = _heat_map.draw(self.result.correlations)
-        return sheets
+            canvases["correlations"] = _features.draw_heat_map(self.result.correlations)
+        return canvases
 
     def methods(self) -> Iterator[str]:
         yield (

@@ -6,15 +6,15 @@ from typing import Any
 import pandas as pd
 from rich.console import RenderableType
 
-from asdscreen.report._console import figures_table, heading
 from asdscreen.report._part import Part, Section
+from asdscreen.report._terminal import heading, number_table
 from asdscreen.study import PrintedScorecard
 
 
 class ScorecardPart(Part[PrintedScorecard]):
     def blocks(self) -> Iterator[RenderableType]:
         yield from heading(f"Scorecard: flag a total of {self.result.cutoff} or more")
-        yield figures_table(
+        yield number_table(
             ("Feature", "Points", "If blank", "When it"),
             (
                 (line.feature, str(line.points), str(line.if_blank), line.condition)

@@ -11,11 +11,10 @@ from rich.console import RenderableType
 
 from asdscreen.core import counted, listed, quoted
 from asdscreen.evaluation import TOLERABLE_LOSS
-from asdscreen.report._console import figures_table, heading
 from asdscreen.report._format import difference, estimate, fraction, number, percent
-from asdscreen.report._part import Part, Section
-from asdscreen.report._statement import Statement
+from asdscreen.report._part import Part, Section, Statement
 from asdscreen.report._tables import short_forms_table
+from asdscreen.report._terminal import heading, number_table
 from asdscreen.screening.short_forms import (
     BEAM_WIDTH,
     MOST_ITEMS_EXHAUSTED,
@@ -25,7 +24,7 @@ from asdscreen.screening.short_forms import (
 )
 
 if TYPE_CHECKING:
-    from asdscreen.report.figures._sheet import Sheet
+    from asdscreen.report.figures._canvas import Canvas
 
 _MOST_PRINTED = 12
 
@@ -60,7 +59,7 @@ class ShortFormsPart(Part[ShortForms]):
         shown = f", to {_MOST_PRINTED} of {len(forms)}" if len(forms) > _MOST_PRINTED else ""
         yield from heading(f"The best form of each length{shown}, chosen inside the folds")
         positions = {item: n for n, item in enumerate(self.study.cohort.items, start=1)}
-        yield figures_table(
+        yield number_table(
             ("Length", "AUC (95% interval)", "Cut-off", "Folds", "Item numbers"),
             (
                 (
@@ -112,12 +111,12 @@ class ShortFormsPart(Part[ShortForms]):
         if self.result.early_stopping:
             yield Section("early-stopping", "Stopping early", {"found": self.result})
 
-    def sheets(self) -> dict[str, Sheet]:
-        from asdscreen.report.figures import _short_forms
+    def sheets(self) -> dict[str, Canvas]:
+        from asdscreen.report.figures import _features
 
         return {
-            "form-length": _short_forms.draw_lengths(self.result),
-            "items-chosen": _short_forms.draw_chosen(self.result.chosen),
+            "form-length": _features.draw_form_lengths(self.result),
+            "items-chosen": _features.draw_items_chosen(self.result.chosen),
         }
 
     def methods(self) -> Iterator[str]:

@@ -6,8 +6,8 @@ from typing import Any
 from rich.console import RenderableType
 
 from asdscreen.core import counted, policy
-from asdscreen.report._console import heading, plain_text
 from asdscreen.report._part import Part, Section
+from asdscreen.report._terminal import heading, plain_text
 from asdscreen.study import PrintedTree
 
 

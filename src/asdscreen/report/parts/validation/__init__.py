@@ -1,5 +1,0 @@
-"""A model tested on other people."""
-
-from asdscreen.report.parts.validation._part import PART
-
-__all__ = ["PART"]
