@@ -7,14 +7,15 @@ from sklearn.metrics import roc_auc_score
 
 import asdscreen
 from asdscreen.audit import Severity, run_audit
-from asdscreen.cohorts import Choices, build_cohort
+from asdscreen.cohorts import build_cohort
+from asdscreen.core import Reading
 from asdscreen.tables import load_table
 
 
 def audit(is_case, answers=None, choices=None, **columns):
     frame = pd.DataFrame(answers).rename(columns=lambda i: f"Q{i + 1}").assign(**columns)
     frame["diagnosis"] = np.where(is_case, "ASD", "control")
-    return run_audit(build_cohort(load_table(frame), Choices(**choices or {})))
+    return run_audit(build_cohort(load_table(frame), Reading(**choices or {})))
 
 
 def stand_ins(result):

@@ -2,14 +2,15 @@ import pandas as pd
 import pytest
 
 from asdscreen.audit import find_overlap, run_audit
-from asdscreen.cohorts import Choices, build_cohort
+from asdscreen.cohorts import build_cohort
+from asdscreen.core import Reading
 from asdscreen.tables import load_table
 
 
 @pytest.fixture
 def read(shared):
     return lambda name, **choices: build_cohort(
-        load_table(shared / "data" / name), Choices(**choices)
+        load_table(shared / "data" / name), Reading(**choices)
     )
 
 
@@ -109,7 +110,7 @@ def test_abides_subtype_is_a_stand_in_and_no_rule(shared, total):
     table = load_table(
         frame[[total, "DSM_IV_TR", "ADI_R_SOCIAL_TOTAL_A", "ADOS_GOTHAM_TOTAL", "DX_GROUP"]]
     )
-    cohort = build_cohort(table, Choices(outcome="DX_GROUP", positive=("1",)))
+    cohort = build_cohort(table, Reading(outcome="DX_GROUP", positive=("1",)))
     assert cohort.features == (total,)
     assert not run_audit(cohort).is_critical
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from asdscreen.audit import run_audit
-from asdscreen.cohorts import Choices, OutcomeNeed, build_cohort
-from asdscreen.core import Exclusion, InputError
+from asdscreen.cohorts import OutcomeNeed, build_cohort
+from asdscreen.core import Exclusion, InputError, Reading
 from asdscreen.tables import load_table
 
 WORDS = np.array(["hiç", "bazen", "daima"])
@@ -21,7 +21,7 @@ def table(is_case, **sets):
 
 
 def audit(frame, **choices):
-    return run_audit(build_cohort(load_table(frame), Choices(**choices)))
+    return run_audit(build_cohort(load_table(frame), Reading(**choices)))
 
 
 def messages(result):
@@ -107,7 +107,7 @@ def test_a_name_in_each_of_a_persons_rows_is_an_identifier(simulate, rng):
 def test_all_features_need_no_outcome_unless_one_may_be_among_them(simulate, rng):
     answers, is_case = simulate.clean(rng, 60)
     frame = table(is_case, Q=answers).assign(age=rng.integers(18, 60, 60))
-    reading = Choices(features="all"), OutcomeNeed.OPTIONAL
+    reading = Reading(features="all"), OutcomeNeed.OPTIONAL
     assert "age" in build_cohort(load_table(frame.drop(columns="diagnosis")), *reading).features
     with pytest.raises(InputError, match="could be"):
         build_cohort(load_table(frame.assign(label=is_case)), *reading)

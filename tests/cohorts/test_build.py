@@ -3,15 +3,15 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from asdscreen.cohorts import Choices, build_cohort, simulate_table
-from asdscreen.core import InputError
+from asdscreen.cohorts import build_cohort, simulate_table
+from asdscreen.core import InputError, Reading
 from asdscreen.tables import load_table
 
 ITEMS = [f"qchat{n}" for n in range(1, 11)]
 
 
 def build(source, **choices):
-    return build_cohort(load_table(source), Choices(**choices))
+    return build_cohort(load_table(source), Reading(**choices))
 
 
 def exclusions(cohort):

@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from asdscreen.audit import run_audit
-from asdscreen.cohorts import Choices, OutcomeNeed, build_cohort
-from asdscreen.core import InputError
+from asdscreen.cohorts import OutcomeNeed, build_cohort
+from asdscreen.core import InputError, Reading
 from asdscreen.tables import load_table
 
 
 def build(frame, **choices):
-    return build_cohort(load_table(frame.reset_index(drop=True)), Choices(**choices))
+    return build_cohort(load_table(frame.reset_index(drop=True)), Reading(**choices))
 
 
 def exclusions(cohort):
@@ -204,14 +204,14 @@ def test_too_many_categories_are_refused(rng):
 
 def test_an_outcome_is_done_without_only_as_far_as_the_analysis_allows(rng):
     table = load_table(study(rng)[0].rename(columns={"diagnosis": "wynik"}))
-    none = Choices(outcome="none")
-    for choices, need in ((Choices(), OutcomeNeed.OPTIONAL), (none, OutcomeNeed.EXPECTED)):
+    none = Reading(outcome="none")
+    for choices, need in ((Reading(), OutcomeNeed.OPTIONAL), (none, OutcomeNeed.EXPECTED)):
         cohort = build_cohort(table, choices, need)
         assert (cohort.has_outcome, cohort.n_rows, len(cohort.features)) == (False, 200, 10)
     for choices, need in (
         (none, OutcomeNeed.NEEDED),
-        (Choices(), OutcomeNeed.EXPECTED),
-        (Choices(items=("none",)), OutcomeNeed.OPTIONAL),
+        (Reading(), OutcomeNeed.EXPECTED),
+        (Reading(items=("none",)), OutcomeNeed.OPTIONAL),
     ):
         with pytest.raises(InputError, match="--outcome none"):
             build_cohort(table, choices, need)
@@ -219,4 +219,4 @@ def test_an_outcome_is_done_without_only_as_far_as_the_analysis_allows(rng):
 
 def test_an_arff_file_of_answers_alone_keeps_its_last_item(rng):
     table = replace(load_table(study(rng)[0].iloc[:, :10]), declared_outcome="item_10")
-    assert len(build_cohort(table, Choices(), OutcomeNeed.OPTIONAL).items) == 10
+    assert len(build_cohort(table, Reading(), OutcomeNeed.OPTIONAL).items) == 10

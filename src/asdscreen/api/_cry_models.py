@@ -12,6 +12,7 @@ import pandas as pd
 from asdscreen import audio
 from asdscreen.api._reading import File
 from asdscreen.core import (
+    CRIES,
     InputError,
     Plan,
     Progress,
@@ -19,7 +20,6 @@ from asdscreen.core import (
     Source,
     Table,
     counted,
-    is_cry_feature,
 )
 from asdscreen.screening.models import (
     ChildResults,
@@ -63,7 +63,7 @@ def screen_cries(
 def external_cries(
     model: Model,
     source: File,
-    choices: Reading,
+    reading: Reading,
     plan: Plan,
     progress: Progress,
     on_read: Callable[[Source], object],
@@ -72,25 +72,25 @@ def external_cries(
     from asdscreen.study import cries
 
     notes: tuple[str, ...] = ()
-    if table := _features_in(model, source, choices):
+    if table := _features_in(model, source, reading):
         on_read(table.source)
     else:
         units = cries.read_units(
             source if isinstance(source, pd.DataFrame) else Path(source),
-            choices,
+            reading,
             plan,
             settings_of(model),
             on_read=on_read,
             progress=progress,
         )
-        table, choices = units.table, units.choices
+        table, reading = units.table, units.reading
         if n_without := len(units.without_cry):
             notes = (
                 f"Left out for having no usable cry: {counted(n_without, 'child', 'children')}.",
             )
-    cohort, _ = cries.hold_apart(table, choices, months=0)
+    cohort, _ = cries.hold_apart(table, reading, months=0)
     cohort = replace(cohort, notes=(*cohort.notes, *notes))
-    return External.of(table, cohort, Reading(), Basis.STATED if choices.positive else Basis.READ)
+    return External.of(table, cohort, Reading(), Basis.STATED if reading.positive else Basis.READ)
 
 
 def _features_in(model: Model, source: File, reading: Reading) -> Table | None:
@@ -98,7 +98,7 @@ def _features_in(model: Model, source: File, reading: Reading) -> Table | None:
     if not audio.is_table(source):
         return None
     table = load_table(source, **reading.file_format)
-    if sum(map(is_cry_feature, table.frame)) < min(2, len(model.intake.inputs)):
+    if sum(map(CRIES.measures, table.frame)) < min(2, len(model.intake.inputs)):
         return None
     check_analysis(model, audio.settings_in(table.frame), table.source.name)
     return table

@@ -11,6 +11,7 @@ from asdscreen import audio
 from asdscreen.api._analyses import audit_cohort
 from asdscreen.api._reading import read_cohort, read_table, simulate_cohort
 from asdscreen.core import (
+    CRIES,
     AsdscreenError,
     Cohort,
     Column,
@@ -18,8 +19,7 @@ from asdscreen.core import (
     Reading,
     Role,
     counted,
-    is_cry_feature,
-    is_cry_table,
+    modality_of_table,
     quoted,
 )
 from asdscreen.tables import load_table
@@ -57,7 +57,7 @@ class Preview(TypedDict):
     statements: list[dict[str, str]]
     findings: list[dict[str, str]]
     notes: list[str]
-    problem: list[Any] | None
+    problem: dict[str, Any] | None
 
 
 def preview_demo() -> Preview:
@@ -122,7 +122,7 @@ def _some(options: Mapping[str, Any], *names: str) -> dict[str, Any]:
 
 
 def _kind_of(frame: pd.DataFrame) -> Literal["answers", "cry features"]:
-    return "cry features" if is_cry_table(list(frame)) else "answers"
+    return "cry features" if modality_of_table(list(frame)) == CRIES else "answers"
 
 
 def _add_audit(preview: Preview, cohort: Cohort) -> None:
@@ -137,7 +137,7 @@ def _add_audit(preview: Preview, cohort: Cohort) -> None:
 
 def _add_roles(preview: Preview, cohort: Cohort) -> None:
     features, outcome = set(cohort.features), cohort.outcome
-    columns = [column for column in cohort.columns if not is_cry_feature(column.name)]
+    columns = [column for column in cohort.columns if not CRIES.measures(column.name)]
     preview["columns"] = [_with_role(column, column.name in features) for column in columns]
     preview["offered"]["positive"] = _values(cohort.frame, cohort.value_labels, outcome.column)
     preview["found"] = {
@@ -162,7 +162,7 @@ def _with_role(column: Column, is_feature: bool) -> ColumnRow:
 def _add_columns(preview: Preview, file: str, reading: Mapping[str, Any]) -> None:
     table = load_table(file, **_some(reading, "encoding", "sheet", "no_header"))
     preview["kind"] = _kind_of(table.frame)
-    for name in (name for name in table.frame if not is_cry_feature(name)):
+    for name in (name for name in table.frame if not CRIES.measures(name)):
         values = _values(table.frame, table.value_labels, name)
         holds = ", ".join(values) if len(values) <= _FEW else ""
         preview["columns"].append(ColumnRow(name=name, holds=holds, changed_by=["drop", "keep"]))

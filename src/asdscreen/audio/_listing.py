@@ -14,14 +14,13 @@ from typing import Self
 import pandas as pd
 
 from asdscreen.core import (
+    CRIES,
     InputError,
     Source,
     Table,
     counted,
     file_sha256,
     fingerprint,
-    is_cry_feature,
-    is_recording_detail,
     printable,
     quoted,
     suggestion,
@@ -429,7 +428,7 @@ def _check_once_each(table: Table, frame: pd.DataFrame, paths: tuple[Path, ...])
 
 def _free_name(name: str, taken: Collection[str]) -> str:
     """Keep the user's column apart from those that the table of units has anyway."""
-    if name in _HEADERS or is_recording_detail(name) or is_cry_feature(name):
+    if name in _HEADERS or CRIES.describes(name) or CRIES.measures(name):
         while name in taken:
             name = f"input_{name}"
     return name

@@ -19,7 +19,7 @@ def check_repeated_people(cohort: Cohort) -> Iterator[Finding]:
         yield Finding(
             "repeated-people",
             # Several cries a child are the design, not a surprise.
-            Severity.NOTE if cohort.is_acoustic else Severity.WARNING,
+            Severity.WARNING if cohort.modality.is_questionnaire else Severity.NOTE,
             cohort.named(Role.PERSON),
             f"There is more than one row for {who}, with up to {n_rows.max():,} rows each. "
             "A person's rows stay on one side of every split, and figures count people, not rows.",
@@ -55,10 +55,10 @@ def check_copies(cohort: Cohort) -> Iterator[Finding]:
 
 
 def _grouped_copies(cohort: Cohort, copies: Copies) -> Finding:
-    severity = Severity.CRITICAL if cohort.as_in_weka else Severity.WARNING
+    severity = Severity.CRITICAL if cohort.convention.splits_rows else Severity.WARNING
     handling = (
         f". {FLATTERS}"
-        if cohort.as_in_weka
+        if cohort.convention.splits_rows
         else ", so copies count as one person, and never lie on both sides of a split."
     )
     message = f"{_repeats(cohort, copies)} That is far too many{handling}"

@@ -117,7 +117,7 @@ def check_missing(cohort: Cohort) -> Iterator[Finding]:
             share_evidence(n_left_out, n_in_file),
         )
     for each in cohort.left_out:
-        if each.reason not in (WITHOUT_OUTCOME, OVERSAMPLED) and not cohort.is_acoustic:
+        if each.reason not in (WITHOUT_OUTCOME, OVERSAMPLED) and cohort.modality.is_questionnaire:
             yield Finding(
                 "missing",
                 _severity_of_blanks(each.n_rows / n_in_file),
@@ -157,7 +157,7 @@ def _informative_blanks(cohort: Cohort) -> Iterator[Finding]:
         where = f"{found.at_least:,} or more of {where}"
     done = (
         "As in WEKA, models see the blanks and can learn from them."
-        if cohort.as_in_weka
+        if cohort.convention.as_written
         else "Here each group was given the other's blanks too, which makes the figures cautious."
     )
     yield Finding(

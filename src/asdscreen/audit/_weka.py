@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from asdscreen.audit._finding import Finding, Severity
-from asdscreen.core import Cohort, Exclusion, Role, counted
+from asdscreen.core import WEKA, Cohort, Exclusion, Role, counted
 
 _MOST_NAMED = 20
 FLATTERS = (
@@ -16,23 +16,23 @@ FLATTERS = (
 
 
 def check_weka(cohort: Cohort) -> Iterator[Finding]:
-    if cohort.written is None:
+    if cohort.convention != WEKA:
         return
     for name in cohort.named(Role.PERSON):
         if cohort.frame[name].dropna().duplicated().any():
             message = f"Column '{name}' shows that some people have several rows. {FLATTERS}"
             yield Finding("repeated-people", Severity.CRITICAL, (name,), message)
-    yield from _columns_withheld(cohort, cohort.written)
+    yield from _columns_withheld(cohort)
 
 
-def _columns_withheld(cohort: Cohort, written: pd.DataFrame) -> Iterator[Finding]:
+def _columns_withheld(cohort: Cohort) -> Iterator[Finding]:
     people = cohort.named(Role.PERSON)
     excluded = (each.name for each in cohort.excluded if each.exclusion is not Exclusion.DROPPED)
     asked = {name.casefold() for name in cohort.options.drop}
     names = tuple(
         name
         for name in (*excluded, *people)
-        if name.casefold() not in asked and _could_matter(written[name])
+        if name.casefold() not in asked and _could_matter(cohort.learnt_from[name])
     )
     if not names:
         return

@@ -2,7 +2,6 @@
 
 from asdscreen.cohorts._blanks import settle_blanks
 from asdscreen.cohorts._build import Draft, build_cohort, draft_cohort
-from asdscreen.cohorts._choices import Choices
 from asdscreen.cohorts._columns import ColumnIndex, is_missing_code
 from asdscreen.cohorts._copies import without_oversampling
 from asdscreen.cohorts._datasets import (
@@ -23,7 +22,6 @@ from asdscreen.cohorts._verbatim import verbatim_cohort
 
 __all__ = [
     "DATASETS",
-    "Choices",
     "ColumnIndex",
     "Dataset",
     "Draft",

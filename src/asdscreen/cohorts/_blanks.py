@@ -32,7 +32,7 @@ def settle_blanks(cohort: Cohort) -> Cohort:
         return min(int(np.sum(side & ~without)) for side in sides)
 
     untested, incomplete = n_blank == len(test), n_blank > policy.MOST_BLANK * len(test)
-    if cohort.as_in_weka or not smaller_class(untested):
+    if cohort.convention.as_written or not smaller_class(untested):
         untested = incomplete = np.zeros_like(is_case)
     # Any one total is a test taken. And leaving out nearly all of a class would end the study, and
     # with it the finding.

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._choices import Choices, says_none
-from asdscreen.cohorts._columns import ColumnIndex
+from asdscreen.cohorts._columns import ColumnIndex, says_none
 from asdscreen.cohorts._copies import find_copies
 from asdscreen.cohorts._other_answers import answers_and_totals, numbered_sets
 from asdscreen.cohorts._outcome import FoundOutcome, OutcomeNeed, find_outcome
@@ -35,18 +34,17 @@ from asdscreen.core import (
     ItemSum,
     LeftOut,
     Question,
+    Reading,
     Role,
     Table,
     counted,
-    is_cry_feature,
-    is_cry_table,
     listed,
-    policy,
+    modality_of_features,
     quoted,
     settled,
 )
 
-_NO_CHOICES = Choices()
+_NO_OPTIONS = Reading()
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,33 +68,25 @@ class Draft:
 
 
 def build_cohort(
-    table: Table,
-    choices: Choices = _NO_CHOICES,
-    need: OutcomeNeed = OutcomeNeed.NEEDED,
-    *,
-    stand_in_error: float = policy.STAND_IN_MOST_ERROR,
+    table: Table, reading: Reading = _NO_OPTIONS, need: OutcomeNeed = OutcomeNeed.NEEDED
 ) -> Cohort:
     """Give every column of a table its role.
 
     Raises
     ------
     InputError
-        Where neither the file nor `choices` settles something that would change a result.
+        Where neither the file nor `reading` settles something that would change a result.
     """
-    return settled(draft_cohort(table, choices, need, stand_in_error=stand_in_error)).finish()
+    return settled(draft_cohort(table, reading, need)).finish()
 
 
 def draft_cohort(
-    table: Table,
-    choices: Choices = _NO_CHOICES,
-    need: OutcomeNeed = OutcomeNeed.NEEDED,
-    *,
-    stand_in_error: float = policy.STAND_IN_MOST_ERROR,
+    table: Table, reading: Reading = _NO_OPTIONS, need: OutcomeNeed = OutcomeNeed.NEEDED
 ) -> Draft | Question:
     """Do as `build_cohort` does, for a caller who may answer a question or choose the notes."""
-    table = with_records_gathered(table, choices)
+    table = with_records_gathered(table, reading)
     whole = ColumnIndex.of(table)
-    found = find_outcome(whole, table.declared_outcome, choices, need)
+    found = find_outcome(whole, table.declared_outcome, reading, need)
     if isinstance(found, Question):
         return found
     outcome = found.outcome.column
@@ -104,18 +94,18 @@ def draft_cohort(
     is_case = found.by_row[has_outcome] == 1
     index = whole if has_outcome.all() else replace(whole, frame=table.frame[has_outcome])
 
-    given = _given_person(index, choices.person, outcome)
+    given = _given_person(index, reading.person, outcome)
     if isinstance(given, Question):
         return given
-    answers = read_items(index, choices, STUDY, candidates=_could_be_items(index, {outcome, given}))
+    answers = read_items(index, reading, STUDY, candidates=_could_be_items(index, {outcome, given}))
     if isinstance(answers, Question):
         return answers
-    if question := _left_open(whole, found, answers, choices):
+    if question := _left_open(whole, found, answers, reading):
         return question
     index = _with_points(index, answers)
 
     others = [name for name in index.names if name != outcome and name not in answers.points]
-    person_column = given if choices.person else find_person(index, others, is_case)
+    person_column = given if reading.person else find_person(index, others, is_case)
     if isinstance(person_column, Question):
         return person_column
     person, person_note = _people(index, person_column)
@@ -123,7 +113,9 @@ def draft_cohort(
         return question
     others = [name for name in others if name != person_column]
 
-    proxies = ProxyTest.of(index, is_case, person, max(len(others), 1), stand_in_error)
+    proxies = ProxyTest.of(
+        index, is_case, person, max(len(others), 1), reading.convention.stand_in_error
+    )
     roles = find_roles(others, answers, proxies)
     covariates = [name for name in others if roles.columns[name].role is Role.COVARIATE]
     other_sets = list(
@@ -138,7 +130,7 @@ def draft_cohort(
         columns[outcome] = Column(outcome, Role.OUTCOME)
     if person_column:
         columns[person_column] = Column(person_column, Role.PERSON)
-    features = _choose_features(index, columns, answers.renamed, choices)
+    features = _choose_features(index, columns, answers.renamed, reading)
     instrument, sums, sum_notes = _sums_left(answers, features.columns)
     if sums and other_sets:
         sum_notes += (
@@ -161,6 +153,8 @@ def draft_cohort(
         invalid=(*answers.invalid, *roles.invalid),
         totals=roles.totals,
         copies=copies,
+        modality=modality_of_features(features.names),
+        convention=reading.convention,
         coding=answers.coding,
         item_words=answers.words,
         left_out=(LeftOut(WITHOUT_OUTCOME, n_left_out, n_left_out),) if n_left_out else (),
@@ -170,13 +164,13 @@ def draft_cohort(
 
 
 def _left_open(
-    whole: ColumnIndex, found: FoundOutcome, answers: Answers, choices: Choices
+    whole: ColumnIndex, found: FoundOutcome, answers: Answers, reading: Reading
 ) -> Question | None:
     """Ask where doing without an outcome, or without items, would mislead."""
     question = found.question
-    if question and (not answers.sums or (choices.features == "all" and question.choices)):
+    if question and (not answers.sums or (reading.features == "all" and question.choices)):
         return question  # The outcome might be among the features.
-    if answers.sums or choices.items:
+    if answers.sums or reading.items:
         return None
     return answers_without_outcomes(whole, ~np.isnan(found.by_row), found.outcome.column)
 
@@ -193,8 +187,7 @@ def _given_person(index: ColumnIndex, given: str | None, outcome: str) -> str | 
 
 def _could_be_items(index: ColumnIndex, taken: set[str | None]) -> list[str]:
     """In a small table of cries, numbered features with few values would look like items."""
-    holds_cries = is_cry_table(index.names)
-    return [n for n in index.names if n not in taken and not (holds_cries and is_cry_feature(n))]
+    return [name for name in index.names if name not in taken and not index.modality.measures(name)]
 
 
 def _with_points(index: ColumnIndex, answers: Answers) -> ColumnIndex:
@@ -261,10 +254,10 @@ class _ChosenFeatures:
 
 
 def _choose_features(
-    index: ColumnIndex, columns: Mapping[str, Column], renamed: Mapping[str, str], choices: Choices
+    index: ColumnIndex, columns: Mapping[str, Column], renamed: Mapping[str, str], reading: Reading
 ) -> _ChosenFeatures:
-    drop = {settled(index.find(name, "drop", renamed)) for name in choices.drop}
-    keep = {settled(index.find(name, "keep", renamed)) for name in choices.keep}
+    drop = {settled(index.find(name, "drop", renamed)) for name in reading.drop}
+    keep = {settled(index.find(name, "keep", renamed)) for name in reading.keep}
     if both := sorted(drop & keep):
         raise index.error(f"{quoted(both)} is in both --drop and --keep. Choose one.", "keep")
     for option, names, roles in (
@@ -278,7 +271,7 @@ def _choose_features(
                 option,
             )
     has_items = any(column.role is Role.ITEM for column in columns.values())
-    if choices.features == "items" and not has_items:
+    if reading.features == "items" and not has_items:
         raise InputError.asking(
             index.ask(
                 "items",
@@ -287,7 +280,7 @@ def _choose_features(
                 restated="--features items needs items, and none were found.",
             )
         )
-    wanted = {Role.ITEM} if has_items and choices.features != "all" else {Role.ITEM, Role.COVARIATE}
+    wanted = {Role.ITEM} if has_items and reading.features != "all" else {Role.ITEM, Role.COVARIATE}
     final = tuple(_overrule(columns[name], drop, keep) for name in index.names)
     by_name = {column.name: column for column in final}
     features = tuple(
@@ -295,8 +288,8 @@ def _choose_features(
         for name in columns
         if name in keep or (by_name[name].role in wanted and not by_name[name].exclusion)
     )
-    if is_cry_table(index.names) and choices.features != "all":
-        features = tuple(name for name in features if name in keep or is_cry_feature(name))
+    if not index.modality.is_questionnaire and reading.features != "all":
+        features = tuple(name for name in features if name in keep or index.modality.measures(name))
     if not features:
         raise index.error(_why_none(final), "keep")
     _check_categories(index, features)

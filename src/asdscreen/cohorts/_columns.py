@@ -15,8 +15,10 @@ from asdscreen.core import (
     InputError,
     Ints,
     InvalidCells,
+    Modality,
     Question,
     Table,
+    modality_of_table,
     suggestion,
 )
 from asdscreen.instruments import fold
@@ -156,6 +158,10 @@ class ColumnIndex:
         first = self.cells(name)[:n_rows]
         return len(pd.unique(first[~np.isnan(first)]))
 
+    @cached_property
+    def modality(self) -> Modality:
+        return modality_of_table(self.names)
+
     def is_numeric(self, name: str) -> bool:
         return name in self._numeric
 
@@ -229,3 +235,8 @@ class ColumnIndex:
 
     def error(self, message: str, option: str | None = None) -> InputError:
         return InputError(f"{self.source}: {message}", option)
+
+
+def says_none(given: str | None) -> bool:
+    """Tell whether --outcome, --person or --items says that the file has no such column."""
+    return given is not None and given.strip().casefold() == "none"

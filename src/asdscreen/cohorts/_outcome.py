@@ -7,8 +7,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from asdscreen.cohorts._choices import Choices, says_none
-from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, shown, vocabulary
+from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, says_none, shown, vocabulary
 from asdscreen.cohorts._people import is_of_kin
 from asdscreen.core import (
     NO_OUTCOME,
@@ -16,6 +15,7 @@ from asdscreen.core import (
     Floats,
     Outcome,
     Question,
+    Reading,
     listed,
     policy,
     quoted,
@@ -90,24 +90,24 @@ class FoundOutcome:
 
 
 def find_outcome(
-    index: ColumnIndex, declared: str | None, choices: Choices, need: OutcomeNeed
+    index: ColumnIndex, declared: str | None, reading: Reading, need: OutcomeNeed
 ) -> FoundOutcome | Question:
     no_cases = np.zeros(len(index.frame))
-    if says_none(choices.outcome):
+    if says_none(reading.outcome):
         if need is OutcomeNeed.NEEDED:
             return index.ask("outcome", "this needs an outcome.", _WITHOUT_OUTCOME)
-        if choices.positive:
+        if reading.positive:
             return index.ask(
                 "positive",
                 "without an outcome, no value can mark a case.",
                 restated=f"with --outcome none, leave out {OPTION}.",
             )
         return FoundOutcome(NO_OUTCOME, no_cases, _AS_GIVEN)
-    is_optional = need is OutcomeNeed.OPTIONAL and not (choices.outcome or choices.positive)
+    is_optional = need is OutcomeNeed.OPTIONAL and not (reading.outcome or reading.positive)
     if is_optional and declared and _ends_a_numbered_run(index, declared):
         declared = None
-    column = _find_column(index, declared, choices.outcome)
-    found = column if isinstance(column, Question) else _read_outcome(index, *column, choices)
+    column = _find_column(index, declared, reading.outcome)
+    found = column if isinstance(column, Question) else _read_outcome(index, *column, reading)
     if is_optional and isinstance(found, Question):
         return FoundOutcome(NO_OUTCOME, no_cases, question=found)
     return found
@@ -181,7 +181,7 @@ def _has_autism_and_control(index: ColumnIndex, name: str) -> bool:
 
 
 def _read_outcome(
-    index: ColumnIndex, name: str, basis: str, choices: Choices
+    index: ColumnIndex, name: str, basis: str, reading: Reading
 ) -> FoundOutcome | Question:
     levels = index.levels(name)
     if len(levels) > _MOST_VALUES:
@@ -192,7 +192,7 @@ def _read_outcome(
         )
     labels = [shown(label) for label in index.labelled(name)]
     keys = [_key_of(label) for label in labels]
-    asked = _asked_for(index, name, choices.positive)
+    asked = _asked_for(index, name, reading.positive)
     if isinstance(asked, Question):
         return asked
     is_known = [
@@ -225,7 +225,7 @@ def _read_outcome(
     ]
     negative = listed(dict.fromkeys(named), last="or")
     return FoundOutcome(
-        Outcome(name, positive, negative, choices.outcome_source),
+        Outcome(name, positive, negative, reading.outcome_source),
         levels.by_row(np.where(is_known, [key in cases for key in keys], np.nan)),
         basis,
     )

@@ -8,8 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._choices import Choices, says_none
-from asdscreen.cohorts._columns import ColumnIndex, Levels, vocabulary, words_of
+from asdscreen.cohorts._columns import ColumnIndex, Levels, says_none, vocabulary, words_of
 from asdscreen.core import (
     OPTION,
     Bools,
@@ -17,6 +16,7 @@ from asdscreen.core import (
     Instrument,
     Ints,
     Question,
+    Reading,
     Repair,
     RepairKind,
     Table,
@@ -182,9 +182,9 @@ _EVENT = re.compile(
 )
 
 
-def with_records_gathered(table: Table, choices: Choices) -> Table:
+def with_records_gathered(table: Table, reading: Reading) -> Table:
     """Give every row what its record states once, and drop the rows that then add nothing."""
-    if says_none(choices.person) or table.declared_outcome:
+    if says_none(reading.person) or table.declared_outcome:
         return table
     frame = table.frame
     events = [name for name in frame if _EVENT.fullmatch(name)]

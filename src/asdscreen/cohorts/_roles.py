@@ -34,8 +34,6 @@ from asdscreen.core import (
     InvalidCells,
     Role,
     TotalCheck,
-    is_cry_table,
-    is_recording_detail,
 )
 from asdscreen.instruments import fold
 
@@ -116,9 +114,8 @@ def _find_identifiers(
 ) -> tuple[dict[str, Column], list[InvalidCells]]:
     """Go by name, or else by content once impossible values, which would mislead, are blank."""
     columns, invalid = {}, []
-    holds_cries = is_cry_table(names)
     for name in names:
-        is_detail = holds_cries and is_recording_detail(name)
+        is_detail = index.modality.describes(name)
         reason = "it describes the recording" if is_detail else _identifier_by_name(index, name)
         if reason:
             columns[name] = _identifier(name, Exclusion.IDENTIFIER, reason, proxies)

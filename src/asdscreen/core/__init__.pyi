@@ -16,9 +16,6 @@ from ._cohort import LeftOut as LeftOut
 from ._cohort import Outcome as Outcome
 from ._cohort import Role as Role
 from ._cohort import TotalCheck as TotalCheck
-from ._cry_table import is_cry_feature as is_cry_feature
-from ._cry_table import is_cry_table as is_cry_table
-from ._cry_table import is_recording_detail as is_recording_detail
 from ._errors import OPTION as OPTION
 from ._errors import AsdscreenError as AsdscreenError
 from ._errors import InputError as InputError
@@ -34,6 +31,14 @@ from ._limits import COLUMN_LIMIT as COLUMN_LIMIT
 from ._limits import LEVEL_LIMIT as LEVEL_LIMIT
 from ._limits import ROW_LIMIT as ROW_LIMIT
 from ._limits import SHEET_LIMIT as SHEET_LIMIT
+from ._modes import ANSWERS as ANSWERS
+from ._modes import CRIES as CRIES
+from ._modes import STANDARD as STANDARD
+from ._modes import WEKA as WEKA
+from ._modes import Convention as Convention
+from ._modes import Modality as Modality
+from ._modes import modality_of_features as modality_of_features
+from ._modes import modality_of_table as modality_of_table
 from ._option_types import Option as Option
 from ._option_types import split_names as split_names
 from ._options import CODINGS as CODINGS

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.core._arrays import Bools, Ints
-from asdscreen.core._cry_table import is_cry_feature
 from asdscreen.core._instrument import Instrument, ItemSum
+from asdscreen.core._modes import ANSWERS, STANDARD, Convention, Modality
 from asdscreen.core._options import Reading
 from asdscreen.core._people import People, summarise_people
 from asdscreen.core._table import Source
@@ -183,7 +183,7 @@ class Cohort:
     coding, item_words
         What a known instrument's numbers were, and an unknown one's words in order of points.
     written
-        Under `--weka`, every row as the file has it. Learners then see these cells, not `frame`'s.
+        Every row as the file has it, where the convention is that learners see those cells.
     """
 
     frame: pd.DataFrame
@@ -204,6 +204,8 @@ class Cohort:
     informative_blanks: InformativeBlanks | None = None
     notes: tuple[str, ...] = ()
     options: Reading = field(default_factory=Reading)
+    modality: Modality = ANSWERS
+    convention: Convention = STANDARD
     written: pd.DataFrame | None = None
     coding: str | None = None
     item_words: tuple[str, ...] = ()
@@ -236,16 +238,6 @@ class Cohort:
         return self.outcome != NO_OUTCOME
 
     @property
-    def as_in_weka(self) -> bool:
-        """Whether it was read under `--weka`."""
-        return self.written is not None
-
-    @property
-    def is_acoustic(self) -> bool:
-        """Whether every feature was measured on a recording, and none is anyone's answer."""
-        return all(map(is_cry_feature, self.features))
-
-    @property
     def n_rows(self) -> int:
         return len(self.frame)
 
@@ -265,6 +257,11 @@ class Cohort:
     def n_cases(self) -> int:
         """The number of people, not rows, with the positive outcome."""
         return int(np.count_nonzero(np.bincount(self.person[self.is_case])))
+
+    @property
+    def learnt_from(self) -> pd.DataFrame:
+        """The rows that folds are dealt from, with their cells as learners see them."""
+        return self.people.frame if self.written is None else self.written
 
     @cached_property
     def people(self) -> People:

@@ -1,8 +1,8 @@
 """The errors that asdscreen raises on purpose, and the questions that a file can leave open."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Self, TypeVar
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Self, TypeVar
 
 OPTION = "{option}"
 """Stands for a question's own option in its wording for the command line."""
@@ -83,9 +83,15 @@ class AsdscreenError(Exception):
         error.question = question
         return error
 
-    def as_data(self) -> list[object]:
-        """Give, as JSON can hold them, the arguments that make this error again."""
-        return [str(self), self.option, self.choices]
+    def as_data(self) -> dict[str, Any]:
+        """Give the error as JSON can hold it, for `from_data` in another process."""
+        if self.question:
+            return {"question": asdict(self.question)}
+        return {"message": str(self), "option": self.option, "choices": self.choices}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        return cls.asking(Question(**data["question"])) if "question" in data else cls(**data)
 
 
 class InputError(AsdscreenError, ValueError):

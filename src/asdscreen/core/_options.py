@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from asdscreen.core._errors import InputError
+from asdscreen.core._modes import STANDARD, WEKA, Convention
 from asdscreen.core._option_types import (
     CELL_TEXTS,
     CellTexts,
@@ -184,6 +185,10 @@ class Reading:
     sets: Names = option(
         "Feature sets", "Any of is09,sone,vftd. Default: all three.", _RECORDINGS, _READ_CRIES, ()
     )
+
+    @property
+    def convention(self) -> Convention:
+        return WEKA if self.weka else STANDARD
 
     @property
     def file_format(self) -> dict[str, Any]:
@@ -448,10 +453,6 @@ def parse_options(command: str, keywords: Mapping[str, object]) -> tuple[Reading
     values = {name: OPTIONS[name].parse(v) for name, v in keywords.items() if v is not None}
     for name in sorted(values.keys() - options_of(command).keys()):
         raise InputError(f"{FUNCTIONS[command]} has no use for {name}, so leave it out.", name)
-    if values.get("weka"):
-        values.setdefault("seed", 1)
-    reading, plan = (
-        {name: values[name] for name in values.keys() & group.keys()}
-        for group in (READING_OPTIONS, PLAN_OPTIONS)
-    )
-    return Reading(**reading), Plan(**plan)
+    reading = Reading(**{name: values.pop(name) for name in values.keys() & READING_OPTIONS.keys()})
+    values.setdefault("seed", reading.convention.seed)
+    return reading, Plan(**values)

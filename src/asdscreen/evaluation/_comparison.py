@@ -13,8 +13,8 @@ from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._selection import Recommendation, Selection, recommend, select
 from asdscreen.evaluation._splitters import Splitter
 from asdscreen.evaluation._thresholds import set_thresholds
-from asdscreen.evaluation._weka_folds import WekaFolds
 from asdscreen.learners import Learner
+from asdscreen.stats import Estimate
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +102,7 @@ def compare(
             f"{failures[0].cause} Try others with --models.",
             "models",
         )
-    if isinstance(splitter, WekaFolds):
+    if splitter.reports_as_weka:
         predictions = [replace(each, averages_folds=True) for each in predictions]
     resampling = Resampling(predictions[0].trials, seed)
     predictions.sort(
@@ -113,8 +113,8 @@ def compare(
         )
     )
     models = tuple(resampling.performance(each) for each in predictions)
-    if isinstance(splitter, WekaFolds):
-        models = tuple(map(splitter.as_reported, models))
+    if splitter.reports_as_weka and predictions[0].trials.folds[-1].repeat:
+        models = tuple(map(_with_mean_accuracy, models))
     candidates = [model for model in models if not model.learner.is_reference]
     selected = select(candidates, resampling)
     contrasts = tuple(
@@ -138,6 +138,16 @@ def compare(
         selected,
         recommended,
     )
+
+
+def _with_mean_accuracy(model: Performance) -> Performance:
+    """Give the accuracy of WEKA's Experimenter, which is the mean over folds."""
+    accuracy = float(model.predictions.fold_accuracy.mean())
+    metrics = dict(model.metrics)
+    for name, value in (("accuracy", accuracy), ("error_rate", 1 - accuracy)):
+        pooled = metrics[name]
+        metrics[name] = Estimate(value, min(pooled.low, value), max(pooled.high, value))
+    return replace(model, metrics=metrics)
 
 
 def _preparation_contrasts(

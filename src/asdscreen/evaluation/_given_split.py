@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.core import Cohort, InputError
-from asdscreen.evaluation._splitters import Fold
+from asdscreen.evaluation._splitters import Fold, Splitter
 
 _IS_TEST = {"train": 0, "training": 0, "test": 1, "testing": 1}
 _FEWEST = 2
 
 
 @dataclass(frozen=True)
-class GivenSplit:
+class GivenSplit(Splitter):
     """Train and test once, on the people whom `column` marks as 'train' and as 'test'."""
 
     column: str

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from asdscreen.core import Bools, Cohort, InputError, Ints
-from asdscreen.evaluation._splitters import Fold, group_classes, group_fold
+from asdscreen.evaluation._splitters import Fold, Splitter, group_classes, group_fold
 
 
 @dataclass(frozen=True)
-class OwnSplitter:
+class OwnSplitter(Splitter):
     """The user's splitter. It divides people, in the file's order, and keeps its own seed."""
 
     splitter: Any
@@ -69,15 +69,19 @@ def _as_repeats(tests: list[Ints]) -> list[list[Ints]]:
 
 
 @dataclass(frozen=True)
-class SklearnSplits:
+class SklearnSplits(Splitter):
     """A scikit-learn splitter's folds, with people in the order that it gives them.
 
     The order matters to a forest's bootstrap and to ties among neighbours. The splitter keeps its
     own seed, and it knows nothing of copied rows, so this is not for a study of one's own.
     """
 
-    description: str
+    name: str
     splitter: Any
+
+    @property
+    def description(self) -> str:
+        return self.name
 
     def split(self, cohort: Cohort, seed: int) -> list[Fold]:
         is_case = cohort.people.is_case

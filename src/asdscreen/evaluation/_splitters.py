@@ -1,7 +1,7 @@
 """Ways to split people. A group is always wholly in training or wholly in test."""
 
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from sklearn.model_selection import RepeatedStratifiedKFold
@@ -22,19 +22,24 @@ class Fold:
     test: Ints
 
 
-class Splitter(Protocol):
+class Splitter:
     """A design of study. The loop, and every figure, works on whatever folds it gives."""
+
+    reports_as_weka: ClassVar[bool] = False
+    """Figures are means over folds where WEKA's are, and tests are not adjusted."""
 
     @property
     def description(self) -> str:
         """A phrase for the methods, such as 'a stratified 30% hold-out'."""
+        raise NotImplementedError
 
     def split(self, cohort: Cohort, seed: int) -> list[Fold]:
         """Give the folds, or refuse a cohort that is too small for them."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
-class CrossValidation:
+class CrossValidation(Splitter):
     """Repeated stratified k-fold. With one person a group, these are scikit-learn's folds."""
 
     n_folds: int = 10
@@ -76,7 +81,7 @@ class CrossValidation:
 
 
 @dataclass(frozen=True)
-class HoldOut:
+class HoldOut(Splitter):
     """One stratified split, which tests on `share` of each class."""
 
     share: float

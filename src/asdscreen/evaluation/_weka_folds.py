@@ -1,14 +1,12 @@
 """WEKA's own folds, down to the order of the rows in them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from asdscreen.core import Cohort, InputError, Ints
-from asdscreen.evaluation._performance import Performance
 from asdscreen.evaluation._splitters import CrossValidation, Fold
-from asdscreen.stats import Estimate
 
 _NO_OUTCOME = 2
 
@@ -20,6 +18,8 @@ class WekaFolds(CrossValidation):
     Like WEKA, this splits rows and knows nothing of copies, and a fold may test one class only.
     """
 
+    reports_as_weka = True
+
     @property
     def description(self) -> str:
         return f"WEKA's {super().description}"
@@ -28,8 +28,7 @@ class WekaFolds(CrossValidation):
         self._check_size(cohort)
         people = cohort.people
         # WEKA deals out the rows that have no outcome too, and only then ignores them.
-        rows = people.frame.index if cohort.written is None else cohort.written.index
-        person = people.frame.index.get_indexer(rows)
+        person = people.frame.index.get_indexer(cohort.learnt_from.index)
         classes = np.where(person < 0, _NO_OUTCOME, people.is_case[person]).tolist()
         folds = [
             Fold(repeat, number, *(person[part][person[part] >= 0] for part in parts))
@@ -39,17 +38,6 @@ class WekaFolds(CrossValidation):
         if sum(len(np.unique(people.is_case[fold.test])) == 2 for fold in folds) < 2:
             raise self._too_many_folds(cohort)
         return [fold for fold in folds if len(fold.test)]
-
-    def as_reported(self, model: Performance) -> Performance:
-        """Give the accuracy that WEKA does: pooled for one run, the mean over folds for several."""
-        if self.n_repeats == 1:
-            return model
-        accuracy = float(model.predictions.fold_accuracy.mean())
-        metrics = dict(model.metrics)
-        for name, value in (("accuracy", accuracy), ("error_rate", 1 - accuracy)):
-            pooled = metrics[name]
-            metrics[name] = Estimate(value, min(pooled.low, value), max(pooled.high, value))
-        return replace(model, metrics=metrics)
 
     def _check_size(self, cohort: Cohort) -> None:
         n_people, outcome = cohort.n_people, cohort.outcome

@@ -9,9 +9,6 @@ import numpy as np
 
 from asdscreen.core import Floats
 
-CODINGS = ("points", "positions", "positions0")
-"""What a number may be: an item's points, or an answer's printed place from 1 or from 0."""
-
 _LETTERS = "abcdefg"
 # With Hebrew's and Arabic's optional vowels, and what gives a symbol its colour.
 _ACCENTS = re.compile("[\u0300-\u036f\u05b0-\u05c7\u064b-\u0652\ufe0e\ufe0f]")

@@ -5,11 +5,10 @@ from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 
-import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
-from asdscreen.core import Cohort
+from asdscreen.core import WEKA, Cohort
 from asdscreen.learners import bags, trees, weka
 from asdscreen.learners._forms import GaussianBayes, Logistic, Network
 from asdscreen.learners._large import Discriminant, FiveNeighbours, KernelSvm
@@ -125,7 +124,7 @@ WEKA_IDS = ("weka-nb", "weka-logistic", "weka-ibk", "c45", "weka-smo", "rf")
 
 def catalogue_for(cohort: Cohort) -> dict[str, Learner]:
     """Give the catalogue, which under `--weka` takes on more of WEKA's habits."""
-    if cohort.written is None:
+    if cohort.convention != WEKA:
         return CATALOGUE
     # WEKA's forest tries this share of the attributes, however many indicators each becomes here.
     share = len(cohort.features).bit_length() / len(cohort.features)
@@ -137,14 +136,14 @@ def catalogue_for(cohort: Cohort) -> dict[str, Learner]:
     six["rf"] = replace(
         six["rf"], build=lambda seed: trees.RandomForest(max_features=share, random_state=seed)
     )
-    if _is_first_class_positive(cohort, cohort.written):
+    if _is_first_class_positive(cohort):
         six = {name: _flagging_ties(learner) for name, learner in six.items()}
     return CATALOGUE | six
 
 
-def _is_first_class_positive(cohort: Cohort, written: pd.DataFrame) -> bool:
+def _is_first_class_positive(cohort: Cohort) -> bool:
     """WEKA gives a tie to the first class in the header."""
-    classes = written[cohort.outcome.column].loc[cohort.frame.index]
+    classes = cohort.learnt_from[cohort.outcome.column].loc[cohort.frame.index]
     return bool(cohort.is_case[classes.array.argsort()[0]])
 
 

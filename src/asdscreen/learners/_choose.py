@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from asdscreen.core import Cohort, InputError, ItemSum, suggestion
+from asdscreen.core import WEKA, Cohort, InputError, ItemSum, suggestion
 from asdscreen.features import FEWEST_FACTORED, MOST_FACTORED, Method, check_n_factors
 from asdscreen.learners._catalogue import CATALOGUE, DEFAULT_IDS, WEKA_IDS, catalogue_for
 from asdscreen.learners._learner import Complexity, Estimator, Learner, View
@@ -30,7 +30,7 @@ def choose_learners(cohort: Cohort, models: Models | None = None) -> tuple[Learn
     """Give the cohort's sums, which are always compared, then the models asked for."""
     rules = {rule.id: rule for each in cohort.sums for rule in _sum_learners(each, cohort.items)}
     catalogue = catalogue_for(cohort)
-    if models is None and cohort.as_in_weka:
+    if models is None and cohort.convention == WEKA:
         models = WEKA_IDS
     if models is None:
         return (*rules.values(), *(CATALOGUE[name] for name in DEFAULT_IDS))

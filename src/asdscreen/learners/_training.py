@@ -31,11 +31,12 @@ class LearningData:
     @classmethod
     def of(cls, cohort: Cohort) -> Self:
         summary = cohort.people.frame
-        cells = summary if cohort.written is None else cohort.written.loc[summary.index]
+        as_written = cohort.convention.as_written
+        cells = cohort.learnt_from.loc[summary.index] if as_written else summary
         features = Features.of(cells[list(cohort.features)])
-        same = cohort.items == cohort.features and not cohort.as_in_weka
+        same = cohort.items == cohort.features and not as_written
         points = features.values if same else summary[list(cohort.items)].to_numpy(float)
-        if cohort.informative_blanks and not cohort.as_in_weka:
+        if cohort.informative_blanks and not as_written:
             is_case = cohort.people.is_case
             features = replace(features, values=_with_gaps_evened(features.values, is_case))
             points = features.values if same else _with_gaps_evened(points, is_case)

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from asdscreen import audio
-from asdscreen.cohorts import DATASETS, Choices
-from asdscreen.core import Bools, Cohort, InputError, Plan, Progress, quoted
+from asdscreen.cohorts import DATASETS
+from asdscreen.core import Bools, Cohort, InputError, Plan, Progress, Reading, quoted
 from asdscreen.study.cries import CryUnits, hold_apart, holds_features, measure_units, read_units
 from asdscreen.tables import load_table
 
@@ -30,8 +30,8 @@ def protocol_units(data: Path | None, plan: Plan, progress: Progress) -> CryUnit
     """Give units with a split column: the user's own, or the paper's."""
     if (source := data and _source_in(data)) is None:
         return _simulated(plan, progress)
-    units = read_units(source, Choices(), plan, progress=progress)
-    cohort, _ = hold_apart(units.table, units.choices, None)
+    units = read_units(source, Reading(), plan, progress=progress)
+    cohort, _ = hold_apart(units.table, units.reading, None)
     if any(column.meaning == "split" for column in cohort.columns):
         return units
     is_trained = pd.Series(_draw_training(cohort)[cohort.person], cohort.frame.index)
@@ -66,8 +66,8 @@ def _simulated(plan: Plan, progress: Progress) -> CryUnits:
         recordings = audio.simulate_recordings(
             children, children["outcome"] == "case", Path(folder)
         )
-        choices = Choices(outcome_source="simulated")
-        return measure_units(recordings, choices, plan, audio.CrySettings(), progress)
+        reading = Reading(outcome_source="simulated")
+        return measure_units(recordings, reading, plan, audio.CrySettings(), progress)
 
 
 def _draw_training(cohort: Cohort) -> Bools:

@@ -6,7 +6,8 @@ from functools import cache, partial
 
 import pandas as pd
 
-from asdscreen.cohorts import Choices, verbatim_cohort
+from asdscreen.cohorts import verbatim_cohort
+from asdscreen.core import Reading
 from asdscreen.learners import WEKA_IDS
 from asdscreen.papers import _radzi_printed as printed
 from asdscreen.papers import _reruns
@@ -103,11 +104,11 @@ class Radzi(Recipe):
         }
 
     def _run(self, setting: str, n_runs: int) -> Study:
-        cohort = verbatim_cohort(self.bench.table(_SET), Choices())
+        cohort = verbatim_cohort(self.bench.table(_SET), Reading())
         left_out = (cohort.outcome.column, _TOTAL if setting == _NO_TOTAL else None)
         cohort = replace(cohort, features=tuple(n for n in cohort.frame if n not in left_out))
-        if setting == _IMPUTED and cohort.written is not None:
-            cohort = replace(cohort, written=cohort.written.apply(_filled))
+        if setting == _IMPUTED:
+            cohort = replace(cohort, written=cohort.learnt_from.apply(_filled))
         return self.bench.study(cohort, _IDS.values(), repeats=n_runs, seed=_WEKA_SEED)
 
     def _figure(self, setting: str, n_runs: int, model: str, row: str) -> float | str:
@@ -153,7 +154,7 @@ class Radzi(Recipe):
         return Plot.of_dots(caption, points)
 
     def _honest(self) -> Rerun:
-        cohort = self.bench.cohort(_SET, Choices(features="all"))
+        cohort = self.bench.cohort(_SET, Reading(features="all"))
         how = "WEKA's six classifiers on the items and covariates, with the total left out."
         return _reruns.honest(self.bench.study(cohort, WEKA_IDS, ("impute",)), how)
 

@@ -8,8 +8,18 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts import DATASETS, Choices, build_cohort, locate
-from asdscreen.core import Cohort, InputError, Plan, Progress, Role, Table, no_progress, quoted
+from asdscreen.cohorts import DATASETS, build_cohort, locate
+from asdscreen.core import (
+    Cohort,
+    InputError,
+    Plan,
+    Progress,
+    Reading,
+    Role,
+    Table,
+    no_progress,
+    quoted,
+)
 from asdscreen.evaluation import OWN_BOUNDARY, Comparison, Performance, Splitter, compare
 from asdscreen.learners import Learner
 from asdscreen.study import Study, conduct
@@ -17,7 +27,7 @@ from asdscreen.tables import load_table
 
 DIAGNOSED = "polish-qchat"
 _REPEATS = 10
-_DIAGNOSES = Choices(outcome="group", positive=("1",), outcome_source="clinical diagnosis")
+_DIAGNOSES = Reading(outcome="group", positive=("1",), outcome_source="clinical diagnosis")
 
 
 @dataclass(frozen=True)
@@ -57,7 +67,7 @@ class Workbench:
         self.tables: dict[str, Table] = {}
         """The data sets that have been read."""
         self._problems: dict[str, InputError] = {}
-        self._cohorts: dict[tuple[str, Choices | None], Cohort] = {}
+        self._cohorts: dict[tuple[str, Reading | None], Cohort] = {}
 
     def table(self, name: str) -> Table:
         if name not in self.tables and name not in self._problems:
@@ -69,11 +79,11 @@ class Workbench:
             raise self._problems[name].with_traceback(None)
         return self.tables[name]
 
-    def cohort(self, name: str, choices: Choices | None = None) -> Cohort:
+    def cohort(self, name: str, reading: Reading | None = None) -> Cohort:
         """Give a data set as any study would read it."""
-        if (name, choices) not in self._cohorts:
-            self._cohorts[name, choices] = build_cohort(self.table(name), choices or Choices())
-        return self._cohorts[name, choices]
+        if (name, reading) not in self._cohorts:
+            self._cohorts[name, reading] = build_cohort(self.table(name), reading or Reading())
+        return self._cohorts[name, reading]
 
     def coded(self, name: str, columns: Sequence[str]) -> Cohort:
         """Give a data set as a usual script has it: every row a person, and every cell a number.
@@ -100,8 +110,8 @@ class Workbench:
         points = (answers >= short.point_from).astype(float).where(answers.notna())
         points.columns = [f"A{number}" for number in range(1, len(short.items) + 1)]
         frame = table.frame.drop(columns=[*whole.items, *whole.named(Role.TOTAL)]).join(points)
-        choices = replace(_DIAGNOSES, instrument="qchat10", coding="points")
-        return build_cohort(replace(table, frame=frame, written=frame), choices)
+        reading = replace(_DIAGNOSES, instrument="qchat10", coding="points")
+        return build_cohort(replace(table, frame=frame, written=frame), reading)
 
     def score(
         self, cohort: Cohort, learners: Sequence[Learner], splitter: Splitter, seed: int = 0

@@ -87,10 +87,10 @@ def _data_statement(study: Study) -> Statement:
     else:
         features = f"{counted(n_others, 'column')}; no questionnaire items were found"
     text = f"{people}." if study.only_validates else f"{people}. The features are {features}."
-    if cohort.is_acoustic:
+    if not (modality := cohort.modality).is_questionnaire:
         text = (
-            f"{cohort.n_people:,} children with {cohort.n_rows:,} cries, each described by "
-            f"{counted(n_others, 'acoustic feature')}."
+            f"{cohort.n_people:,} {modality.people} with {cohort.n_rows:,} {modality.rows}, each "
+            f"described by {counted(n_others, modality.feature)}."
         )
     opening = "These data are simulated" if cohort.source.simulated else cohort.source.name
     text = f"{opening}: {text}"

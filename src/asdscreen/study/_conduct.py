@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from asdscreen.audit import flag_good_model, run_audit
 from asdscreen.cohorts import OutcomeNeed
-from asdscreen.core import Cohort, InputError, Plan, Progress, Table, no_progress
+from asdscreen.core import WEKA, Cohort, InputError, Plan, Progress, Table, no_progress
 from asdscreen.study._description import describe
 from asdscreen.study._experiment import check_baseline, tabulate
 from asdscreen.study._final import fit_final, prepare_external, with_model_to_save, with_validation
@@ -109,7 +109,7 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
         scheduler=plan.scheduler,
         progress=progress,
     )
-    if plan.baseline or cohort.as_in_weka:
+    if plan.baseline or comparison.splitter.reports_as_weka:
         study = replace(study, experiment=tabulate({cohort.source.name: comparison}, plan.baseline))
     return replace(
         study,
@@ -160,7 +160,7 @@ def _splitter(cohort: Cohort, plan: Plan) -> Splitter:
     from asdscreen.evaluation import CrossValidation, GivenSplit, HoldOut, OwnSplitter, WekaFolds
 
     n_folds = CrossValidation.n_folds if plan.folds is None else plan.folds
-    if cohort.as_in_weka:
+    if cohort.convention == WEKA:
         if plan.holdout is not None or plan.cv is not None:
             name, spelt = ("holdout", "--holdout") if plan.cv is None else ("cv", "cv")
             raise InputError(f"--weka draws folds, so it cannot go with {spelt}.", name)
@@ -179,10 +179,8 @@ def _splitter(cohort: Cohort, plan: Plan) -> Splitter:
 
 def _flagging_probability(cohort: Cohort, plan: Plan) -> float | None:
     """Give the probability above which fitted models flag, or None for Youden's index."""
-    from asdscreen.evaluation import OWN_BOUNDARY
-
     if plan.threshold is None:
-        return OWN_BOUNDARY if cohort.as_in_weka else None
+        return cohort.convention.threshold
     given = str(plan.threshold).strip()
     if given.lower() == "youden":
         return None

@@ -50,9 +50,7 @@ def check_baseline(learners: Sequence[Learner], baseline: str | None, file: str)
 
 def tabulate(comparisons: Mapping[str, Comparison], baseline: str | None) -> Experiment:
     """Test against `baseline`, or else the first model that every file has."""
-    from asdscreen.evaluation import WekaFolds
-
-    as_in_weka = all(isinstance(each.splitter, WekaFolds) for each in comparisons.values())
+    as_in_weka = all(each.splitter.reports_as_weka for each in comparisons.values())
     if baseline is None:
         baseline = _first_in_all(list(comparisons.values()), sums_last=as_in_weka)
     rows = [

@@ -71,7 +71,7 @@ def prepare_external(cohort: Cohort, plan: Plan, table: Table | None) -> Externa
         if plan.external_outcome or plan.external_positive or plan.external_coding:
             raise InputError("Name the other file with --external.", "external")
         return None
-    from asdscreen.cohorts import Choices
+    from asdscreen.core import Reading
     from asdscreen.screening.models import InputSchema
     from asdscreen.screening.validation import read_external
 
@@ -80,14 +80,14 @@ def prepare_external(cohort: Cohort, plan: Plan, table: Table | None) -> Externa
         "outcome": cohort.outcome.column,
         "person": next(iter(cohort.named(Role.PERSON)), None),
     }
-    choices = Choices(
+    reading = Reading(
         outcome=plan.external_outcome,
         positive=split_names(plan.external_positive),
         coding=plan.external_coding,
     )
     schema = InputSchema.of(cohort, cohort.features)
     try:
-        external = read_external(table, schema, choices, as_trained)
+        external = read_external(table, schema, reading, as_trained)
         external = external.checked_against(cohort, schema)
     except InputError as error:
         if error.question and error.option in _EXTERNAL_OPTIONS:

@@ -13,6 +13,7 @@ from werkzeug.routing import BaseConverter
 from asdscreen.api.presentation import FORMS, add_filters, meant_for
 from asdscreen.core import AsdscreenError
 from asdscreen.web import _model, _score, _screen, _study
+from asdscreen.web._fields import in_page_words
 from asdscreen.web._guard import HEADERS
 from asdscreen.web._workspace import MOST_UPLOADED, TOO_LARGE, Workspace
 from asdscreen.web.work import CANNOT_WRITE
@@ -57,7 +58,7 @@ def _set_up_templates(app: Flask) -> None:
         "lstrip_blocks": True,
     }
     add_filters(app.jinja_env)
-    app.jinja_env.filters["meant_for"] = meant_for
+    app.jinja_env.filters |= {"meant_for": meant_for, "in_page_words": in_page_words}
     app.jinja_env.globals |= {
         "forms": FORMS,
         "given": MultiDict(),

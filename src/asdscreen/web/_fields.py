@@ -106,6 +106,14 @@ class Field:
             raise InputError(f"'{texts[0]}' is not {wanted}.", self.name) from None
 
 
+def in_page_words(problem: AsdscreenError) -> str:
+    """Word a question for someone who answers it in a field, and types no option."""
+    question = problem.question
+    if not (question and question.asks):
+        return str(problem)
+    return f"{question.source}: {question.problem} Say {question.asks}."
+
+
 def read_options(fields: Iterable[Field], given: MultiDict[str, str]) -> dict[str, Any]:
     """Give the keywords for the fields that were filled in."""
     values = {each.name: each.read(given) for each in fields}

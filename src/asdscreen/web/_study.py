@@ -72,7 +72,7 @@ def _preview_page(key: str, given: MultiDict[str, str], problem: AsdscreenError 
         found = _look(key, given)
     except AsdscreenError as error:
         return start(error)
-    problem = AsdscreenError(*found["problem"]) if found["problem"] else problem
+    problem = AsdscreenError.from_data(found["problem"]) if found["problem"] else problem
     if problem and found["kind"] == "unread" and not (problem.option or given):
         return start(problem)
     form, external, command = study_form(found, given, problem), _external(given), None

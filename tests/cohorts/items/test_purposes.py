@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asdscreen import InputError, read_cohort, score_answers
-from asdscreen.cohorts import Choices
 from asdscreen.cohorts.items import PREDICT, STUDY
+from asdscreen.core import Reading
 from asdscreen.instruments import CODINGS, FORMS
 from asdscreen.screening.models import InputSchema, read_inputs
 from asdscreen.tables import load_table
@@ -113,7 +113,7 @@ def score(frame, file):
 
 def predict(frame, file):
     schema = replace(schema_of(file.instrument), coding=file.trained)
-    options = Choices(coding=file.given)
+    options = Reading(coding=file.given)
     return pd.DataFrame(read_inputs(load_table(frame), schema, options).values())
 
 

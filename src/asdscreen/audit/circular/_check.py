@@ -34,7 +34,7 @@ _MOST_SEARCHED = 4
 
 
 def check_circular(cohort: Cohort) -> Iterator[Finding]:
-    if cohort.is_acoustic:
+    if not cohort.modality.is_questionnaire:
         return  # Nobody decided an outcome from features that we measured afterwards.
     judged = first_rows(cohort.group)
     some = sampled(judged, _MOST_PEOPLE)

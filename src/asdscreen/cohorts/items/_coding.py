@@ -19,6 +19,7 @@ from asdscreen.cohorts.items._scale import (
     share_in_words,
 )
 from asdscreen.core import (
+    CODINGS,
     OPTION,
     Floats,
     Ints,
@@ -27,7 +28,7 @@ from asdscreen.core import (
     listed,
     quoted,
 )
-from asdscreen.instruments import CODINGS, ORDERED_SCALES, YES_OR_NO, Form, to_points
+from asdscreen.instruments import ORDERED_SCALES, YES_OR_NO, Form, to_points
 
 _MEANINGS = {
     "points": "points",

@@ -14,9 +14,8 @@ from asdscreen.cohorts.items._locate import locate_items
 from asdscreen.cohorts.items._names import named_items
 from asdscreen.cohorts.items._purposes import SCORE, Purpose
 from asdscreen.cohorts.items._recognise import names_another, recognise
-from asdscreen.core import OPTION, Floats, Question, counted, quoted
+from asdscreen.core import CODINGS, OPTION, Floats, Question, counted, quoted
 from asdscreen.instruments import (
-    CODINGS,
     FORMS,
     NO,
     ORDERED_SCALES,

@@ -10,8 +10,7 @@ from typing import Literal
 
 import pandas as pd
 
-from asdscreen.cohorts._choices import Choices, says_none
-from asdscreen.cohorts._columns import ColumnIndex
+from asdscreen.cohorts._columns import ColumnIndex, says_none
 from asdscreen.cohorts.items._coding import Evidence, Keying, are_points, key_form, key_unknown
 from asdscreen.cohorts.items._expected import (
     MOST_COLUMNS_NAMED,
@@ -29,7 +28,7 @@ from asdscreen.cohorts.items._locate import (
 from asdscreen.cohorts.items._names import ItemColumns, named_items
 from asdscreen.cohorts.items._purposes import Purpose
 from asdscreen.cohorts.items._recognise import settle_form
-from asdscreen.core import Instrument, InvalidCells, ItemSum, Question, listed
+from asdscreen.core import Instrument, InvalidCells, ItemSum, Question, Reading, listed
 from asdscreen.instruments import FORMS, Form, find_form
 
 Topic = Literal["items", "instrument", "coding"]
@@ -75,7 +74,7 @@ class Answers:
 
 def read_items(
     index: ColumnIndex,
-    choices: Choices,
+    reading: Reading,
     purpose: Purpose,
     *,
     expected: ItemSchema | None = None,
@@ -91,17 +90,17 @@ def read_items(
         Without a model, the columns that may be items, if not all.
     """
     if expected:
-        return _read_expected(index, expected, choices, purpose)
+        return _read_expected(index, expected, reading, purpose)
     candidates = index.names if candidates is None else candidates
-    asked = find_form(choices.instrument) if choices.instrument else None
+    asked = find_form(reading.instrument) if reading.instrument else None
     needs_items = asked or purpose.needs_instrument
-    if not needs_items and says_none(",".join(choices.items)):
+    if not needs_items and says_none(",".join(reading.items)):
         return Answers(notes={"items": "There are no items, as --items says."})
-    columns = locate_items(index, candidates, choices.items, asked, purpose)
+    columns = locate_items(index, candidates, reading.items, asked, purpose)
     if isinstance(columns, Question):
         return columns
     if columns:
-        return _read_found(index, columns, asked, choices, purpose)
+        return _read_found(index, columns, asked, reading, purpose)
     if needs_items:
         return items_needed(index, asked)
     return overlooked_questionnaire(index, candidates) or Answers(
@@ -110,7 +109,7 @@ def read_items(
 
 
 def _read_found(
-    index: ColumnIndex, columns: ItemColumns, asked: Form | None, choices: Choices, purpose: Purpose
+    index: ColumnIndex, columns: ItemColumns, asked: Form | None, reading: Reading, purpose: Purpose
 ) -> Answers | Question:
     recognition = settle_form(index, columns, asked, purpose)
     if isinstance(recognition, Question):
@@ -121,9 +120,9 @@ def _read_found(
     )
     columns = replace(columns, short_names=_free_names(index, columns))
     if form:
-        keying = key_form(index, columns, form, purpose, choices.coding)
+        keying = key_form(index, columns, form, purpose, reading.coding)
     else:
-        keying = key_unknown(index, columns.names) or _no_scale(index, columns, choices)
+        keying = key_unknown(index, columns.names) or _no_scale(index, columns, reading)
     if isinstance(keying, Question):
         return keying
     sums, studied = _sums(columns.short_names, form), asked or form
@@ -137,9 +136,9 @@ def _read_found(
     )
 
 
-def _no_scale(index: ColumnIndex, columns: ItemColumns, choices: Choices) -> Question:
+def _no_scale(index: ColumnIndex, columns: ItemColumns, reading: Reading) -> Question:
     return index.ask(
-        "items" if choices.items else "instrument",
+        "items" if reading.items else "instrument",
         f"the columns {columns} do not share one ordered scale of at most seven answers.",
         "Name the items with --items and their questionnaire with --instrument.",
     )
@@ -187,9 +186,9 @@ def _in_points(index: ColumnIndex, columns: ItemColumns, keying: Keying) -> Answ
 
 
 def _read_expected(
-    index: ColumnIndex, schema: ItemSchema, choices: Choices, purpose: Purpose
+    index: ColumnIndex, schema: ItemSchema, reading: Reading, purpose: Purpose
 ) -> Answers | Question:
-    match, coding = match_columns(index, schema, choices.items, purpose), choices.coding
+    match, coding = match_columns(index, schema, reading.items, purpose), reading.coding
     if isinstance(match, Question):
         return match
     if not schema.items:

@@ -1,11 +1,11 @@
 """What a factor analysis is asked for, and what it gives."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 import pandas as pd
 
-from asdscreen.core import Floats, InputError, suggestion
+from asdscreen.core import Floats
 from asdscreen.features.factors._correlations import Bartlett, Kind
 from asdscreen.features.factors._fitting import Extraction, Rotation
 from asdscreen.stats import Estimate
@@ -24,14 +24,6 @@ class FactorOptions:
     correlation: Correlation | None = None
     method: Extraction = "minres"
     rotation: Rotation = "varimax"
-
-    def __post_init__(self) -> None:
-        choices = {"correlation": Correlation, "method": Extraction, "rotation": Rotation}
-        for option, allowed in choices.items():
-            given = getattr(self, option)
-            if given is not None and given not in get_args(allowed):
-                hint = suggestion(given, get_args(allowed))
-                raise InputError(f"--{option} '{given}' is not known. {hint}", option)
 
 
 @dataclass(frozen=True)

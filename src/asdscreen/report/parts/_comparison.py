@@ -272,13 +272,13 @@ def _model_methods(cohort: Cohort, comparison: Comparison) -> Iterator[str]:
     yield (
         f"We evaluated {counted(len(learners), 'model')} ({names}) on "
         f"{counted(len(cohort.features), 'feature')} by {comparison.splitter.description}, "
-        f"splitting {'rows' if cohort.as_in_weka else 'people rather than rows'}."
+        f"splitting {'rows' if cohort.convention.splits_rows else 'people rather than rows'}."
     )
     if cohort.group.max() + 1 < cohort.n_people:
         yield "Copied rows stayed on one side of every split and were resampled together."
     if comparison.failures:
         yield f"{listed(failure.learner.name for failure in comparison.failures)} failed to run."
-    if cohort.informative_blanks and not cohort.as_in_weka:
+    if cohort.informative_blanks and not cohort.convention.as_written:
         yield (
             "Blanks went with the outcome, so each person was also given the blanks of someone "
             "drawn at random from the other group."

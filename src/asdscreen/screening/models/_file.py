@@ -9,8 +9,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 import msgspec
 import numpy as np
 
-from asdscreen.core import COLUMN_LIMIT, InputError, Ints
-from asdscreen.instruments import CODINGS, FORMS
+from asdscreen.core import CODINGS, COLUMN_LIMIT, InputError, Ints
+from asdscreen.instruments import FORMS
 from asdscreen.learners import require
 from asdscreen.screening.models._format import Decoder, encode
 from asdscreen.screening.models._model import Model

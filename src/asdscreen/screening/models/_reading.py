@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts import Choices, ColumnIndex, is_missing_code, outside_ages
+from asdscreen.cohorts import ColumnIndex, is_missing_code, outside_ages
 from asdscreen.cohorts.items import (
     MOST_COLUMNS_NAMED,
     PREDICT,
@@ -14,13 +14,13 @@ from asdscreen.cohorts.items import (
     read_items,
     with_trained_codes,
 )
-from asdscreen.core import Bools, Floats, InputError, Ints, Question, Table, settled
+from asdscreen.core import Bools, Floats, InputError, Ints, Question, Reading, Table, settled
 from asdscreen.screening._notes import BLANK, INVALID, cells_in_words
 from asdscreen.screening.models._schema import OTHER, Input, InputSchema
 from asdscreen.screening.scoring import age_message, age_note
 
 _ALL_ROWS = slice(None)
-_NO_CHOICES = Choices()
+_NO_OPTIONS = Reading()
 _UNSEEN = "A category that the model does not know"
 _OUTSIDE = "Far outside what the model learnt from"
 _TWO_CODES = ((0, 1), (1, 2))
@@ -69,14 +69,14 @@ class Readings:
         return values
 
 
-def read_inputs(table: Table, schema: InputSchema, choices: Choices = _NO_CHOICES) -> Readings:
+def read_inputs(table: Table, schema: InputSchema, reading: Reading = _NO_OPTIONS) -> Readings:
     """Find and read every input, or raise an InputError that says what the table leaves open."""
-    return settled(find_inputs(table, schema, choices))
+    return settled(find_inputs(table, schema, reading))
 
 
-def find_inputs(table: Table, schema: InputSchema, choices: Choices) -> Readings | Question:
+def find_inputs(table: Table, schema: InputSchema, reading: Reading) -> Readings | Question:
     """Do as `read_inputs` does, for a caller who may answer a question about the items."""
-    answers = read_items(ColumnIndex.of(table), choices, PREDICT, expected=schema.item_schema)
+    answers = read_items(ColumnIndex.of(table), reading, PREDICT, expected=schema.item_schema)
     if isinstance(answers, Question):
         return answers
     pairs = zip(schema.items, answers.points.items(), strict=True)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts.items import ExpectedItem, ItemSchema
-from asdscreen.core import Cohort, Floats, ItemSum, is_cry_feature, policy
+from asdscreen.core import CRIES, Cohort, Floats, ItemSum, modality_of_features, policy
 from asdscreen.instruments import FORMS, Form
 from asdscreen.learners import Features, medians
 
@@ -127,7 +127,7 @@ class InputSchema:
 
     @property
     def takes_cries(self) -> bool:
-        return all(is_cry_feature(each.name) for each in self.inputs)
+        return modality_of_features([each.name for each in self.inputs]) == CRIES
 
     def features(self, values: Floats) -> Features:
         return Features(

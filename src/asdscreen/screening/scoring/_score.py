@@ -9,9 +9,18 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts import Choices, ColumnIndex, outside_ages
+from asdscreen.cohorts import ColumnIndex, outside_ages
 from asdscreen.cohorts.items import MOST_COLUMNS_NAMED, SCORE, read_items
-from asdscreen.core import Bools, InputError, Instrument, InvalidCells, Table, counted, settled
+from asdscreen.core import (
+    Bools,
+    InputError,
+    Instrument,
+    InvalidCells,
+    Reading,
+    Table,
+    counted,
+    settled,
+)
 from asdscreen.screening._notes import BLANK, INVALID, cells_in_words, row_notes
 
 _SHORT_FORM_ITEMS = 10
@@ -105,9 +114,9 @@ class _Cutoff:
         return "The score is at the cut-off."
 
 
-def read_forms(table: Table, choices: Choices) -> Forms:
+def read_forms(table: Table, reading: Reading) -> Forms:
     """Find a table's instrument and turn its answers into points."""
-    answers = settled(read_items(ColumnIndex.of(table), choices, SCORE))
+    answers = settled(read_items(ColumnIndex.of(table), reading, SCORE))
     assert answers.instrument
     points = (answers.short_form or answers.sums[0]).points(answers.points)
     # The notes repeat no question's wording.

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.audit import Audit, Overlap, find_overlap, run_audit
-from asdscreen.cohorts import Choices, Draft, draft_cohort, with_records_gathered
+from asdscreen.cohorts import Draft, draft_cohort, with_records_gathered
 from asdscreen.cohorts.items import AnotherQuestionnaire, Answers, Evidence, Topic
 from asdscreen.core import (
     OPTION,
@@ -25,6 +25,7 @@ from asdscreen.core import (
     Ints,
     Outcome,
     Question,
+    Reading,
     Table,
     counted,
     settled,
@@ -56,7 +57,7 @@ class External:
     """`people` are the positions of those who may be tested."""
 
     table: Table
-    choices: Choices
+    reading: Reading
     audit: Audit
     people: Ints
     basis: Basis
@@ -64,14 +65,14 @@ class External:
     """None where the training people were not at hand, to be looked for."""
 
     @classmethod
-    def of(cls, table: Table, cohort: Cohort, choices: Choices, basis: Basis) -> Self:
-        return cls(table, choices, run_audit(cohort), np.arange(cohort.n_people), basis)
+    def of(cls, table: Table, cohort: Cohort, reading: Reading, basis: Basis) -> Self:
+        return cls(table, reading, run_audit(cohort), np.arange(cohort.n_people), basis)
 
     def checked_against(self, training: Cohort, schema: InputSchema) -> Self:
         """Check which values mark a case before there is a model, by a simple weighted sum."""
         cohort = self.audit.cohort
         rows = self.table.frame.index.get_indexer(cohort.frame.index)
-        columns = read_inputs(self.table, schema, self.choices).columns
+        columns = read_inputs(self.table, schema, self.reading).columns
         here = {each.name: cells[rows] for each, cells in zip(schema.inputs, columns, strict=True)}
         score = _weighted_sum(training, here)
         if score is None:
@@ -101,46 +102,46 @@ class External:
 
 
 def read_external(
-    table: Table, schema: InputSchema, choices: Choices, as_trained: Mapping[str, Any]
+    table: Table, schema: InputSchema, reading: Reading, as_trained: Mapping[str, Any]
 ) -> External:
     """Settle the table's outcome and people, and check that it has every input.
 
     `as_trained` holds the training file's choices. Its outcome and person columns are taken if
     this table has them, and any other choice only where the table leaves the matter open.
     """
-    is_outcome_given = bool(choices.outcome)
-    basis = Basis.STATED if choices.positive else Basis.READ
+    is_outcome_given = bool(reading.outcome)
+    basis = Basis.STATED if reading.positive else Basis.READ
     for name in ("outcome", "person"):
-        if not getattr(choices, name) and as_trained.get(name) in table.frame:
-            choices = replace(choices, **{name: as_trained[name]})
-    table = with_records_gathered(table, choices)
-    found = _read(table, schema, choices)
-    if isinstance(found, Question) and _is_answered_by_training(found, choices, as_trained):
-        choices = replace(choices, **{found.option: as_trained[found.option]})
+        if not getattr(reading, name) and as_trained.get(name) in table.frame:
+            reading = replace(reading, **{name: as_trained[name]})
+    table = with_records_gathered(table, reading)
+    found = _read(table, schema, reading)
+    if isinstance(found, Question) and _is_answered_by_training(found, reading, as_trained):
+        reading = replace(reading, **{found.option: as_trained[found.option]})
         basis = Basis.CARRIED if found.option == "positive" else basis
-        found = _read(table, schema, choices)
+        found = _read(table, schema, reading)
     draft, readings = settled(found)
     outcome_basis = (
-        f"as {Evidence.AS_TRAINED.value}" if choices.outcome and not is_outcome_given else None
+        f"as {Evidence.AS_TRAINED.value}" if reading.outcome and not is_outcome_given else None
     )
-    cohort = draft.finish(outcome_basis, without=_settled_by_model(draft.answers, choices))
+    cohort = draft.finish(outcome_basis, without=_settled_by_model(draft.answers, reading))
     notes = list(cohort.notes)
     if basis is Basis.CARRIED:
         notes.append("The values that mark a case are those that did in the model's own file.")
     cohort = replace(cohort, notes=tuple(dict.fromkeys([*notes, *readings.messages])))
-    return External.of(table, cohort, choices, basis)
+    return External.of(table, cohort, reading, basis)
 
 
-def _read(table: Table, schema: InputSchema, choices: Choices) -> tuple[Draft, Readings] | Question:
+def _read(table: Table, schema: InputSchema, reading: Reading) -> tuple[Draft, Readings] | Question:
     """Read the model's inputs, and then the cohort with its items taken in the same way."""
-    readings = find_inputs(table, schema, choices)
+    readings = find_inputs(table, schema, reading)
     if isinstance(readings, Question):
         return readings
     form = readings.whole_form
     own = replace(
-        choices,
+        reading,
         instrument=readings.instrument if form else None,
-        items=form or choices.items,
+        items=form or reading.items,
         coding=readings.coding,
     )
     draft = draft_cohort(table, own)
@@ -148,19 +149,19 @@ def _read(table: Table, schema: InputSchema, choices: Choices) -> tuple[Draft, R
 
 
 def _is_answered_by_training(
-    question: Question, choices: Choices, as_trained: Mapping[str, Any]
+    question: Question, reading: Reading, as_trained: Mapping[str, Any]
 ) -> bool:
     if isinstance(question, AnotherQuestionnaire):
         return False  # The training file's --items says nothing of what this file holds.
-    option, is_same_outcome = question.option, choices.outcome == as_trained.get("outcome")
+    option, is_same_outcome = question.option, reading.outcome == as_trained.get("outcome")
     carries_over = option == "items" or (option == "positive" and is_same_outcome)
-    return carries_over and not getattr(choices, option) and bool(as_trained.get(option))
+    return carries_over and not getattr(reading, option) and bool(as_trained.get(option))
 
 
-def _settled_by_model(answers: Answers, choices: Choices) -> list[Topic]:
+def _settled_by_model(answers: Answers, reading: Reading) -> list[Topic]:
     """Give the topics on which the cohort's note would not be true of what the model was given."""
     topics: list[Topic] = [] if answers.clues else ["instrument"]
-    if answers.evidence is (Evidence.NO_KEY if choices.coding else Evidence.GIVEN):
+    if answers.evidence is (Evidence.NO_KEY if reading.coding else Evidence.GIVEN):
         topics.append("coding")
     return topics
 

@@ -96,7 +96,7 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation | Qu
     if model.predictor.has_no_rule:
         raise InputError(f"{NO_RULE} There is nothing to validate.")
     rows = external.table.frame.index.get_indexer(cohort.frame.index)
-    values = read_inputs(external.table, model.intake, external.choices).values(rows)
+    values = read_inputs(external.table, model.intake, external.reading).values(rows)
     scored = model.score(values, cohort.person)
     people = external.people[scored.is_complete[external.people]]
     external.check_enough(people, "among those who have enough answers, ")

@@ -10,17 +10,17 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from asdscreen.audio import FACT_NAMES
-from asdscreen.cohorts import Choices, draft_cohort
+from asdscreen.cohorts import draft_cohort
 from asdscreen.core import (
+    CRIES,
     Cohort,
     Column,
     Copies,
     Exclusion,
     InputError,
+    Reading,
     Role,
     Table,
-    is_cry_feature,
-    is_recording_detail,
     settled,
     suggestion,
 )
@@ -37,17 +37,17 @@ _NOTE = "Models see acoustic features only, never a file's name, a time or a rec
 
 def holds_features(table: Table) -> bool:
     """Tell a table of units from a list of recordings, which may have a measurement of its own."""
-    return sum(map(is_cry_feature, table.frame.columns)) > 1
+    return sum(map(CRIES.measures, table.frame.columns)) > 1
 
 
-def cry_cohort(table: Table, choices: Choices) -> Cohort:
+def cry_cohort(table: Table, reading: Reading) -> Cohort:
     """Give the user's columns their roles as in any study, and add those that we measured.
 
     Ours skip that search: a feature that sorts the children well is no stand-in for the outcome.
     """
-    dropped = [_named(table, name) for name in choices.drop]
+    dropped = [_named(table, name) for name in reading.drop]
     names = [name for name in table.frame if name not in dropped]
-    features = [name for name in names if is_cry_feature(name)]
+    features = [name for name in names if CRIES.measures(name)]
     _check_features(table, features)
     added = [
         *(
@@ -58,38 +58,39 @@ def cry_cohort(table: Table, choices: Choices) -> Cohort:
         *(Column(name, Role.EXCLUDED, Exclusion.DROPPED, "--drop names it") for name in dropped),
         *(Column(name, Role.COVARIATE) for name in features),
     ]
-    cohort = children_of(table, choices)
+    cohort = children_of(table, reading)
     frame = cohort.frame.join(table.frame[[column.name for column in added]])
     cohort = replace(
         cohort,
         frame=frame,
         columns=(*(_with_meaning(column, frame[column.name]) for column in cohort.columns), *added),
         features=tuple(features),
+        modality=CRIES,
         notes=(*cohort.notes, _NOTE),
     )
     return _with_copies_together(cohort)
 
 
-def children_of(table: Table, choices: Choices) -> Cohort:
+def children_of(table: Table, reading: Reading) -> Cohort:
     """Settle whose each row is and their outcome, from units or recordings. It has no features."""
-    dropped = {_named(table, name) for name in choices.drop}
+    dropped = {_named(table, name) for name in reading.drop}
     own = [
         name
         for name in table.frame
-        if not (name in dropped or is_cry_feature(name) or is_recording_detail(name))
+        if not (name in dropped or CRIES.measures(name) or CRIES.describes(name))
     ]
-    choices = replace(
-        choices,
-        person=choices.person or ("child" if "child" in own else None),
-        outcome=choices.outcome or ("outcome" if "outcome" in own else None),
+    reading = replace(
+        reading,
+        person=reading.person or ("child" if "child" in own else None),
+        outcome=reading.outcome or ("outcome" if "outcome" in own else None),
         drop=(),
         keep=(_PLACEHOLDER,),
     )
     table = replace(table, frame=table.frame[own].assign(**{_PLACEHOLDER: 0.0}))
-    draft = settled(draft_cohort(table, choices))
+    draft = settled(draft_cohort(table, reading))
     # The outcome may have been named above and not by the user, and nobody expects items here.
     cohort = draft.finish(
-        outcome_basis="" if choices.outcome else None,
+        outcome_basis="" if reading.outcome else None,
         without=[] if draft.answers.sums else ["items"],
     )
     if not cohort.named(Role.PERSON):

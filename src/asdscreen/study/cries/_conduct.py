@@ -37,7 +37,7 @@ def conduct_cry_study(
     spectrogram: Spectrogram | None = None,
 ) -> Study:
     """Audit, rank and compare as for a questionnaire, then look closely at SSI."""
-    cohort, younger = hold_apart(units.table, units.choices, plan.younger_than)
+    cohort, younger = hold_apart(units.table, units.reading, plan.younger_than)
     if n_silent := len(units.without_cry):
         n_cases = int(units.without_cry["outcome"].sum())
         silent = LeftOut("having no usable cry", 0, n_silent, n_cases)

@@ -9,12 +9,12 @@ from pathlib import Path
 import pandas as pd
 
 from asdscreen import audio
-from asdscreen.cohorts import Choices
 from asdscreen.core import (
     Cohort,
     InputError,
     Plan,
     Progress,
+    Reading,
     Source,
     Table,
     connect,
@@ -41,7 +41,7 @@ class CryUnits:
     """
 
     table: Table
-    choices: Choices
+    reading: Reading
     settings: audio.CrySettings | None
     rejected: dict[str, int] = field(default_factory=dict)
     without_cry: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -49,7 +49,7 @@ class CryUnits:
 
 def read_units(
     source: Path | pd.DataFrame,
-    choices: Choices,
+    reading: Reading,
     plan: Plan,
     settings: audio.CrySettings | None = None,
     *,
@@ -61,7 +61,7 @@ def read_units(
     `on_read` is given the source, with its fingerprint, before any recording is analysed.
     """
     if audio.is_table(source):
-        table = load_table(source, **choices.file_format)
+        table = load_table(source, **reading.file_format)
         if holds_features(table):
             if settings:
                 raise InputError(
@@ -69,31 +69,31 @@ def read_units(
                     "--already-cut, --band and --sets, or give the recordings."
                 )
             on_read(table.source)
-            return CryUnits(table, choices, audio.settings_in(table.frame))
+            return CryUnits(table, reading, audio.settings_in(table.frame))
     recordings = audio.list_recordings(
         source,
-        person=choices.person,
-        outcome=choices.outcome,
-        encoding=choices.encoding,
-        sheet=choices.sheet,
+        person=reading.person,
+        outcome=reading.outcome,
+        encoding=reading.encoding,
+        sheet=reading.sheet,
     )
     recordings = audio.with_fingerprint(recordings)
     on_read(recordings.source)
-    choices = replace(choices, person=None, outcome=None)
+    reading = replace(reading, person=None, outcome=None)
     settings = settings or audio.CrySettings()
-    return measure_units(recordings, choices, plan, settings, progress)
+    return measure_units(recordings, reading, plan, settings, progress)
 
 
 def measure_units(
     recordings: audio.Recordings,
-    choices: Choices,
+    reading: Reading,
     plan: Plan,
     settings: audio.CrySettings,
     progress: Progress = no_progress,
 ) -> CryUnits:
     """Analyse recordings, having first refused what would make the wait useless."""
     source = recordings.source
-    listed = listed_children(recordings, choices)
+    listed = listed_children(recordings, reading)
     if plan.models:
         choose_learners(listed, plan.models)
     with connect(plan.scheduler) if plan.scheduler else nullcontext() as cluster:
@@ -112,14 +112,14 @@ def measure_units(
     children = recordings.table[["child"]].assign(outcome=outcomes).drop_duplicates("child")
     return CryUnits(
         replace(_as_table(found.units, source), repairs=(), earlier_notes=recordings.notes),
-        choices,
+        reading,
         settings,
         found.rejected["cause"].value_counts().to_dict(),
         children[children["child"].isin(found.children_without_cry)],
     )
 
 
-def listed_children(recordings: audio.Recordings, choices: Choices) -> Cohort:
+def listed_children(recordings: audio.Recordings, reading: Reading) -> Cohort:
     """Settle the children and their outcomes from the list alone, before anything is analysed."""
     source = recordings.source
     if "outcome" not in recordings.table:
@@ -129,7 +129,7 @@ def listed_children(recordings: audio.Recordings, choices: Choices) -> Cohort:
             "For group/recording, with one file a child, give --person none.",
             "outcome",
         )
-    return children_of(_as_table(recordings.table, source), replace(choices, drop=()))
+    return children_of(_as_table(recordings.table, source), replace(reading, drop=()))
 
 
 def _as_table(frame: pd.DataFrame, source: Source) -> Table:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts import Choices
-from asdscreen.core import Cohort, InputError, LeftOut, Role, Table, counted
+from asdscreen.core import Cohort, InputError, LeftOut, Reading, Role, Table, counted
 from asdscreen.study.cries._cohort import as_numbers, cry_cohort
 
 YOUNGER_THAN = 18
@@ -24,13 +23,13 @@ class HeldApart:
 
 
 def hold_apart(
-    table: Table, choices: Choices, months: int | None
+    table: Table, reading: Reading, months: int | None
 ) -> tuple[Cohort, HeldApart | None]:
     """Give the cohort of older children, and the rest, who need have no outcome.
 
     Unless `months` is given, that is done only where enough older children remain for a study.
     """
-    cohort = cry_cohort(table, choices)
+    cohort = cry_cohort(table, reading)
     ages = [column for column in cohort.columns if column.meaning == "age-months"]
     if months and not ages:
         raise InputError(
@@ -60,7 +59,7 @@ def hold_apart(
                 "younger_than",
             )
         return _noted(cohort, f"The {who} stay in the study, since too few are older."), None
-    older = cry_cohort(replace(table, frame=table.frame[~is_younger]), choices)
+    older = cry_cohort(replace(table, frame=table.frame[~is_younger]), reading)
     units = table.frame[is_younger]
     outcome = pd.Series(cohort.is_case.astype(float), cohort.frame.index).reindex(units.index)
     n_cases = child[outcome.index[outcome == 1]].nunique()

@@ -41,7 +41,7 @@ class Task(Generic[_Answer]):
     done: int = 0
     total: int = 0
     answer: Any = None
-    problem: list[Any] = field(default_factory=lambda: [_CRASHED])
+    problem: dict[str, Any] = field(default_factory=lambda: {"message": _CRASHED})
     remarks: list[str] = field(default_factory=list)
     has_ended: threading.Event = field(default_factory=threading.Event)
 
@@ -51,7 +51,7 @@ class Task(Generic[_Answer]):
 
     @property
     def error(self) -> AsdscreenError:
-        return AsdscreenError(*self.problem)
+        return AsdscreenError.from_data(self.problem)
 
     def result(self) -> _Answer:
         """Wait for the function's answer, or raise its error."""

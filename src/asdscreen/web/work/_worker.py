@@ -50,11 +50,11 @@ def _carry_out(function: str, arguments: list[Any], folder: str) -> None:
         os.chdir(folder)
         _tell(state="done", answer=pkgutil.resolve_name(function)(*arguments))
     except OSError:
-        _tell(state="failed", problem=[CANNOT_WRITE])
+        _tell(state="failed", problem={"message": CANNOT_WRITE})
     except AsdscreenError as error:
         # The library's remedy for a failed write is another --out, which the page does not have.
         is_of_disk = error.option == "out" and isinstance(error.__cause__, OSError)
-        _tell(state="failed", problem=[CANNOT_WRITE] if is_of_disk else error.as_data())
+        _tell(state="failed", problem={"message": CANNOT_WRITE} if is_of_disk else error.as_data())
 
 
 class _Remarks(logging.Handler):
