@@ -11,7 +11,7 @@ from scipy import stats
 from asdscreen import audio
 from asdscreen.audio import _spectra as spectra
 from asdscreen.audio._features import FUNCTIONALS, deltas, functionals, smoothed, vftd
-from asdscreen.core import InputError, is_cry_feature, is_recording_detail
+from asdscreen.core import CRIES, InputError
 
 CUT = audio.CrySettings(already_cut=True)
 NAMES = audio.feature_names(CUT)
@@ -106,9 +106,9 @@ def test_a_set_alone_gives_the_same_values(crying, sets, count):
 
 
 def test_names_tell_features_from_facts():
-    assert all(map(is_cry_feature, NAMES))
-    assert not any(map(is_cry_feature, audio.FACT_NAMES))
-    assert all(map(is_recording_detail, audio.FACT_NAMES))
+    assert all(map(CRIES.measures, NAMES))
+    assert not any(map(CRIES.measures, audio.FACT_NAMES))
+    assert all(map(CRIES.describes, audio.FACT_NAMES))
 
 
 def test_settings_survive_being_saved():

@@ -4,7 +4,7 @@ import pytest
 
 from asdscreen.cohorts import _datasets
 from asdscreen.papers import Workbench, _workbench
-from asdscreen.papers._cells import check
+from asdscreen.papers._recipe import check
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asdscreen.core import InputError
-from asdscreen.papers._cells import Claim, check, printed_table
+from asdscreen.papers._recipe import Claim, check, printed_table
 
 
 def checked(printed, ours, **more):

@@ -1,7 +1,7 @@
 import pytest
 
 from asdscreen.papers import PAPERS, _radzi
-from asdscreen.papers._cells import check
+from asdscreen.papers._recipe import check
 
 STAND_INS = ("DNN", "RandomForest")
 

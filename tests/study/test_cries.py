@@ -9,7 +9,7 @@ import asdscreen
 from asdscreen import InputError, audio
 from asdscreen.evaluation import CrossValidation
 from asdscreen.report.parts._cries import describe_feature
-from asdscreen.study.cries._permutation import shuffle_outcomes
+from asdscreen.study.cries._ssi import shuffle_outcomes
 
 FEATURES = [f"mfcc{number}_vftd" for number in range(1, 13)]
 QUICK = {"models": "wsi-majority", "folds": 3, "repeats": 1, "permutations": 0}

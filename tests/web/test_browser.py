@@ -136,7 +136,7 @@ def test_an_unclear_file_is_asked_about(page, simulated, tmp_path):
     bring(page, "Run a study", file, "Check the data")
     page.locator("#encoding[aria-invalid]").select_option("utf-16")
     press(page, "Update the preview")
-    assert "--outcome" in page.inner_text("#outcome-problem")
+    assert page.inner_text("#outcome-problem").endswith("Say which column holds the outcome.")
     check(page)
     page.select_option("#outcome", label="arm (green, pink)")
     press(page, "Update the preview")

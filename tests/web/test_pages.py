@@ -12,7 +12,7 @@ import pytest
 from werkzeug.datastructures import FileStorage
 
 from asdscreen import api
-from asdscreen.web import _zips
+from asdscreen.web import _workspace
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):
@@ -64,7 +64,7 @@ def test_a_zip_past_the_limits_is_not_unpacked(upload, private, monkeypatch):
     assert "3.0 GB" in problem(upload("/study/", "a.zip", huge), "file")
     unusual = zipped({"a.wav": ""}, zipfile.ZIP_BZIP2)
     assert "unusual" in problem(upload("/study/", "a.zip", unusual), "file")
-    monkeypatch.setattr(_zips, "MOST_FILES", 1)
+    monkeypatch.setattr(_workspace, "MOST_FILES", 1)
     assert "2 files" in problem(upload("/study/", "a.zip", small), "file")
     assert list(private.rglob("*.wav")) == []
 
@@ -79,7 +79,7 @@ def test_a_list_in_a_zip_cannot_name_files_outside_it(upload, cries):
 def test_groups_with_unclear_names_are_asked_about(upload, client):
     names = [f"{group}\\{group}{n}\\1.wav" for group in ("pink", "green") for n in range(3)]
     response = upload("/study/", "a.zip", zipped(dict.fromkeys(names, "")))
-    assert "Say which mark a case" in problem(response, "positive")
+    assert problem(response, "positive").endswith("outcome's values mark a case.")
     settled = client.get(response.request.path, query_string={"positive": "pink"})
     assert "asdscreen cry study a --positive pink" in settled.text
 
@@ -124,7 +124,7 @@ def test_a_model_is_tested_on_a_second_file(upload, client, forms, ended):
     choices = {"models": "lr", "folds": "3", "repeats": "1", "external_outcome": "arm"}
     sent = others.to_csv(index=False).encode()
     asked = ended(upload(preview, "b.csv", sent, "external", **choices))
-    assert "--external-positive" in problem(asked, "external_positive")
+    assert problem(asked, "external_positive").endswith("values mark a case.")
     choices |= {"external": asked.request.args["external"], "external_positive": "pink"}
     results = ended(client.post(preview, data=choices, follow_redirects=True)).text
     assert "60 people in b.csv" in results

@@ -11,14 +11,14 @@ from ._analyses import run_demo as run_demo
 from ._analyses import run_study as run_study
 from ._analyses import shorten_form as shorten_form
 from ._cry_features import extract_cry_features as extract_cry_features
-from ._datasets import fetch_dataset as fetch_dataset
-from ._datasets import list_datasets as list_datasets
 from ._estimators import Untouched as Untouched
 from ._models import PredictResult as PredictResult
 from ._models import ScreeningModel as ScreeningModel
 from ._models import load_model as load_model
 from ._options import shell_command as shell_command
 from ._papers import ReproduceResult as ReproduceResult
+from ._papers import fetch_dataset as fetch_dataset
+from ._papers import list_datasets as list_datasets
 from ._papers import reproduce_paper as reproduce_paper
 from ._reading import read_cohort as read_cohort
 from ._reading import read_table as read_table

@@ -37,7 +37,7 @@ from asdscreen.core import (
     parse_options,
 )
 from asdscreen.report import check_destination, part_names
-from asdscreen.study import ANALYSES, Study, conduct, tabulate
+from asdscreen.study import ANALYSES, Study, conduct, conduct_cry_study, tabulate
 from asdscreen.tables import frame_fingerprint
 
 if TYPE_CHECKING:
@@ -179,7 +179,7 @@ def run_cry_study(
         progress=progress,
     )
     rerun = rerun_command("cry study", [units.table.source], reading, plan)
-    study = cries.conduct_cry_study(units, plan, rerun, progress, shown)
+    study = conduct_cry_study(units, plan, rerun, progress, shown)
     return CryStudyResult(replace(study, origin=origin(units.table.source)))
 
 

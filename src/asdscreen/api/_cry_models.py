@@ -98,14 +98,14 @@ def _features_in(model: Model, source: File, reading: Reading) -> Table | None:
     if not audio.is_table(source):
         return None
     table = load_table(source, **reading.file_format)
-    if sum(map(CRIES.measures, table.frame)) < min(2, len(model.intake.inputs)):
+    if sum(map(CRIES.measures, table.frame)) < min(2, len(model.schema.inputs)):
         return None
     check_analysis(model, audio.settings_in(table.frame), table.source.name)
     return table
 
 
 def settings_of(model: Model) -> audio.CrySettings:
-    analysis = model.intake.cry_analysis
+    analysis = model.schema.cry_analysis
     if analysis and (
         settings := audio.settings_in(pd.DataFrame({audio.SETTINGS_COLUMN: [analysis]}))
     ):

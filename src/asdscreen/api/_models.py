@@ -83,7 +83,7 @@ class ScreeningModel:
     @property
     def inputs(self) -> tuple[models.Input, ...]:
         """What to ask for: each input's `name`, `kind` and `answers`, and an item's `number`."""
-        return self._model.intake.inputs
+        return self._model.schema.inputs
 
     @property
     def estimator(self) -> Any:
@@ -92,11 +92,11 @@ class ScreeningModel:
 
     @property
     def instrument(self) -> str | None:
-        return self._model.intake.instrument
+        return self._model.schema.instrument
 
     @property
     def takes_cries(self) -> bool:
-        return self._model.intake.takes_cries
+        return self._model.schema.takes_cries
 
     @property
     def cry_settings(self) -> CrySettings:
@@ -126,10 +126,10 @@ class ScreeningModel:
         if reading.person:
             raise InputError("--person is for cries. This model gives each row a result.", "person")
         for name in ("items", "coding"):
-            if getattr(reading, name) and not self._model.intake.items:
+            if getattr(reading, name) and not self._model.schema.items:
                 raise InputError(f"--{name} is for a questionnaire, and this model has none.", name)
         table, rows = load_as_typed(as_file(self._named(data)), **reading.file_format)
-        readings = models.read_inputs(table, self._model.intake, reading)
+        readings = models.read_inputs(table, self._model.schema, reading)
         results = models.screen_rows(self._model, readings)
         return PredictResult(
             results.frame.set_axis(rows.index),
@@ -167,7 +167,7 @@ class ScreeningModel:
             }
             table = load_table(data, **reading.file_format)
             check(table.source)
-            external = read_external(table, self._model.intake, reading, as_trained)
+            external = read_external(table, self._model.schema, reading, as_trained)
         source = external.table.source
         rerun = rerun_command("validate", [Source("model", self._path), source], reading, plan)
         study = Study(
@@ -200,7 +200,7 @@ class ScreeningModel:
     def _named(self, data: File | OneForm) -> File | OneForm:
         """Take a list as one person's inputs in the model's order."""
         # Under a long form's names, a short form's points would be taken for the long form's.
-        if self._model.intake.has_long_names:
+        if self._model.schema.has_long_names:
             return data
         if isinstance(data, list | tuple | np.ndarray) and len(data) == len(self.inputs):
             return {each.name: answer for each, answer in zip(self.inputs, data, strict=True)}

@@ -1,4 +1,4 @@
-"""Reproducing published papers."""
+"""The public data sets, and reproducing the papers that used them."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from rich.console import Console
 
 from asdscreen.api._options import takes_options
 from asdscreen.api._results import Shown
-from asdscreen.cohorts import DATASETS, locate
+from asdscreen.cohorts import DATASETS, address, cached_path, fetch, find_dataset, locate
 from asdscreen.core import InputError, Origin, Progress, file_sha256, no_progress, parse_options
 from asdscreen.report import REPORT, check_destination
 
@@ -23,6 +23,20 @@ if TYPE_CHECKING:
     from types import ModuleType
 
     from asdscreen.papers import Reproduction
+
+
+def list_datasets() -> pd.DataFrame:
+    """Give a row a public data set, with its credit, its licence and how its labels arose."""
+    rows = [
+        {**asdict(each), "address": address(each), "cached": cached_path(each).is_file()}
+        for each in DATASETS.values()
+    ]
+    return pd.DataFrame(rows).drop(columns="pinned")
+
+
+def fetch_dataset(name: str) -> Path:
+    """Give the path of a public data set in the cache, downloading and checking it if need be."""
+    return fetch(find_dataset(name))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,12 +9,86 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
-from asdscreen.core._arrays import Bools, Ints
-from asdscreen.core._instrument import Instrument, ItemSum
 from asdscreen.core._modes import ANSWERS, STANDARD, Convention, Modality
 from asdscreen.core._options import Reading
-from asdscreen.core._people import People, summarise_people
 from asdscreen.core._table import Source
+from asdscreen.core._types import Bools, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class People:
+    """Each person's mean of every number and commonest of every category.
+
+    Position i is person i. `frame` is indexed by each person's first data row.
+    """
+
+    frame: pd.DataFrame
+    is_case: Bools
+    group: Ints
+
+
+def summarise_people(frame: pd.DataFrame, is_case: Bools, person: Ints, group: Ints) -> People:
+    _, first = np.unique(person, return_index=True)
+    if len(first) == len(frame):
+        return People(frame, is_case, group)
+    summary = frame.select_dtypes("number").groupby(person).mean()
+    categories = {
+        name: _commonest(column, person, len(first))
+        for name, column in frame.select_dtypes("category").items()
+    }
+    summary = pd.concat([summary, pd.DataFrame(categories, index=summary.index)], axis=1)
+    return People(summary[frame.columns].set_axis(frame.index[first]), is_case[first], group[first])
+
+
+def _commonest(column: pd.Series, person: Ints, n_people: int) -> pd.Categorical:
+    cells = pd.DataFrame({"person": person, "code": column.cat.codes.to_numpy()})
+    by_frequency = (
+        cells[cells["code"] >= 0]
+        .value_counts(sort=False)
+        .sort_values(ascending=False, kind="stable")
+    )
+    winners = by_frequency.reset_index().drop_duplicates("person")
+    codes = np.full(n_people, -1)
+    codes[winners["person"]] = winners["code"]
+    return pd.Categorical.from_codes(codes, dtype=column.dtype)
+
+
+@dataclass(frozen=True)
+class Instrument:
+    """A published questionnaire. A total of `cutoff` or more suggests referral."""
+
+    id: str
+    name: str
+    n_items: int
+    max_points: int
+    """The most that one item scores."""
+    cutoff: int
+    age_months: tuple[int, int | None]
+    """The youngest and oldest age that the form is meant for."""
+    topics: tuple[str, ...]
+    """Our own label for each item, never its wording. Empty where we have none."""
+    cutoff_is_official: bool = True
+    """False where the cut-off has been studied but the form's authors set none."""
+
+
+@dataclass(frozen=True)
+class ItemSum:
+    """A plain sum of a cohort's item columns: the whole form, or a short form inside it."""
+
+    name: str
+    items: tuple[str, ...]
+    cutoff: int | None = None
+    short_form: str | None = None
+    """The short form's instrument id, or None for the sum of all the items."""
+    point_from: int | None = None
+    """When set, an item gives one point at this value or more, instead of its value."""
+
+    def points(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Give what each item adds to this sum. A blank stays blank."""
+        answers = frame[list(self.items)]
+        if self.point_from is None:
+            return answers
+        return answers.ge(self.point_from).astype(float).where(answers.notna())
 
 
 class Role(StrEnum):

@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 
 from asdscreen.core._errors import OutputError
 from asdscreen.core._origin import Origin, file_sha256
-from asdscreen.core._staging import Stage
+from asdscreen.core._staging import StagingFolder
 from asdscreen.core._words import quoted
 
 RESULTS = "results.json"
@@ -42,9 +42,9 @@ def staged_folder(folder: Path, origin: Origin) -> Iterator[Path]:
     """
     with _explained(folder):
         stage, target = _stage_for(folder), Path(os.path.realpath(folder))
-        if is_there := stage == Stage.inside(folder):
+        if is_there := stage == StagingFolder.inside(folder):
             with suppress(OSError):  # That of a run which was killed just after making the folder.
-                Stage.beside(target).recover()
+                StagingFolder.beside(target).recover()
         with stage.taken() as stops:
             with stops.allowed():
                 yield stage.new
@@ -63,14 +63,14 @@ def staged_folder(folder: Path, origin: Origin) -> Iterator[Path]:
                 stage.new.rename(target)
 
 
-def _stage_for(folder: Path) -> Stage:
+def _stage_for(folder: Path) -> StagingFolder:
     nearest = _nearest_existing(folder)
     if not nearest.is_dir():
         raise OutputError(f"'{nearest}' is a file. --out names a folder for the results.", "out")
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise OutputError(f"'{nearest}' is read-only. Name another folder with --out.", "out")
     target = Path(os.path.realpath(folder))
-    return Stage.inside(folder) if target.exists() else Stage.beside(target)
+    return StagingFolder.inside(folder) if target.exists() else StagingFolder.beside(target)
 
 
 def _to_replace(folder: Path, origin: Origin, names: Collection[str]) -> list[str]:
@@ -184,7 +184,7 @@ def staged_file(path: Path, inputs: Iterable[Path] = (), command: str = "") -> I
     check_file(path, inputs, command)
     with _explained(path, "file"):
         target = Path(os.path.realpath(path))
-        stage = Stage.beside(target)
+        stage = StagingFolder.beside(target)
         with stage.taken(mode=0o700) as stops:
             new = stage.new / path.name
             with stops.allowed():

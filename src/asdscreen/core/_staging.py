@@ -69,18 +69,18 @@ class _Stops:
 
 
 @dataclass(frozen=True)
-class Stage:
+class StagingFolder:
     """A hidden folder, named after its target so that the next run finds what this one left."""
 
     path: Path
 
     @classmethod
-    def beside(cls, target: Path) -> "Stage":
+    def beside(cls, target: Path) -> "StagingFolder":
         name = hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]
         return cls(target.parent / f".asdscreen-stage-{name}")
 
     @classmethod
-    def inside(cls, folder: Path) -> "Stage":
+    def inside(cls, folder: Path) -> "StagingFolder":
         return cls(folder / ".asdscreen-stage")
 
     @property

@@ -1,18 +1,24 @@
 """Splitters, the one evaluation loop, and the figures computed from its predictions."""
 
 from asdscreen.evaluation._comparison import Comparison, compare
-from asdscreen.evaluation._contrasts import Contrast, contrast_family
-from asdscreen.evaluation._given_split import GivenSplit
 from asdscreen.evaluation._loop import predict_out_of_fold
 from asdscreen.evaluation._performance import N_DRAWS, Performance, Resampling
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
-from asdscreen.evaluation._selection import TOLERABLE_LOSS, Recommendation, Selection
-from asdscreen.evaluation._sklearn_splits import OwnSplitter, SklearnSplits
+from asdscreen.evaluation._selection import (
+    TOLERABLE_LOSS,
+    Contrast,
+    Recommendation,
+    Selection,
+    contrast_family,
+)
 from asdscreen.evaluation._splitters import (
     N_INNER_FOLDS,
     CrossValidation,
     Fold,
+    GivenSplit,
     HoldOut,
+    OwnSplitter,
+    SklearnSplits,
     Splitter,
     inner_folds,
 )

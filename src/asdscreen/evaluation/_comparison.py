@@ -6,11 +6,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from asdscreen.core import Cohort, InputError, Progress, no_progress
-from asdscreen.evaluation._contrasts import METRICS, Contrast, Metric, contrast_family
 from asdscreen.evaluation._loop import predict_out_of_fold
 from asdscreen.evaluation._performance import Performance, Resampling
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
-from asdscreen.evaluation._selection import Recommendation, Selection, recommend, select
+from asdscreen.evaluation._selection import (
+    METRICS,
+    Contrast,
+    Metric,
+    Recommendation,
+    Selection,
+    contrast_family,
+    recommend,
+    select,
+)
 from asdscreen.evaluation._splitters import Splitter
 from asdscreen.evaluation._thresholds import set_thresholds
 from asdscreen.learners import Learner

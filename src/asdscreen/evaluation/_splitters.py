@@ -1,9 +1,10 @@
 """Ways to split people. A group is always wholly in training or wholly in test."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.model_selection import RepeatedStratifiedKFold
 
 from asdscreen.core import Bools, Cohort, InputError, Ints, People, counted
@@ -65,7 +66,7 @@ class CrossValidation(Splitter):
         return f"stratified {self.n_folds}-fold cross-validation{repeated}{why}"
 
     def split(self, cohort: Cohort, seed: int) -> list[Fold]:
-        group_is_case = group_classes(cohort)
+        group_is_case = _group_classes(cohort)
         smaller = min(group_is_case.sum(), (~group_is_case).sum())
         if smaller < self.n_folds:
             remedy = f"Use --folds {smaller} or fewer." if smaller >= 2 else _NEED_MORE
@@ -75,7 +76,7 @@ class CrossValidation(Splitter):
             n_splits=self.n_folds, n_repeats=self.n_repeats, random_state=seed
         ).split(group_is_case, group_is_case)
         return [
-            group_fold(*divmod(position, self.n_folds), cohort, test_groups)
+            _group_fold(*divmod(position, self.n_folds), cohort, test_groups)
             for position, (_, test_groups) in enumerate(splits)
         ]
 
@@ -97,7 +98,7 @@ class HoldOut(Splitter):
         return f"a stratified hold-out of {self.share:.0%}"
 
     def split(self, cohort: Cohort, seed: int) -> list[Fold]:
-        group_is_case = group_classes(cohort)
+        group_is_case = _group_classes(cohort)
         random = np.random.default_rng(seed)
         test_groups = []
         for members in map(np.flatnonzero, (group_is_case, ~group_is_case)):
@@ -109,7 +110,7 @@ class HoldOut(Splitter):
                 )
                 raise _too_few(cohort, group_is_case, problem, "holdout")
             test_groups.append(random.choice(members, n_tested, replace=False))
-        return [group_fold(0, 0, cohort, np.concatenate(test_groups))]
+        return [_group_fold(0, 0, cohort, np.concatenate(test_groups))]
 
 
 def inner_folds(everyone: People, people: Ints, seed: int) -> list[Fold]:
@@ -125,12 +126,12 @@ def inner_folds(everyone: People, people: Ints, seed: int) -> list[Fold]:
 _NEED_MORE = "A comparison needs at least two people of each."
 
 
-def group_classes(cohort: Cohort) -> Bools:
+def _group_classes(cohort: Cohort) -> Bools:
     _, first = np.unique(cohort.people.group, return_index=True)
     return cohort.people.is_case[first]
 
 
-def group_fold(repeat: int, number: int, cohort: Cohort, test_groups: Ints) -> Fold:
+def _group_fold(repeat: int, number: int, cohort: Cohort, test_groups: Ints) -> Fold:
     tested = np.isin(cohort.people.group, test_groups, kind="table")
     return Fold(repeat, number, np.flatnonzero(~tested), np.flatnonzero(tested))
 
@@ -146,3 +147,140 @@ def _too_few(cohort: Cohort, group_is_case: Bools, problem: str, option: str) ->
         f"{(~group_is_case).sum():,} with '{outcome.negative}'{asides}: {problem}",
         option,
     )
+
+
+_IS_TEST = {"train": 0, "training": 0, "test": 1, "testing": 1}
+_FEWEST = 2
+
+
+@dataclass(frozen=True)
+class GivenSplit(Splitter):
+    """Train and test once, on the people whom `column` marks as 'train' and as 'test'."""
+
+    column: str
+
+    @staticmethod
+    def sides(cells: pd.Series) -> pd.Series:
+        """Give 1 for 'test', 0 for 'train' and NaN for anything else."""
+        words = cells.astype(str).str.casefold().str.replace(r"[\W_]*set$", "", regex=True)
+        return words.map(_IS_TEST)
+
+    @property
+    def description(self) -> str:
+        return f"the split into training and test sets that column '{self.column}' gives"
+
+    def split(self, cohort: Cohort, seed: int) -> list[Fold]:
+        cells = cohort.frame[self.column]
+        sides = self.sides(cells)
+        if sides.isna().any():
+            row = sides.isna().idxmax()
+            value = "nothing" if pd.isna(cells[row]) else f"'{cells[row]}'"
+            raise self._error(cohort, f"has {value} in data row {row}. Write train or test there")
+        is_mixed = sides != sides.groupby(cohort.group).transform("first")
+        if is_mixed.any():
+            raise self._error(
+                cohort,
+                f"puts one person on both sides, first in data row {is_mixed.idxmax()}. Keep "
+                "each person's rows on one side",
+            )
+        is_test = sides[cohort.people.frame.index].to_numpy(bool)
+        counts = np.bincount(2 * is_test + cohort.people.is_case, minlength=4)
+        if counts.min() < _FEWEST:
+            raise self._error(
+                cohort,
+                f"has {counts[1]} cases and {counts[0]} others to train on, and {counts[3]} and "
+                f"{counts[2]} to test on. Put at least {_FEWEST} of each on both sides",
+            )
+        return [Fold(0, 0, np.flatnonzero(~is_test), np.flatnonzero(is_test))]
+
+    def _error(self, cohort: Cohort, problem: str) -> InputError:
+        return InputError(
+            f"{cohort.source.name}: column '{self.column}' {problem}, or cross-validate instead "
+            f"with --drop {self.column}.",
+            "drop",
+        )
+
+
+@dataclass(frozen=True)
+class OwnSplitter(Splitter):
+    """The user's splitter. It divides people, in the file's order, and keeps its own seed."""
+
+    splitter: Any
+
+    @property
+    def description(self) -> str:
+        return f"the splits of {type(self.splitter).__name__}"
+
+    def split(self, cohort: Cohort, seed: int) -> list[Fold]:
+        is_case = _group_classes(cohort)
+        try:
+            splits = list(self.splitter.split(np.zeros((len(is_case), 1)), is_case))
+        except (ValueError, TypeError) as error:
+            raise self._error(cohort, f"failed: {str(error).rstrip('.')}") from error
+        if problem := _why_unusable(splits, is_case):
+            raise self._error(cohort, problem)
+        repeats = _as_repeats([test for _, test in splits])
+        tested = [np.sort(np.concatenate(tests)) for tests in repeats]
+        if len(splits) > 1 and (
+            min(map(len, repeats)) < 2 or any(not np.array_equal(t, tested[0]) for t in tested)
+        ):
+            raise self._error(
+                cohort, "must make one split, or test the same people once in each round of folds"
+            )
+        return [
+            _group_fold(repeat, number, cohort, test)
+            for repeat, tests in enumerate(repeats)
+            for number, test in enumerate(tests)
+        ]
+
+    def _error(self, cohort: Cohort, problem: str) -> InputError:
+        name = type(self.splitter).__name__
+        return InputError(f"{cohort.source.name}: cv, a {name}, {problem}.", "cv")
+
+
+def _why_unusable(splits: list[tuple[Ints, Ints]], is_case: Bools) -> str | None:
+    everyone = np.arange(len(is_case))
+    if not splits or any(not np.array_equal(np.sort(np.r_[split]), everyone) for split in splits):
+        return f"must divide the {len(is_case):,} people who are studied into two sides"
+    n_classes = np.array([[len(np.unique(is_case[side])) for side in split] for split in splits])
+    if n_classes[:, 0].min() < 2 or (n_classes[:, 1] == 2).sum() < min(2, len(splits)):
+        return "needs both outcomes to learn from, and to test on. Use a stratified splitter"
+    return None
+
+
+def _as_repeats(tests: list[Ints]) -> list[list[Ints]]:
+    """Start a new repeat whenever someone would be tested again."""
+    repeats, seen = [[tests[0]]], set(tests[0].tolist())
+    for test in tests[1:]:
+        if not seen.isdisjoint(test.tolist()):
+            repeats.append([])
+            seen.clear()
+        repeats[-1].append(test)
+        seen.update(test.tolist())
+    return repeats
+
+
+@dataclass(frozen=True)
+class SklearnSplits(Splitter):
+    """A scikit-learn splitter's folds, with people in the order that it gives them.
+
+    The order matters to a forest's bootstrap and to ties among neighbours. The splitter keeps its
+    own seed, and it knows nothing of copied rows, so this is not for a study of one's own.
+    """
+
+    name: str
+    splitter: Any
+
+    @property
+    def description(self) -> str:
+        return self.name
+
+    def split(self, cohort: Cohort, seed: int) -> list[Fold]:
+        is_case = cohort.people.is_case
+        try:
+            splits = list(self.splitter.split(is_case, is_case))
+        except ValueError as error:
+            raise InputError(
+                f"{cohort.source.name}: too few people for {self.description}."
+            ) from error
+        return [Fold(0, number, train, test) for number, (train, test) in enumerate(splits)]

@@ -7,8 +7,8 @@ Sources: Baron-Cohen et al. 2001 with its erratum (AQ-50); Allison et al. 2008 a
 from collections.abc import Collection
 from dataclasses import dataclass
 
+import asdscreen.instruments._scales as scales
 from asdscreen.core import InputError, Instrument, suggestion
-from asdscreen.instruments import _scales as scales
 from asdscreen.instruments._keys import ItemKey, fold
 
 

@@ -7,17 +7,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 from scipy.special import expit, logit
 
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.learners._checks import require, require_arrays
-from asdscreen.learners._features import Encoding
-
-if TYPE_CHECKING:
-    from asdscreen.learners.trees._bounds import TreeBounds
+from asdscreen.learners._features import Encoding, Features
 
 _NEAREST_TO_CERTAIN = 1e-15
 _MOST_LAYERS = 10
@@ -25,6 +22,14 @@ _MOST_UNITS = 1_000
 _ROWS_AT_ONCE = 4_096
 # Past this, scikit-learn's search tree is slower than comparing every pair.
 _MOST_TREE_ROWS = 2_000
+
+
+class ScoreBounds(Protocol):
+    """Bounds a score over ranges of the features, without trying each value."""
+
+    def thresholds(self, feature: int) -> Floats: ...
+
+    def between(self, least: Features, most: Features) -> tuple[Floats, Ints]: ...
 
 
 class FittedForm:
@@ -84,7 +89,7 @@ class FittedForm:
         """Give the rows that count towards a person's flag, and by which column (or -1)."""
         raise NotImplementedError
 
-    def bounds(self, encoding: Encoding | None, n_features: int) -> TreeBounds | None:
+    def bounds(self, encoding: Encoding | None, n_features: int) -> ScoreBounds | None:
         """Give what bounds its score over ranges of the features, if it is made of trees."""
         return None
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.features import FactorScores
@@ -19,12 +19,10 @@ from asdscreen.learners._forms import (
     NearestRows,
     Network,
     PointSum,
+    ScoreBounds,
 )
 from asdscreen.learners._preparation import FactorProjection, Imputation
 from asdscreen.learners._scorecard import Condition, Scorecard
-
-if TYPE_CHECKING:
-    from asdscreen.learners.trees._bounds import TreeBounds
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +83,7 @@ class Predictor:
             return None
         return self.form.flagged_rows(self._prepared(features), person)
 
-    def bounds(self, n_features: int) -> TreeBounds | None:
+    def bounds(self, n_features: int) -> ScoreBounds | None:
         """Give None unless it is trees that split on the features themselves."""
         return None if self._mixes_columns else self.form.bounds(self.encoding, n_features)
 

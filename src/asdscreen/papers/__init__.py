@@ -1,9 +1,7 @@
 """Published papers as recipes on the one evaluation loop."""
 
 from asdscreen.papers._catalogue import PAPERS, choose_papers
-from asdscreen.papers._cells import Cell, Status
-from asdscreen.papers._recipe import Note, Rerun
-from asdscreen.papers._reproduction import Reproduction, reproduce
+from asdscreen.papers._recipe import Cell, Note, Reproduction, Rerun, Status, reproduce
 from asdscreen.papers._workbench import Workbench
 
 __all__ = [

@@ -20,8 +20,16 @@ from asdscreen.evaluation import SklearnSplits
 from asdscreen.learners import View, own_learner
 from asdscreen.papers import _elshoky_printed as printed
 from asdscreen.papers import _reruns
-from asdscreen.papers._cells import ON_THEIR_MACHINE, Claim, printed_table
-from asdscreen.papers._recipe import Headline, Note, Plot, Recipe, Rerun
+from asdscreen.papers._recipe import (
+    ON_THEIR_MACHINE,
+    Claim,
+    Headline,
+    Note,
+    Plot,
+    Recipe,
+    Rerun,
+    printed_table,
+)
 from asdscreen.papers._workbench import Scores, Workbench
 
 _SETS = ("child-2017", "child-2018", "adult-2017", "adult-2018")

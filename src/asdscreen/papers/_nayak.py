@@ -19,8 +19,7 @@ from asdscreen.features import FactorOptions, Solution, Structure, analyse_struc
 from asdscreen.learners import View, own_learner
 from asdscreen.papers import _nayak_printed as printed
 from asdscreen.papers import _reruns
-from asdscreen.papers._cells import Claim, printed_table
-from asdscreen.papers._recipe import Headline, Note, Plot, Recipe, Rerun
+from asdscreen.papers._recipe import Claim, Headline, Note, Plot, Recipe, Rerun, printed_table
 from asdscreen.papers._workbench import Workbench
 from asdscreen.study import Study
 

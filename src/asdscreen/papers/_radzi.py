@@ -11,8 +11,16 @@ from asdscreen.core import Reading
 from asdscreen.learners import WEKA_IDS
 from asdscreen.papers import _radzi_printed as printed
 from asdscreen.papers import _reruns
-from asdscreen.papers._cells import ON_THEIR_MACHINE, Claim, printed_table
-from asdscreen.papers._recipe import Headline, Note, Plot, Recipe, Rerun
+from asdscreen.papers._recipe import (
+    ON_THEIR_MACHINE,
+    Claim,
+    Headline,
+    Note,
+    Plot,
+    Recipe,
+    Rerun,
+    printed_table,
+)
 from asdscreen.papers._workbench import Scores, Workbench
 from asdscreen.study import Study, tabulate
 

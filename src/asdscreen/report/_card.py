@@ -16,12 +16,12 @@ _METRICS = {"auc": "AUC", "sensitivity": "sensitivity", "specificity": "specific
 
 def card_lines(model: Model) -> dict[str, tuple[str, str]]:
     """Give the card as labels and sentences, under names that do not change."""
-    card, intake = model.card, model.intake
-    takes = quoted((each.name for each in intake.inputs), most=12)
-    if intake.form:
-        takes += f", with items scored as the {intake.form.instrument.name}"
-    if intake.takes_cries:
-        takes = f"Cries, as {counted(len(intake.inputs), 'acoustic feature')}"
+    card, schema = model.card, model.schema
+    takes = quoted((each.name for each in schema.inputs), most=12)
+    if schema.form:
+        takes += f", with items scored as the {schema.form.instrument.name}"
+    if schema.takes_cries:
+        takes = f"Cries, as {counted(len(schema.inputs), 'acoustic feature')}"
     holds = model.holds_people.capitalize()
     lines = {
         "model": ("Model", f"{card.name} ({card.model})."),

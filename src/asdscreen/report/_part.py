@@ -83,7 +83,7 @@ class Part(Generic[Result]):
     def sections(self) -> Iterable[Section]:
         return ()
 
-    def sheets(self) -> Mapping[str, Canvas]:
+    def figures(self) -> Mapping[str, Canvas]:
         """The figures. Import their modules in here, since Matplotlib is slow to load."""
         return {}
 

@@ -120,7 +120,7 @@ def draw_figures(study: Study) -> dict[str, str]:
         return {}
     figures: dict[str, str] = {}
     for part in parts_of(study):
-        figures |= draw(part.sheets, caveat_of(part.audit))
+        figures |= draw(part.figures, caveat_of(part.audit))
     return figures
 
 

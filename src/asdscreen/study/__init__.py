@@ -1,11 +1,17 @@
 """The whole study: audit, description, ranking and comparison."""
 
-from asdscreen.study._conduct import ANALYSES, conduct, versions
 from asdscreen.study._description import Description
 from asdscreen.study._experiment import Experiment, tabulate
-from asdscreen.study._printed_tree import PrintedTree
-from asdscreen.study._scorecard import PrintedScorecard
-from asdscreen.study._study import CIRCULAR_CAVEAT, Run, Study
+from asdscreen.study._printed import PrintedScorecard, PrintedTree
+from asdscreen.study._study import (
+    ANALYSES,
+    CIRCULAR_CAVEAT,
+    Run,
+    Study,
+    conduct,
+    conduct_cry_study,
+    versions,
+)
 
 __all__ = [
     "ANALYSES",
@@ -17,6 +23,7 @@ __all__ = [
     "Run",
     "Study",
     "conduct",
+    "conduct_cry_study",
     "tabulate",
     "versions",
 ]

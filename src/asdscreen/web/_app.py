@@ -12,7 +12,7 @@ from werkzeug.routing import BaseConverter
 
 from asdscreen.api.presentation import FORMS, add_filters, meant_for
 from asdscreen.core import AsdscreenError
-from asdscreen.web import _model, _score, _screen, _study
+from asdscreen.web import _score, _screen, _study
 from asdscreen.web._fields import in_page_words
 from asdscreen.web._guard import HEADERS
 from asdscreen.web._workspace import MOST_UPLOADED, TOO_LARGE, Workspace
@@ -36,8 +36,8 @@ def create_app(workspace: Workspace) -> Flask:
     app.config.update(MAX_CONTENT_LENGTH=MOST_UPLOADED, MAX_FORM_PARTS=_MOST_FIELDS)
     app.url_map.converters["instrument"] = _InstrumentId
     _set_up_templates(app)
-    for job in (_study, _screen, _model, _score):
-        app.register_blueprint(job.pages)
+    for pages in (_study.pages, _screen.pages, _screen.model_pages, _score.pages):
+        app.register_blueprint(pages)
     app.add_url_rule("/", "home", lambda: render_template("home.html"))
     app.add_url_rule("/report.css", view_func=report_style)
     app.register_error_handler(Exception, _trouble)

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from asdscreen import InputError, read_cohort, score_answers
 from asdscreen.cohorts.items import PREDICT, STUDY
-from asdscreen.core import Reading
-from asdscreen.instruments import CODINGS, FORMS
+from asdscreen.core import CODINGS, Reading
+from asdscreen.instruments import FORMS
 from asdscreen.screening.models import InputSchema, read_inputs
 from asdscreen.tables import load_table
 

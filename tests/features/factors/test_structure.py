@@ -8,7 +8,7 @@ from scipy import stats
 
 import asdscreen
 from asdscreen.core import InputError
-from asdscreen.features import FactorOptions, fit_factor_scores
+from asdscreen.features import fit_factor_scores
 from asdscreen.features.factors._fitting import rotate
 
 
@@ -116,7 +116,7 @@ def test_options_that_do_not_fit_are_refused_or_doubted(analyse, answers, traits
     with pytest.raises(InputError, match="Use pearson"):
         analyse(traits, correlation="polychoric")
     with pytest.raises(InputError, match="Did you mean 'varimax'"):
-        FactorOptions(rotation="varymax")
+        asdscreen.analyse_factors(answers, rotation="varymax")
 
 
 @given(

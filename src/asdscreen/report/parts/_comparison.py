@@ -76,7 +76,7 @@ class ComparisonPart(Part[Comparison]):
         yield Section("roc", "ROC curves")
         yield Section("confusion", "Confusion matrices")
 
-    def sheets(self) -> dict[str, Canvas]:
+    def figures(self) -> dict[str, Canvas]:
         from asdscreen.report.figures import _comparison
 
         marks = model_marks(self.study)

@@ -107,7 +107,7 @@ class CriesPart(Part[Cries]):
         yield Section("cry-children", "SSI by child", context)
         yield Section("cry-recordings", "Recordings", context)
 
-    def sheets(self) -> dict[str, Canvas]:
+    def figures(self) -> dict[str, Canvas]:
         from asdscreen.report.figures import _cries
 
         cries, outcome = self.result, self.study.cohort.outcome

@@ -85,7 +85,7 @@ class DecisionsPart(Part[Decisions]):
         context = {"verdict": sample_size_text(size), "rows": _sample_size_rows(size)}
         yield Section("sample-size", "Sample size", context)
 
-    def sheets(self) -> dict[str, Canvas]:
+    def figures(self) -> dict[str, Canvas]:
         from asdscreen.report.figures import _decisions
 
         if not (probabilities := self.result.probabilities):

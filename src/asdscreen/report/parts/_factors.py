@@ -142,7 +142,7 @@ class FactorsPart(Part[FactorAnalysis]):
         }
         yield Section("factors", "Factors", context)
 
-    def sheets(self) -> dict[str, Canvas]:
+    def figures(self) -> dict[str, Canvas]:
         from asdscreen.report.figures import _features
 
         structure, solution = self.result.structure, self.result.solution

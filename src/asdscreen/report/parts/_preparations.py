@@ -79,7 +79,7 @@ class PreparationsPart(Part[Comparison]):
             }
             yield Section("preparations", "With and without", context)
 
-    def sheets(self) -> dict[str, Canvas]:
+    def figures(self) -> dict[str, Canvas]:
         from asdscreen.report.figures import _comparison
 
         return {

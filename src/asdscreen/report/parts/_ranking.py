@@ -93,7 +93,7 @@ class RankingPart(Part[Ranking]):
         if len(self.result.correlations) > 1:
             yield Section("correlations", "Heat map")
 
-    def sheets(self) -> dict[str, Canvas]:
+    def figures(self) -> dict[str, Canvas]:
         from asdscreen.report.figures import _features
 
         canvases = {"ranking": _features.draw_ranking(self.result.table)}

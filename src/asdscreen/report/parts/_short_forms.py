@@ -111,7 +111,7 @@ class ShortFormsPart(Part[ShortForms]):
         if self.result.early_stopping:
             yield Section("early-stopping", "Stopping early", {"found": self.result})
 
-    def sheets(self) -> dict[str, Canvas]:
+    def figures(self) -> dict[str, Canvas]:
         from asdscreen.report.figures import _features
 
         return {

@@ -73,7 +73,7 @@ class SubgroupsPart(Part[Decisions]):
         }
         yield Section("subgroups", "Subgroups", context)
 
-    def sheets(self) -> dict[str, Canvas]:
+    def figures(self) -> dict[str, Canvas]:
         from asdscreen.report.figures import _decisions
 
         leading = self.result.strategies[0]

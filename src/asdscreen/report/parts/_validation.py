@@ -115,7 +115,7 @@ class ValidationPart(Part[Validation]):
         }
         yield Section("validation", "On other people", context)
 
-    def sheets(self) -> dict[str, Canvas]:
+    def figures(self) -> dict[str, Canvas]:
         from asdscreen.report.figures import _decisions
 
         if not (calibration := self.result.calibration):

@@ -57,7 +57,7 @@ class Blanks:
 
     def _choices_of(self, at: int, steps: Floats) -> Floats:
         """Trees treat alike all the numbers between two thresholds, so one of each will do."""
-        if self._trees is None or self._model.intake.inputs[at].kind != "number":
+        if self._trees is None or self._model.schema.inputs[at].kind != "number":
             return steps
         with np.errstate(all="ignore"):
             cuts = self._trees.thresholds(at)

@@ -92,11 +92,11 @@ class Card:
 
 
 def profile(
-    cohort: Cohort, people: np.ndarray, intake: InputSchema, values: Floats
+    cohort: Cohort, people: np.ndarray, schema: InputSchema, values: Floats
 ) -> list[Summary]:
     """Summarise some of a cohort's people, whose inputs are `values`, under names that travel."""
     summaries = []
-    for variable, cells, is_share in _variables(cohort, people, intake, values):
+    for variable, cells, is_share in _variables(cohort, people, schema, values):
         known = cells[~np.isnan(cells)]
         if len(known) >= policy.FEWEST_SHARED:
             summaries.append(Summary(variable, float(known.mean()), float(known.std()), is_share))
@@ -104,7 +104,7 @@ def profile(
 
 
 def _variables(
-    cohort: Cohort, people: np.ndarray, intake: InputSchema, values: Floats
+    cohort: Cohort, people: np.ndarray, schema: InputSchema, values: Floats
 ) -> Iterator[tuple[str, Floats, bool]]:
     yield "Cases", cohort.people.is_case[people].astype(float), True
     for column in cohort.columns:
@@ -118,10 +118,10 @@ def _variables(
             codes, sexes = pd.factorize(cells)
             is_male = [SEXES.of_word(str(labels.get(sex, sex))) for sex in sexes]
             yield "Male", np.array([*is_male, None], dtype=float)[codes], True
-    if intake.items:
-        is_item = [each.kind == "item" for each in intake.inputs]
+    if schema.items:
+        is_item = [each.kind == "item" for each in schema.inputs]
         yield "Sum of the items", values[:, is_item].sum(axis=1), False
-    for each, cells in zip(intake.inputs, values.T, strict=True):
+    for each, cells in zip(schema.inputs, values.T, strict=True):
         if each.kind == "category":
             for code, level in enumerate(each.answers):
                 yield f"{each.name}: {level}", np.where(np.isnan(cells), cells, cells == code), True

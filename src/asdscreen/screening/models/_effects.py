@@ -35,7 +35,7 @@ class Effect:
 
 def effects_of(model: Model) -> list[Effect]:
     """Average each input's values over profiles that mix the usual case and the usual other."""
-    grids = [_grid(each) for each in model.intake.inputs]
+    grids = [_grid(each) for each in model.schema.inputs]
     column = np.repeat(np.arange(len(grids)), [len(grid) for grid in grids])
     value, profiles, means = np.concatenate(grids), _profiles(model, len(column)), []
     step = max(_MOST_CELLS // profiles.size, 1)
@@ -58,7 +58,7 @@ def _grid(each: Input) -> Floats:
 
 
 def _profiles(model: Model, n_values: int) -> Floats:
-    usual = np.array([each.usual for each in model.intake.inputs])
+    usual = np.array([each.usual for each in model.schema.inputs])
     most = 1 if model.predictor.is_additive else _MOST_PROFILES
     n_profiles = np.clip(_MOST_CELLS // (len(usual) * n_values), 1, most)
     share_of_case = (np.arange(n_profiles)[:, None] + 0.5) / n_profiles

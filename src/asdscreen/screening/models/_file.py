@@ -33,11 +33,11 @@ def write_model(model: Model, path: Path) -> None:
 
 def fits_in_a_file(model: Model) -> bool:
     sizes = (len(content) <= MOST_BYTES[name] for name, content in _members(model).items())
-    return _n_levels(model.intake).sum() <= _MOST_CATEGORIES and all(sizes)
+    return _n_levels(model.schema).sum() <= _MOST_CATEGORIES and all(sizes)
 
 
-def _n_levels(intake: InputSchema) -> Ints:
-    return np.array([len(each.answers) if each.kind == "category" else 0 for each in intake.inputs])
+def _n_levels(schema: InputSchema) -> Ints:
+    return np.array([len(each.answers) if each.kind == "category" else 0 for each in schema.inputs])
 
 
 def _members(model: Model) -> dict[str, bytes | bytearray]:
@@ -106,25 +106,25 @@ def _check_version(version: object, path: Path) -> None:
 
 
 def _check(model: Model) -> None:
-    intake, card = model.intake, model.card
-    _check_intake(intake)
+    schema, card = model.schema, model.card
+    _check_schema(schema)
     require(0 < card.n_cases < card.n_people and "auc" in card.metrics, "the card's figures")
     lower, upper = model.rule.thresholds or (0, 0)
     require(lower <= upper and not np.isnan(model.predictor.flags_above), "the thresholds")
     require(np.isfinite(model.rule.log_odds or 0), "the log odds")
-    n_levels = _n_levels(intake)
+    n_levels = _n_levels(schema)
     require(n_levels.sum() <= _MOST_CATEGORIES, "the categories")
     model.predictor.check(n_levels)
-    usual = np.array([each.usual for each in intake.inputs]).T
+    usual = np.array([each.usual for each in schema.inputs]).T
     score, _ = model.predict(np.vstack([usual, np.full(len(n_levels), np.nan)]))
     require(np.isfinite(score), "its scores")
 
 
-def _check_intake(intake: InputSchema) -> None:
-    names = {each.name for each in intake.inputs}
-    require(0 < len(names) == len(intake.inputs) <= COLUMN_LIMIT.most, "the inputs")
-    require(intake.instrument in (None, *FORMS) and intake.coding in (None, *CODINGS), "the items")
-    for each in intake.inputs:
+def _check_schema(schema: InputSchema) -> None:
+    names = {each.name for each in schema.inputs}
+    require(0 < len(names) == len(schema.inputs) <= COLUMN_LIMIT.most, "the inputs")
+    require(schema.instrument in (None, *FORMS) and schema.coding in (None, *CODINGS), "the items")
+    for each in schema.inputs:
         require(np.isfinite([each.high - each.low, *each.usual]), "the inputs' ranges")
         require(np.isfinite([*each.codes.values()]), "the codes")
         require(each.low <= each.high, "the inputs' ranges")
@@ -132,6 +132,6 @@ def _check_intake(intake: InputSchema) -> None:
             codes = range(len(each.answers))
             require(len(set(each.answers)) == len(codes), "the categories")
             require([code in codes for code in each.usual], "the categories")
-    if form := intake.form:
-        numbers = [item.number for item in intake.items]
+    if form := schema.form:
+        numbers = [item.number for item in schema.items]
         require(len(set(numbers) & set(range(1, len(form.keys) + 1))) == len(numbers), "the items")

@@ -39,8 +39,8 @@ class FinalModel:
         """Record the audio settings that made the features."""
         if self.model is None:
             return self
-        intake = replace(self.model.intake, cry_analysis=analysis)
-        return replace(self, model=replace(self.model, intake=intake))
+        schema = replace(self.model.schema, cry_analysis=analysis)
+        return replace(self, model=replace(self.model, schema=schema))
 
 
 def finalise(
@@ -76,7 +76,7 @@ def finalise(
     except Exception as error:  # As in the folds, a learner neither warns nor stops the study.
         return FinalModel(None, f"{learner.name} could not be fitted on everyone: {error}")
     names, predictor = export(fitted, cohort)
-    intake = InputSchema.of(cohort, names, learner.item_sum)
+    schema = InputSchema.of(cohort, names, learner.item_sum)
     rule = _rule(cohort, performance, decisions, seed, n_jobs)
     values = Features.of(summary_of(cohort, names, learner.item_sum)).values
     kept = [column for column in cohort.kept if column.name in names]
@@ -89,11 +89,11 @@ def finalise(
         design=comparison.splitter.description + _ON_LEAKY_DATA * bool(audit.leaks),
         metrics=_metrics(performance, rule, decisions),
         targets=decisions.plan.targets if rule.thresholds else Targets(),
-        profile=tuple(profile(cohort, np.arange(cohort.n_people), intake, values)),
+        profile=tuple(profile(cohort, np.arange(cohort.n_people), schema, values)),
         seed=seed,
         versions=dict(versions),
     )
-    model = Model(card, intake, predictor, rule)
+    model = Model(card, schema, predictor, rule)
     personal = [column.name for column in kept if column.exclusion in _PERSONAL]
     if audit.leaks and not label:
         return FinalModel(

@@ -35,6 +35,7 @@ TAGS = PREDICTOR_TAGS | {
     Input: "input",
     DecisionRule: "decision-rule",
 }
+_STORED_AS = {"schema": "intake"}
 _DTYPES = {Floats: "<f8", Ints: "<i8", NDArray[np.int32]: "<i4", Bools: "|u1"}
 _Whole = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
 _NUMBERS = {int: _Whole, float: _Whole | float | Literal["inf", "-inf", "nan"]}
@@ -53,7 +54,7 @@ def encode(value: Any, hint: Any, arrays: bytearray) -> Any:
     if is_dataclass(value):
         kind: Any = type(value)
         return {"type": _tag(kind)} | {
-            name: encode(getattr(value, name), each, arrays)
+            _STORED_AS.get(name, name): encode(getattr(value, name), each, arrays)
             for name, each in _field_types(kind).items()
         }
     (hint,) = _options(hint)
@@ -126,7 +127,9 @@ class Decoder:
 def _struct(kind: Any) -> type[msgspec.Struct]:
     """Describe a class's JSON. Each is described when first met, so only one form is loaded."""
     stored = [(name, _json_type(hint)) for name, hint in _field_types(kind).items()]
-    return msgspec.defstruct(_tag(kind), stored, tag=_tag(kind), forbid_unknown_fields=True)
+    return msgspec.defstruct(
+        _tag(kind), stored, tag=_tag(kind), rename=_STORED_AS, forbid_unknown_fields=True
+    )
 
 
 def _json_type(hint: Any) -> Any:

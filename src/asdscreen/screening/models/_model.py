@@ -32,7 +32,7 @@ class Scored:
 @dataclass(frozen=True, eq=False)
 class Model:
     card: Card
-    intake: InputSchema
+    schema: InputSchema
     predictor: Predictor
     rule: DecisionRule
 
@@ -81,14 +81,14 @@ class Model:
             return np.concatenate(list(map(self.predictor.margins, self._in_blocks(values))))
 
     def _in_blocks(self, values: Floats) -> Iterator[Features]:
-        inputs = self.intake.inputs
+        inputs = self.schema.inputs
         width = sum(len(each.answers) if each.kind == "category" else 1 for each in inputs)
         step = max(_CELLS_AT_ONCE // max(width, 32), 1)
         return (self.coded(values[start : start + step]) for start in range(0, len(values), step))
 
     def coded(self, values: Floats) -> Features:
         """An unseen category, coded -1, sets no indicator, or is a gap where there are none."""
-        features = self.intake.features(np.clip(values, -_LARGEST, _LARGEST, order="C"))
+        features = self.schema.features(np.clip(values, -_LARGEST, _LARGEST, order="C"))
         if self.predictor.encoding is None:
             for codes in (features.values[:, at] for at in np.flatnonzero(features.is_category)):
                 codes[codes < 0] = np.nan
@@ -98,6 +98,6 @@ class Model:
         """Give one row a person, as a study does."""
         if person.max() + 1 == len(person):
             return values[np.argsort(person)]
-        frame = self.intake.features(values).to_frame()
+        frame = self.schema.features(values).to_frame()
         people = summarise_people(frame, np.zeros(len(person), bool), person, person)
         return Features.of(people.frame).values

@@ -113,7 +113,7 @@ class ChildResults(Results):
 
 def check_analysis(model: Model, found: object, source: str) -> None:
     """Refuse features that were measured otherwise than the model's. `found` is their settings."""
-    trained = model.intake.cry_analysis
+    trained = model.schema.cry_analysis
     if trained and found and str(found) != trained:
         raise InputError(
             f"{source}: its features were measured as '{found}', and the model's as '{trained}'. "
@@ -130,7 +130,7 @@ def screen_children(
     score, zone = np.full(len(children), np.nan), np.zeros(len(children), np.int64)
     reasons, is_flagged, messages = [""] * len(children), None, []
     if units is not None:
-        readings = read_inputs(units, model.intake)
+        readings = read_inputs(units, model.schema)
         values = readings.values()
         scored = model.score(values, person)
         n_scored, messages = len(scored.score), list(readings.messages)
@@ -147,12 +147,12 @@ def screen_children(
 def _reasons(
     model: Model, values: Floats, person: Ints, scored: Scored
 ) -> tuple[list[str], Bools | None]:
-    names = [each.name for each in model.intake.inputs]
+    names = [each.name for each in model.schema.inputs]
     with np.errstate(all="ignore"):
         found = model.predictor.flagged_rows(model.coded(values), person)
     if found is None:
         means = model.summarise(values, person)
-        inputs, is_raised = model.intake.inputs, scored.zone != Zone.BELOW
+        inputs, is_raised = model.schema.inputs, scored.zone != Zone.BELOW
         places = main_reasons(inputs, effects_of(model), means, is_raised)
         return list(in_words(inputs, places, is_raised)), None
     reasons = []

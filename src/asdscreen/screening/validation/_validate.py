@@ -96,7 +96,7 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation | Qu
     if model.predictor.has_no_rule:
         raise InputError(f"{NO_RULE} There is nothing to validate.")
     rows = external.table.frame.index.get_indexer(cohort.frame.index)
-    values = read_inputs(external.table, model.intake, external.reading).values(rows)
+    values = read_inputs(external.table, model.schema, external.reading).values(rows)
     scored = model.score(values, cohort.person)
     people = external.people[scored.is_complete[external.people]]
     external.check_enough(people, "among those who have enough answers, ")
@@ -113,7 +113,7 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation | Qu
         return reversed_coding(cohort)
     lower, upper = model.rule.thresholds or (0, 0)
     summary = model.summarise(values, cohort.person)
-    here = profile(cohort, people, model.intake, summary[people])
+    here = profile(cohort, people, model.schema, summary[people])
     n_by_impact = np.bincount(_blank_impacts(model, summary[people]), minlength=len(BlankImpact))
     return Validation(
         card=card,
@@ -143,7 +143,7 @@ def _tested(cohort: Cohort, unshared: Ints, is_complete: Bools) -> Cohort:
 
 
 def _blank_impacts(model: Model, values: Floats) -> Ints:
-    if model.intake.takes_cries or not np.isnan(values).any():
+    if model.schema.takes_cries or not np.isnan(values).any():
         return np.full(len(values), BlankImpact.NONE)
     return Blanks(model, effects_of(model)).impacts(values, model.score(values))
 

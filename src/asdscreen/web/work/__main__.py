@@ -1,5 +1,5 @@
 import sys
 
-from asdscreen.web.work._worker import take_orders
+from asdscreen.web.work._worker import serve_requests
 
-take_orders(private_folder=sys.argv[1])
+serve_requests(private_folder=sys.argv[1])

@@ -26,7 +26,7 @@ _Arguments = TypeVarTuple("_Arguments")
 
 @dataclass(eq=False)
 class Task(Generic[_Answer]):
-    """One call of a function. The worker's news sets the fields from `state` to `remarks`.
+    """One call of a function. The worker's updates set the fields from `state` to `remarks`.
 
     Attributes
     ----------
@@ -80,8 +80,8 @@ class Tasks:
             if self._is_closed:
                 raise AsdscreenError("asdscreen is stopping.")
             task: Task[_Answer] = Task(self._folder / secrets.token_hex(8), self._take_worker())
-        order = _call(function, arguments) | {"folder": str(task.folder)}
-        threading.Thread(target=self._follow, args=[task, order], daemon=True).start()
+        request = _call(function, arguments) | {"folder": str(task.folder)}
+        threading.Thread(target=self._follow, args=[task, request], daemon=True).start()
         return task
 
     def once(
@@ -115,8 +115,8 @@ class Tasks:
         self._idle = self._idle or [self._new_worker()]
         return worker
 
-    def _follow(self, task: Task[Any], order: dict[str, Any]) -> None:
-        ending = _converse(task, order)
+    def _follow(self, task: Task[Any], request: dict[str, Any]) -> None:
+        ending = _exchange(task, request)
         with self._lock:
             self._busy.remove(task.worker)
             if ending and task.state == "running" and not self._is_closed:
@@ -144,18 +144,18 @@ def _call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> dict[str,
     return {"function": f"{function.__module__}:{function.__name__}", "arguments": arguments}
 
 
-def _converse(task: Task[Any], order: dict[str, Any]) -> dict[str, Any] | None:
-    """Give the order and take the news. The last news is given back, unless the worker died."""
+def _exchange(task: Task[Any], request: dict[str, Any]) -> dict[str, Any] | None:
+    """Send the request and apply the worker's updates. Give the last, unless the worker died."""
     assert task.worker.stdout
     with suppress(OSError, ValueError):
-        print(json.dumps(order), file=task.worker.stdin, flush=True)
-        for news in map(json.loads, task.worker.stdout):
-            if "state" in news:
-                return news
-            if "remark" in news:
-                task.remarks.append(news["remark"])
+        print(json.dumps(request), file=task.worker.stdin, flush=True)
+        for update in map(json.loads, task.worker.stdout):
+            if "state" in update:
+                return update
+            if "remark" in update:
+                task.remarks.append(update["remark"])
             else:
-                vars(task).update(news)
+                vars(task).update(update)
     return None
 
 

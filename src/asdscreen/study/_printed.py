@@ -1,4 +1,4 @@
-"""The tree that C4.5 grows from everyone, written as WEKA writes it."""
+"""The models that can be followed by hand, fitted on everyone: C4.5's tree and the scorecard."""
 
 from __future__ import annotations
 
@@ -9,12 +9,14 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from asdscreen.core import Cohort, counted, policy
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
     from asdscreen.learners.weka import Branch, BranchingTree
+
 
 _MOST_LINES = 200
 _MOST_SHARED_LINES = 60
@@ -89,3 +91,23 @@ def _node_lines(
     if n_small := int(np.count_nonzero(tree.weight[children] < fewest)):
         small = counted(n_small, "branch", "branches")
         yield f"{_INDENT * branch.depth}({small} with fewer than {fewest} people)"
+
+
+@dataclass(frozen=True, eq=False)
+class PrintedScorecard:
+    """Each line's `feature`, `condition`, `points` and points `if_blank`, and the total to flag."""
+
+    lines: pd.DataFrame
+    cutoff: int
+
+
+def print_scorecard(cohort: Cohort, comparison: Comparison, seed: int) -> PrintedScorecard | None:
+    from asdscreen.learners import Complexity, Training
+
+    learners = (model.learner for model in comparison.models if not model.learner.is_prepared)
+    learner = next((each for each in learners if each.complexity is Complexity.POINTS), None)
+    if learner is None:
+        return None
+    training = Training.on_everyone(cohort, seed)
+    card = training.fit(learner).estimator.form_
+    return PrintedScorecard(card.to_frame(training.sample.features), card.cutoff)
