@@ -60,11 +60,37 @@ def test_abides_scq_is_judged_on_its_124_people(shared):
     assert "informative-blanks" not in found(result)
 
 
-def test_everyone_with_any_screens_total_is_studied(shared):
-    frame = pd.read_csv(shared / "data/abide1.csv").replace(-9999, np.nan)
-    has_one = frame.filter(regex="^(SRS_(?!VERSION)|SCQ|AQ)").notna().any(axis=1)
-    cohort = asdscreen.read_cohort(shared / "data/abide1.csv", outcome="DX_GROUP", positive=1)
-    assert cohort.frame.index.tolist() == (frame.index[has_one] + 1).tolist()
+def test_the_total_that_most_people_have_is_the_test(shared):
+    result = asdscreen.audit_cohort(shared / "data/abide1.csv", outcome="DX_GROUP", positive=1)
+    assert result.cohort.left_out[0].n_people == 1112 - 365
+    assert result.cohort.n_people >= 0.8 * 365
+    assert "SRS_RAW_TOTAL" in result.cohort.features
+
+
+def two_totals(seed):
+    _, is_case, random = answers(seed, 600)
+    totals = random.normal(50 + 20 * is_case[:, None], 10, (600, 2)).round()
+    return pd.DataFrame(totals, columns=["srs", "scq"]).assign(outcome=is_case), is_case, random
+
+
+def test_where_each_has_one_of_two_totals_the_model_scores_those_who_were_studied():
+    frame, is_case, random = two_totals(5)
+    has_scq = random.random(600) < np.where(is_case, 0.6, 0.3)
+    frame.loc[has_scq, "srs"] = frame.loc[~has_scq, "scq"] = np.nan
+    study = asdscreen.run_study(frame, models="lr", repeats=2)
+    truth = roc_auc_score(is_case[~has_scq], frame["srs"].dropna())
+    assert study.selected.auc.value == pytest.approx(truth, abs=0.02)
+    assert found(study)["sparse-column"].columns == ("scq",)
+    assert (study.model.predict(frame).results["score"].notna() == ~has_scq).all()
+
+
+def test_a_rare_column_goes_and_not_the_people_who_lack_it_unless_it_is_kept():
+    frame = two_totals(6)[0].rename(columns={"srs": "gars", "scq": "iq"})
+    frame.loc[100:, "iq"] = np.nan
+    cohort = asdscreen.read_cohort(frame)
+    assert (cohort.n_people, cohort.features) == (600, ("gars",))
+    cohort = asdscreen.read_cohort(frame, keep="iq")
+    assert (cohort.n_people, cohort.features) == (100, ("gars", "iq"))
 
 
 @pytest.mark.parametrize("n_blank", [2, 4, 8])

@@ -77,3 +77,10 @@ def test_a_scales_own_ends_stay(seed):
 def test_abides_code_gives_one_finding(shared):
     result = asdscreen.audit_cohort(shared / "data/abide1.csv", outcome="DX_GROUP", positive=1)
     assert sum("-9999" in finding.message for finding in impossible(result)) == 1
+
+
+def test_many_zeros_are_people_with_none():
+    random = np.random.default_rng(0)
+    hours = np.where(random.random(400) < 0.3, 0, random.normal(25, 4, 400).round())
+    frame = pd.DataFrame({"therapy_hours": hours, "outcome": random.random(400) < 0.5})
+    assert asdscreen.read_cohort(frame).invalid == ()

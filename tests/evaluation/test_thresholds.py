@@ -31,6 +31,12 @@ def flagged_by_youden(score, is_case):
     return thresholds[index == index.max()][-1]
 
 
+def test_a_hold_outs_interval_allows_for_the_refit_of_a_model_but_not_of_a_sum():
+    result = asdscreen.compare_models(asdscreen.simulate_cohort(), models="lr", holdout=0.3)
+    spread = {m.learner.id: any(m.predictions.threshold_spread) for m in result.comparison.models}
+    assert spread == {"lr": True, "sum": False}
+
+
 @given(st.lists(st.tuples(st.integers(0, 8), st.booleans()), max_size=30), st.integers(0, 10))
 def test_youdens_threshold_flags_as_scikit_learns_curve_says(people, n_left_out):
     score, is_case = map(np.array, zip(*people, (4, True), (4, False), strict=True))

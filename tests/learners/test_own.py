@@ -7,7 +7,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, RepeatedStratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Binarizer, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import Binarizer, FunctionTransformer, OneHotEncoder, StandardScaler
 
 import asdscreen
 
@@ -56,6 +56,20 @@ def test_a_pipeline_without_an_encoder_or_imputer_gets_complete_numbers(people):
     scaler = result.estimators["own"][0][0]
     assert {"Q1", "age", "region_north"} <= set(scaler.feature_names_in_)
     assert scaler.mean_[list(scaler.feature_names_in_).index("age")] == pytest.approx(7.5, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        make_column_transformer(("drop", ["region"]), remainder="passthrough"),
+        FunctionTransformer(lambda frame: frame.assign(region=frame["region"] == "west")),
+    ],
+)
+def test_a_step_that_picks_columns_gets_categories_under_their_names(people, step):
+    result = compared(
+        people, make_pipeline(step, StandardScaler(), LogisticRegression()), features="all"
+    )
+    assert set(result.leaderboard["status"]) == {"ok"}
 
 
 def test_untouched_columns_keep_their_gaps(people):

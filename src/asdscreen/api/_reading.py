@@ -58,7 +58,7 @@ def read_as(data: Data, reading: Reading, need: OutcomeNeed) -> Cohort:
         cohort = verbatim_cohort(table, reading)
     else:
         cohort = without_oversampling(build_cohort(table, reading, need))
-    return replace(settle_blanks(cohort), options=reading)
+    return settle_blanks(replace(cohort, options=reading))
 
 
 def read_second_file(file: File, first: Reading) -> Table:

@@ -10,7 +10,12 @@ from asdscreen.audit._rows import rare_categories
 from asdscreen.core import Cohort, Column, Exclusion, counted, listed, policy, quoted
 
 _MOST_SINGLY = 5
-_OF_A_PROXY = " Figures from any model that was given such a column may not hold for new people."
+_WARNINGS = {
+    Exclusion.OUTCOME_PROXY: (
+        " Figures from any model that was given such a column may not hold for new people."
+    ),
+    Exclusion.SPARSE: " To study such a column on the people who have it, name it with --keep.",
+}
 _HARM_OF_KEEPING = {
     Exclusion.TOTAL: "a model can read the questionnaire's result from it",
     Exclusion.IDENTIFIER: "a model can learn who people are or where they were recruited",
@@ -21,8 +26,8 @@ _HARM_OF_KEEPING = {
 def check_excluded(cohort: Cohort) -> Iterator[Finding]:
     for exclusion in Exclusion:
         columns = [column for column in cohort.excluded if column.exclusion is exclusion]
-        is_proxy = exclusion is Exclusion.OUTCOME_PROXY
-        severity, advice = (Severity.WARNING, _OF_A_PROXY) if is_proxy else (Severity.NOTE, "")
+        advice = _WARNINGS.get(exclusion, "")
+        severity = Severity.WARNING if advice else Severity.NOTE
         if len(columns) > _MOST_SINGLY:
             names = tuple(column.name for column in columns)
             message = (

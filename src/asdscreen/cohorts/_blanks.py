@@ -1,74 +1,116 @@
-"""Blanks: whether they tell the outcome, and who has too many to count as tested."""
+"""Blanks: whether they tell the outcome, and which people and columns have too many to study."""
 
 from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
+import pandas as pd
 
 from asdscreen.cohorts._columns import vocabulary, words_of
 from asdscreen.cohorts.items._recognise import family_named
-from asdscreen.core import Bools, Cohort, Floats, InformativeBlanks, Ints, policy, quoted
+from asdscreen.core import (
+    Bools,
+    Cohort,
+    Column,
+    Exclusion,
+    Floats,
+    InformativeBlanks,
+    Ints,
+    Role,
+    policy,
+    quoted,
+)
 
 _OTHER_SCREENS = vocabulary("srs scq assq mchat cast raads bapq")
 _TOTAL = vocabulary("total score sum")
-_FEWEST_SCORES = 6
 
 
 def settle_blanks(cohort: Cohort) -> Cohort:
     """Test blanks against the outcome, and only then leave out those with too little to score.
 
-    WEKA keeps every row, so nobody is left out of a cohort that is read its way.
+    Those who stay are those whom a model of the features will score.
     """
-    totals = _totals(cohort)
-    test = totals or _items_or_measurements(cohort)
-    columns = tuple(dict.fromkeys((*cohort.features, *test)))
-    blank = cohort.people.frame[list(columns)].isna().to_numpy()
-    if not blank.any():
+    blank = cohort.people.frame[list(cohort.features)].isna()
+    if not blank.any(axis=None):
         return cohort
-    is_case, n_blank = cohort.people.is_case, blank[:, np.isin(columns, test)].sum(axis=1)
-    sides = (is_case, ~is_case) if cohort.has_outcome else (~is_case,)
-
-    def smaller_class(without: Bools) -> int:
-        return min(int(np.sum(side & ~without)) for side in sides)
-
-    untested, incomplete = n_blank == len(test), n_blank > policy.MOST_BLANK * len(test)
-    if cohort.convention.as_written or not smaller_class(untested):
-        untested = incomplete = np.zeros_like(is_case)
-    # Any one total is a test taken. And leaving out nearly all of a class would end the study, and
-    # with it the finding.
-    fewest_left = min(policy.FEWEST_LEFT_IN_A_CLASS, smaller_class(untested) / 2)
-    if totals or smaller_class(incomplete) < fewest_left:
+    found = _informative_among(cohort, blank, np.ones(len(blank), bool))
+    if cohort.convention.as_written:
+        return replace(cohort, informative_blanks=found)
+    test = _test_columns(cohort, blank)
+    untested = blank[test].all(axis=1).to_numpy()
+    if not _smaller_class(cohort, untested):  # As when there is no column that could be a test.
+        untested = np.zeros_like(untested)
+    incomplete = untested | _has_too_many(blank[test if cohort.items else []])
+    spared = test if cohort.items else [blank[test].sum().idxmin()] if test else []
+    cohort = _without_sparse_columns(cohort, blank[~incomplete], spared)
+    blank = blank[list(cohort.features)]
+    incomplete |= _has_too_many(blank)
+    # Leaving out nearly all of a class would end the study, and with it the finding.
+    fewest_left = min(policy.FEWEST_LEFT_IN_A_CLASS, _smaller_class(cohort, untested) / 2)
+    if _smaller_class(cohort, incomplete) < fewest_left:
         incomplete = untested
-    if cohort.has_outcome:
-        is_first = np.zeros_like(is_case)
-        is_first[np.unique(cohort.people.group, return_index=True)[1]] = True
-        found = _informative(blank[is_first], is_case[is_first], columns)
-        if found and untested.any():
-            tested = is_first & ~untested
-            among_tested = _informative(blank[tested], is_case[tested], columns)
-            found = among_tested or replace(found, is_decisive=False)
-        cohort = replace(cohort, informative_blanks=found)
+    if found:
+        found = _informative_among(cohort, blank, ~untested) or replace(found, is_decisive=False)
     what = "the items" if cohort.items else quoted(test, most=3, last="or")
-    cohort = cohort.without(untested, f"having nothing in {what}")
+    cohort = replace(cohort, informative_blanks=found).without(
+        untested, f"having nothing in {what}"
+    )
+    what = "the items" if cohort.features == cohort.items else "the features"
     return cohort.without(
         incomplete[~untested], f"having blanks in over {policy.MOST_BLANK:.0%} of {what}"
     )
 
 
-def _items_or_measurements(cohort: Cohort) -> tuple[str, ...]:
+def _has_too_many(blank: pd.DataFrame) -> Bools:
+    return blank.to_numpy().sum(axis=1) > policy.MOST_BLANK * blank.shape[1]
+
+
+def _smaller_class(cohort: Cohort, without: Bools) -> int:
+    is_case = cohort.people.is_case[~without]
+    return int(min(is_case.sum(), (~is_case).sum()) if cohort.has_outcome else len(is_case))
+
+
+def _without_sparse_columns(cohort: Cohort, blank: pd.DataFrame, spared: list[str]) -> Cohort:
+    """Exclude the emptiest features until few who took the test have too many blanks to score."""
+    asked = {name.casefold() for name in cohort.options.keep}
+    n_blank, n_features, sparse = blank.to_numpy().sum(axis=1), blank.shape[1], {}
+    for name, n_empty in blank.drop(columns=spared).sum().sort_values(ascending=False).items():
+        n_lost = np.sum(n_blank > policy.MOST_BLANK * n_features)
+        if n_lost <= policy.MOST_LOST_TO_OTHER_COLUMNS * len(blank) or n_features == 1:
+            break
+        if n_empty and name.casefold() not in asked:
+            n_blank, n_features = n_blank - blank[name].to_numpy(), n_features - 1
+            reason = (
+                f"it is blank for {n_empty:,} of the {len(blank):,} people who could be studied"
+            )
+            sparse[name] = Column(name, Role.EXCLUDED, Exclusion.SPARSE, reason)
+    return replace(
+        cohort,
+        columns=tuple(sparse.get(column.name, column) for column in cohort.columns),
+        features=tuple(name for name in cohort.features if name not in sparse),
+    )
+
+
+def _test_columns(cohort: Cohort, blank: pd.DataFrame) -> list[str]:
+    """Give the items, or the total that most people have (a screen's, if any), or the numbers."""
     if cohort.items:
-        return tuple(item for item in cohort.items if item in cohort.features)
+        return [item for item in cohort.items if item in blank]
     described = {column.name for column in cohort.columns if column.meaning}
     is_number = (cohort.frame.dtypes != "category").to_dict()
-    return tuple(name for name in cohort.features if is_number[name] and name not in described)
+    numbers = [name for name in cohort.features if is_number[name] and name not in described]
+    screens = [name for name in numbers if family_named(name) or words_of(name) & _OTHER_SCREENS]
+    named = screens or [name for name in numbers if words_of(name) & _TOTAL]
+    totals = [name for name in named if cohort.frame[name].nunique() >= policy.SCORE_LEAST_VALUES]
+    return [blank[totals].sum().idxmin()] if totals else numbers
 
 
-def _totals(cohort: Cohort) -> tuple[str, ...]:
-    """In a table without items, give the scores of known screens, or else those named as totals."""
-    measured = () if cohort.items else _items_or_measurements(cohort)
-    screens = [name for name in measured if family_named(name) or words_of(name) & _OTHER_SCREENS]
-    named = screens or [name for name in measured if words_of(name) & _TOTAL]
-    return tuple(name for name in named if cohort.frame[name].nunique() >= _FEWEST_SCORES)
+def _informative_among(
+    cohort: Cohort, blank: pd.DataFrame, among: Bools
+) -> InformativeBlanks | None:
+    if not cohort.has_outcome:
+        return None
+    once = among & ~pd.Index(cohort.people.group).duplicated()
+    return _informative(blank.to_numpy()[once], cohort.people.is_case[once], tuple(blank))
 
 
 def _informative(blank: Bools, is_case: Bools, names: tuple[str, ...]) -> InformativeBlanks | None:

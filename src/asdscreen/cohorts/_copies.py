@@ -18,6 +18,8 @@ from asdscreen.core import OVERSAMPLED, Bools, Cohort, Copies, Floats, Ints, pol
 
 Hashes = NDArray[np.uint64]
 _LEAST_TESTED_SHARE = 0.005
+_MOST_MEASURES = 3
+_MOST_ROWS_MEASURED = 20_000
 _LEAST_PATTERNS_FOR_PASTING = 15
 _LEAST_TO_COMPARE = 30
 _MOST_COLUMNS = 64
@@ -85,6 +87,9 @@ def find_copies(
     numbers = [index.cells(name) for name in free if index.is_numeric(name)]
     people = [_one_each(pattern, _one_each(person, side[~is_flat[side]])) for side in sides]
     made_up = _made_up_side(numbers, people, copied)
+    if made_up is None and items:
+        measures = [index.cells(n) for n in background if n in free and index.is_numeric(n)]
+        made_up = _side_with_copied_answers(answers, measures[:_MOST_MEASURES], people, copied)
     resampled = copied if made_up is None else made_up
     copies = Copies(
         n_found,
@@ -344,6 +349,28 @@ def _made_up_side(
         ):
             return side
     return None
+
+
+def _side_with_copied_answers(
+    answers: Hashes, measures: Sequence[Floats], sides: Sequence[Ints], copied: int | None
+) -> int | None:
+    """Give the one side whose distinct rows pair off, with equal answers and nearly equal measures.
+
+    Rounding turns a row between two yes/no forms into a copy of one, but with an age of its own.
+    """
+
+    def pairs_off(measure: Floats, side: int) -> bool:
+        rows = sides[side][some_rows(len(sides[side]), _MOST_ROWS_MEASURED)]
+        rows = rows[~np.isnan(measure[rows])]
+        deciles = np.searchsorted(np.sort(measure[rows]), measure[rows]) * 10 // max(len(rows), 1)
+        keys, deciles = answers[rows] * _MIXER, deciles.astype(np.uint64)
+        by_chance = _n_repeats(keys + np.random.default_rng(0).permutation(deciles))
+        least = max(policy.COPIES_LEAST_SHARE / 2 * len(rows), 2 * policy.COPIES_LEAST_ROWS)
+        # Where exact copies already show resampling, less is needed.
+        return _n_repeats(keys + deciles) >= 2 * by_chance + least / (2 if side == copied else 1)
+
+    found = [any(pairs_off(measure, side) for measure in measures) for side in (0, 1)]
+    return found.index(True) if sum(found) == 1 else None
 
 
 def _is_off_grid(numbers: Sequence[Floats], rows: Ints, others: Ints) -> bool:

@@ -224,24 +224,27 @@ _CONTACT = vocabulary(
     "nachname vorname prenom cognome email telephone address street postcode postcodes postal "
     "postalcode zip zipcode plz postleitzahl pincode eircode pocztowy"
 )
-_RELATIONS = vocabulary(
-    "parent parents mother father mum mom dad guardian caregiver carer informant respondent "
-    "clinician doctor gp physician paediatrician pediatrician psychologist psychiatrist nurse "
-    "therapist examiner assessor evaluator rater coder tester interviewer researcher teacher "
-    "referrer provider consultant practitioner visitor staff family by"
+_PERSONS = vocabulary(
+    "parent mother father mum mom dad guardian caregiver carer informant respondent person child "
+    "patient participant clinician doctor gp physician paediatrician pediatrician psychologist "
+    "psychiatrist psych nurse therapist slt examiner assessor administrator evaluator rater coder "
+    "tester interviewer researcher teacher referrer provider consultant practitioner visitor staff "
+    "keyworker worker lead contact family by padre madre arzt"
 )
-_NAME = vocabulary("name names nombre nome nom naam")
-_OF_A_NAME = vocabulary(
-    "s of the first last full given maiden primary main referring treating assessing lead health "
-    "child patient participant seen assessed referred completed entered diagnosed rated signed "
-    "del de la du padre madre"
+_NAME = r"(?:names?|nombre|nome|nom|naam)"
+_PERSON = rf"(?:{'|'.join(sorted(_PERSONS))})s?"
+_ASKS_WHO = re.compile(
+    rf"\b{_PERSON}(?: s)?(?: ?\d+)?(?: (?:first|last|full|given|maiden))?(?: ?{_NAME}| id)?$"
+    rf"|^(?:\w+ )?{_NAME}(?: (?:of|de|del|du)\b.*\b{_PERSON}\b.*)?$"
 )
-_PLAIN_WORDS = _RELATIONS | vocabulary(
-    "self other others both none unknown relative member sibling grandparent grandmother "
+"""A header that ends in a person or a name: 'school teacher', and not 'teacher rating'."""
+_ORDINARY = _PERSONS | vocabulary(
+    "self other others both none not no unknown relative member sibling grandparent grandmother "
     "grandfather health care professional school clinic hospital team service male female m f "
-    "single married"
+    "single married very somewhat slightly low middle high primary secondary north south east "
+    "british american african asian european"
 )
-"""What such a column holds where it says who someone is to the child, and names nobody."""
+"""Words of categories, which name nobody even in capitals."""
 _OF_GROUPS = vocabulary(
     "ethnicity ethnic race country nationality region state county city town residence res site "
     "centre center clinic hospital school language religion education occupation employment "
@@ -280,9 +283,10 @@ def _why_personal(index: ColumnIndex, name: str) -> str | None:
         return None
     if is_contact or _mostly(values, _UNMISTAKABLE):
         return _IS_PERSONAL
-    if sum(words_of(value) <= _PLAIN_WORDS for value in values) >= len(values) / 2:
+    if sum(bool(words_of(value) & _ORDINARY) for value in values) >= len(values) / 2:
         return None
-    if words & (_RELATIONS | _NAME) and words <= _RELATIONS | _NAME | _OF_A_NAME:
+    header = fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    if _ASKS_WHO.search(header) and (words & _PERSONS or not words & _OF_GROUPS):
         return _IS_PERSONAL
     if not words & _OF_GROUPS and _mostly(values, _FULL_NAME):
         return "its values look like people's names"
@@ -299,6 +303,8 @@ _NOT_A_CODE = "a value, not a code for a missing one"
 _SHORTEST_CODE = 77
 """Positive codes below this, such as 9, are as likely to be values."""
 _FEWEST_VALUES = 10
+_MOST_ZEROS_AS_A_CODE = 0.15
+"""More zeros are likelier to be people with none of something, such as hours of therapy."""
 _FEWEST_CELLS = 3
 _FAR = 2.5
 """In standard deviations of the other values, from the nearest of them."""
@@ -384,7 +390,8 @@ def _is_code_below(levels: Levels, is_valid: Bools) -> Bools:
         return is_code
     lowest, second = valid[np.argpartition(levels.numbers[valid], 1)[:2]]
     (value, following), counts = levels.numbers[[lowest, second]], levels.counts
-    if value > 0 or value % 1 or following < 0 or counts[lowest] > counts[valid].sum() / 2:
+    most = (0.5 if value else _MOST_ZEROS_AS_A_CODE) * counts[valid].sum()
+    if value > 0 or value % 1 or following < 0 or counts[lowest] > most:
         return is_code
     rest = valid[valid != lowest]
     sd = np.sqrt(np.cov(levels.numbers[rest], fweights=counts[rest]))

@@ -109,6 +109,7 @@ class Exclusion(StrEnum):
     OUTCOME_PROXY = "outcome-proxy"
     FREE_TEXT = "free-text"
     DUPLICATE = "duplicate-column"
+    SPARSE = "sparse-column"
     DROPPED = "dropped"
 
 

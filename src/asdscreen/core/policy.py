@@ -18,6 +18,8 @@ FEWEST_SHARED: Final = 10
 
 MOST_BLANK: Final = 0.2
 """With a larger share of a test blank, a person has no score: in a study, or from a saved model."""
+MOST_LOST_TO_OTHER_COLUMNS: Final = 0.2
+"""If blanks in other features would cost more of those who took the test, those features go."""
 FEWEST_LEFT_IN_A_CLASS: Final = 10
 """Incomplete forms stay if leaving them out would leave fewer, and so end the study."""
 

@@ -55,7 +55,11 @@ def _by_inner_folds(
 ) -> Predictions | Failure:
     if isinstance(inner, Failure):
         return replace(inner, cause=f"Its threshold needs inner folds. {inner.cause}")
-    return _at(predictions, _youden(inner.learner, ScoreCounts(inner.score, inner.trials.is_case)))
+    inner = _by_other_folds(inner)
+    assert inner.threshold is not None
+    # A sum's saved rule is the one that was tested. Any other model is fitted again first.
+    fold_rates = None if inner.learner.item_sum else inner.fold_rates
+    return replace(_at(predictions, inner.threshold), fold_rates=fold_rates)
 
 
 def _by_other_folds(predictions: Predictions) -> Predictions:

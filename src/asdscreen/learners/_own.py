@@ -1,11 +1,14 @@
 """A user's own scikit-learn classifier as a learner."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from sklearn.base import BaseEstimator, clone
+from sklearn.compose import ColumnTransformer
 from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import get_tags
 
 from asdscreen.core import InputError
@@ -43,13 +46,26 @@ def own_learner(
 
 
 def _expected_view(estimator: Estimator) -> View:
-    """A pipeline does its own scaling, and its own encoding if it has a step for that."""
-    parts = [estimator, *estimator.get_params().values()]
+    """A pipeline does its own scaling, and its own encoding if it encodes or picks columns."""
+    parts = list(_parts(estimator))
     if not any(isinstance(part, Pipeline) for part in parts):
         return View.ENCODED
-    steps = (p for p in parts if isinstance(p, BaseEstimator) and hasattr(p, "transform"))
-    encodes = any(get_tags(step).input_tags.categorical for step in steps)
-    return View.FILLED if encodes else View.NUMERIC
+    handles_categories = any(
+        isinstance(part, ColumnTransformer | FunctionTransformer)
+        or (hasattr(part, "transform") and get_tags(part).input_tags.categorical)
+        for part in parts
+    )
+    return View.FILLED if handles_categories else View.NUMERIC
+
+
+def _parts(value: object) -> Iterator[BaseEstimator]:
+    """Give every estimator inside, those in a search's grid too."""
+    if isinstance(value, BaseEstimator):
+        yield value
+        value = value.get_params(deep=False)
+    if isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _parts(each)
 
 
 def _seeded_clone(estimator: Estimator, seed: int) -> Estimator:

@@ -23,6 +23,7 @@ _EXCLUDED_AS = {
     Exclusion.OUTCOME_PROXY: ("a stand-in for the outcome", "stand-ins for the outcome"),
     Exclusion.FREE_TEXT: ("free text", "free text"),
     Exclusion.DUPLICATE: ("a copy of another column", "copies of other columns"),
+    Exclusion.SPARSE: ("too often blank", "too often blank"),
     Exclusion.DROPPED: ("you asked", "you asked"),
 }
 

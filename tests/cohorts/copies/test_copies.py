@@ -174,3 +174,16 @@ def test_real_tables_of_totals_have_no_copies(shared):
         assert audit(frame, outcome="DX_GROUP", positive="1")[1] == {}
     scores, groups = (pd.read_csv(shared / f"data/bang-{name}.csv") for name in ("scq", "groups"))
     assert audit(scores.merge(groups), outcome="group", positive="ASD")[1] == {}
+
+
+@pytest.mark.parametrize("form", ["10 yes/no", "20 yes/no"])
+def test_rounded_smote_with_ages_of_its_own_is_critical(cohorts, rng, form):
+    frame = cohorts.honest(rng, 120, 380, form).assign(age=rng.integers(18, 70, 500))
+    found = audit(cohorts.resampled(rng, frame, "SMOTE, rounded"))[1]
+    assert found == {"resampled-rows": "critical"}
+
+
+def test_copies_in_a_second_file_count_once(cohorts, rng):
+    first, second = (cohorts.honest(rng, 40, 200, "25 of 0-4", 2) for _ in range(2))
+    model = asdscreen.run_study(first, models="lr", repeats=1, prepare="none").model
+    assert model.validate(cohorts.resampled(rng, second, "oversampled")).validation.n_cases == 40

@@ -30,6 +30,7 @@ _MOST_PEOPLE = 3_000
 _MOST_COLUMNS = 100
 _LEAST_A_SIDE = 8
 _ENOUGH_PEOPLE = 200
+_FEW_ITEMS = 12
 _MOST_PARTS_FITTED = 3
 _WORTH_PURSUING = 3.0
 _LEAST_ANSWERS = 5
@@ -94,12 +95,13 @@ def _judged(
 def _small_sample_penalty(weights: Floats, as_fitted: StepFit) -> float:
     """Few people are often separable by luck, and then the folds all find the same rule.
 
-    That is seldom a rule with no exception, and hardly ever one that only adds some of the items.
+    That is seldom a rule with no exception, and hardly ever one that only adds some of the items,
+    unless there are many to pick from.
     """
     penalty = max(_ENOUGH_PEOPLE - as_fitted.n_people, 0) / 35
     if as_fitted.n_errors:
         return penalty
-    return 0.0 if np.isin(weights, (0, 1)).all() else penalty / 2
+    return 0.0 if len(weights) <= _FEW_ITEMS and np.isin(weights, (0, 1)).all() else penalty / 2
 
 
 def fitted_to_parts(cohort: Cohort, parts: Iterable[Ints]) -> Iterator[Floats]:

@@ -82,7 +82,9 @@ def recoded_sums(cohort: Cohort) -> Iterator[Score]:
             yield from _sums(cohort, keyed, replace(recoded, words=words))
         for least in scale[1:] if len(scale) > 2 else ():
             words = f"the number of items scoring {least:g} or more{key_words}"
-            yield from _sums(cohort, dichotomised(keyed, least), replace(recoded, words=words))
+            penalty = recoded.search_penalty + float(np.log(len(scale) - 1))
+            counting = replace(recoded, words=words, search_penalty=penalty)
+            yield from _sums(cohort, dichotomised(keyed, least), counting)
 
 
 def answer_scale(answers: Floats) -> Floats:

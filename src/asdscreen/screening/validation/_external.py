@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.audit import Audit, Overlap, find_overlap, run_audit
-from asdscreen.cohorts import Draft, draft_cohort, with_records_gathered
+from asdscreen.cohorts import Draft, draft_cohort, with_records_gathered, without_oversampling
 from asdscreen.cohorts.items import AnotherQuestionnaire, Answers, Evidence, Topic
 from asdscreen.core import (
     OPTION,
@@ -129,7 +129,7 @@ def read_external(
     if basis is Basis.CARRIED:
         notes.append("The values that mark a case are those that did in the model's own file.")
     cohort = replace(cohort, notes=tuple(dict.fromkeys([*notes, *readings.messages])))
-    return External.of(table, cohort, reading, basis)
+    return External.of(table, without_oversampling(cohort), reading, basis)
 
 
 def _read(table: Table, schema: InputSchema, reading: Reading) -> tuple[Draft, Readings] | Question:
