@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 import asdscreen
 from asdscreen.learners import Features
 from asdscreen.screening.short_forms._early_stopping import stop_early
-from asdscreen.screening.short_forms._search import search_forms
+from asdscreen.screening.short_forms._shorten import search_forms
 
 
 def answers(seed, n_people=120, n_items=6, most=4, strength=0.25):

@@ -1,7 +1,7 @@
 """Giving a table's columns their roles, and the public and simulated data."""
 
 from asdscreen.cohorts._blanks import settle_blanks
-from asdscreen.cohorts._build import Draft, build_cohort, draft_cohort
+from asdscreen.cohorts._build import Draft, build_cohort, draft_cohort, verbatim_cohort
 from asdscreen.cohorts._columns import ColumnIndex, is_missing_code
 from asdscreen.cohorts._copies import without_oversampling
 from asdscreen.cohorts._datasets import (
@@ -18,7 +18,6 @@ from asdscreen.cohorts._outcome import OutcomeNeed
 from asdscreen.cohorts._people import outside_ages, with_records_gathered
 from asdscreen.cohorts._proxies import could_be_score
 from asdscreen.cohorts._simulate import simulate_table
-from asdscreen.cohorts._verbatim import verbatim_cohort
 
 __all__ = [
     "DATASETS",

@@ -3,8 +3,6 @@ from ._decisions import Probabilities as Probabilities
 from ._decisions import Strategy as Strategy
 from ._decisions import decide as decide
 from ._fit_rule import fit_rule as fit_rule
-from ._groupings import Groupings as Groupings
-from ._groupings import choose_groupings as choose_groupings
 from ._operating import EVERYONE as EVERYONE
 from ._operating import OperatingPoint as OperatingPoint
 from ._operating import at_prevalence as at_prevalence
@@ -19,5 +17,7 @@ from ._size import HOPEFUL_R2 as HOPEFUL_R2
 from ._size import Requirement as Requirement
 from ._size import SampleSize as SampleSize
 from ._subgroups import FEWEST_TO_JUDGE as FEWEST_TO_JUDGE
+from ._subgroups import Groupings as Groupings
 from ._subgroups import Subgroup as Subgroup
 from ._subgroups import by_subgroup as by_subgroup
+from ._subgroups import choose_groupings as choose_groupings

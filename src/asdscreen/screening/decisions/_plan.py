@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from asdscreen.core import Cohort, InputError
-from asdscreen.screening.decisions._groupings import Groupings, choose_groupings
 from asdscreen.screening.decisions._rule import Targets
+from asdscreen.screening.decisions._subgroups import Groupings, choose_groupings
 
 Share = float | str
 """A fraction, such as 0.02, or a percentage with its sign, such as '2%'."""

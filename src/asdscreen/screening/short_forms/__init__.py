@@ -1,8 +1,13 @@
 """Fewer questions: the best form of each length, and stopping early."""
 
 from asdscreen.screening.short_forms._early_stopping import EarlyStopping
-from asdscreen.screening.short_forms._search import BEAM_WIDTH, MOST_ITEMS_EXHAUSTED
-from asdscreen.screening.short_forms._shorten import ShortForm, ShortForms, shorten
+from asdscreen.screening.short_forms._shorten import (
+    BEAM_WIDTH,
+    MOST_ITEMS_EXHAUSTED,
+    ShortForm,
+    ShortForms,
+    shorten,
+)
 
 __all__ = [
     "BEAM_WIDTH",
