@@ -29,6 +29,7 @@ _ENCODINGS = {
 }
 
 _ON_THE_PAGE: dict[str, dict[str, Any]] = {
+    "outcome": {"hint": "The column that says who is a case."},
     "person": {"choices": {"none": "None: each is another person"}},
     "instrument": {
         "hint": "The questionnaire that was used.",
