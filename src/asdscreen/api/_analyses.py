@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from asdscreen.api._options import rerun_command, takes_options
-from asdscreen.api._reading import Data, File, read_as, read_second_file, simulate_cohort
+from asdscreen.api._reading import read_as, read_second_file, simulate_cohort
 from asdscreen.api._results import (
     AuditResult,
     CompareResult,
@@ -25,6 +25,7 @@ from asdscreen.api._results import (
     ShortenResult,
     from_study,
 )
+from asdscreen.api._types import Data, File
 from asdscreen.audit import find_overlap
 from asdscreen.core import (
     Cohort,

@@ -8,7 +8,7 @@ from typing import Any
 
 from asdscreen import audio, tables
 from asdscreen.api._options import takes_options
-from asdscreen.api._reading import File
+from asdscreen.api._types import File
 from asdscreen.core import InputError, Progress, Reading, connect, no_progress, parse_options
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from asdscreen import audio
-from asdscreen.api._reading import File
+from asdscreen.api._types import File
 from asdscreen.core import (
     CRIES,
     InputError,

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.api._options import rerun_command, takes_options
-from asdscreen.api._reading import File
 from asdscreen.api._rows import OneForm, RowResults, as_file
+from asdscreen.api._types import File
 from asdscreen.core import (
     OPTIONS,
     InputError,

@@ -1,13 +1,13 @@
 """From a path or a DataFrame to a table or a cohort."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
 from asdscreen.api._options import takes_options
+from asdscreen.api._types import Data, File
 from asdscreen.cohorts import (
     OutcomeNeed,
     build_cohort,
@@ -18,9 +18,6 @@ from asdscreen.cohorts import (
 )
 from asdscreen.core import Cohort, InputError, Reading, Table, given_in, parse_options, quoted
 from asdscreen.tables import as_frame, load_table
-
-File: TypeAlias = str | os.PathLike[str] | pd.DataFrame
-Data: TypeAlias = File | Cohort
 
 
 @takes_options("read table")

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TextIO, TypeAlias
 
 import pandas as pd
 
-from asdscreen.api._reading import File
+from asdscreen.api._types import File
 from asdscreen.core import Cohort, InputError, printable
 from asdscreen.tables import write_table
 

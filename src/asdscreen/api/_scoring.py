@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from asdscreen.api._options import takes_options
-from asdscreen.api._reading import File
 from asdscreen.api._rows import OneForm, RowResults, as_file
+from asdscreen.api._types import File
 from asdscreen.core import (
     OPTIONS,
     Instrument,

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO, TypeVar
 
 from asdscreen.cli._options import Output
-from asdscreen.core import Progress, printable
+from asdscreen.core import printable
 
 if TYPE_CHECKING:
     from asdscreen.api import PredictResult, ScoreResult, Shown
+    from asdscreen.core import Progress
 
 Result = TypeVar("Result", bound="Shown")
 

@@ -39,7 +39,7 @@ class Trials:
     @cached_property
     def tested(self) -> Ints:
         """The people who were tested at all."""
-        return np.unique(self.person)
+        return np.flatnonzero(np.bincount(self.person))
 
     @property
     def is_hold_out(self) -> bool:

@@ -1,6 +1,7 @@
 """What our own estimators share."""
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
@@ -23,7 +24,7 @@ class TwoClassClassifier(ClassifierMixin, BaseEstimator):
             check_consistent_length(outcome, range(n_rows))
             assert_all_finite(outcome, input_name="y")
             check_classification_targets(outcome)
-        classes = np.unique(outcome)
+        classes = np.sort(pd.unique(outcome))  # Quicker than NumPy's on many rows.
         if len(classes) > 2:
             raise ValueError(
                 f"Only binary classification is supported, not {len(classes)} classes."
