@@ -24,7 +24,6 @@ from asdscreen import InputError
 from asdscreen.api._options import rerun_command
 from asdscreen.cli._main import app
 from asdscreen.core import FUNCTIONS, OPTIONS, Source, options_of, parse_options
-from asdscreen.instruments import FORMS
 from asdscreen.learners._catalogue import CATALOGUE
 from asdscreen.web._fields import fields_of
 
@@ -80,7 +79,8 @@ def test_each_field_of_the_page_gives_its_options_value(command):
     fields = fields_of(command)
     assert not fields.keys() & {"scheduler", "spectrogram", "resume_folder"}
     for name, field in fields.items():
-        option, value = OPTIONS[name], sample(OPTIONS[name])
+        option = OPTIONS[name]
+        value = next(iter(field.choices)) if field.is_closed else sample(option)
         typed = MultiDict({name: list(map(str, value if isinstance(value, tuple) else [value]))})
         assert option.parse(field.read(typed)) == option.parse(value)
 
@@ -113,9 +113,13 @@ def test_numpys_values_are_taken_and_recorded_as_plain_ones():
     assert rerun == "asdscreen.compare_models(data, positive=('1', '2'), no_header=True, folds=3)"
 
 
-def test_the_help_lists_every_learner_and_instrument():
-    for name, ids in (("models", CATALOGUE), ("instrument", FORMS)):
-        assert set(ids) <= {word.strip(",.") for word in OPTIONS[name].help.split()}
+def test_the_help_lists_every_learner():
+    assert set(CATALOGUE) <= {word.strip(",.") for word in OPTIONS["models"].help.split()}
+
+
+def test_the_page_takes_no_path_for_an_instrument():
+    with pytest.raises(InputError, match="from the list"):
+        fields_of("score")["instrument"].read(MultiDict({"instrument": "mine.toml"}))
 
 
 @pytest.fixture(scope="module")

@@ -136,7 +136,7 @@ def test_redcap_and_a_study_of_it(score):
 
 
 @pytest.mark.parametrize("instrument", FORMS)
-def test_the_filled_template_scores_with_no_options(instrument, tmp_path):
+def test_the_filled_template_scores_as_its_guide_says(instrument, tmp_path):
     blank, filled, scored = (tmp_path / f"{name}.xlsx" for name in ("blank", "filled", "scored"))
     assert main(["score", "--template", "--instrument", instrument, "--out", str(blank)]) == 0
     book = openpyxl.load_workbook(blank)
@@ -144,10 +144,15 @@ def test_the_filled_template_scores_with_no_options(instrument, tmp_path):
     assert all(len(each.formula1) < 255 for each in lists)
     book.active.append(["007", 70, *(each.formula1.strip('"').split(",")[0] for each in lists)])
     book.save(filled)
-    assert main(["score", str(filled), "--out", str(scored)]) == 0
+    options = book["How to use"]["A4"].value.partition(".xlsx")[2].split()[:-2]
+    assert bool(options) == (instrument == "aq28")
+    assert main(["score", str(filled), *options, "--out", str(scored)]) == 0
     row = dict(zip(*openpyxl.load_workbook(scored).active.values, strict=True))
     assert row["id"] == "007"
-    assert row["score_min"] == row["score_max"] == sum(k.points[0] for k in FORMS[instrument].keys)
+    expected = sum(k.points[0] for k in FORMS[instrument].keys) / (
+        36 if instrument == "bapq" else 1
+    )
+    assert row["score_min"] == row["score_max"] == pytest.approx(expected, abs=1e-4)
 
 
 def test_the_input_is_never_replaced(score):

@@ -35,3 +35,21 @@ def test_an_id_matches_loosely_and_a_wrong_one_gets_a_suggestion():
     assert find_form("Q-CHAT-25").instrument.cutoff == 39
     with pytest.raises(InputError, match="Did you mean 'aq10-adult'"):
         find_form("aq10-adlt")
+
+
+@pytest.mark.parametrize(
+    ("name", "span", "n_backward"),
+    [
+        ("mchat-r", (0, 20), 3),
+        ("aq28", (28, 112), 13),
+        ("assq", (0, 54), 0),
+        ("bapq", (1, 6), 15),
+        ("cat-q", (25, 175), 5),
+        ("raads-r", (0, 240), 63),
+    ],
+)
+def test_the_published_range_and_subscales_that_share_out_the_items(name, span, n_backward):
+    form = FORMS[name]
+    assert form.score_range == span
+    assert sum(key.points[0] > key.points[-1] for key in form.keys) == n_backward
+    assert sorted(sum(form.subscales.values(), ())) in ([], [*range(len(form.keys))])

@@ -33,6 +33,8 @@ from ._results import Shown as Shown
 from ._results import ValidationResult as ValidationResult
 from ._results import save_together as save_together
 from ._scoring import ScoreResult as ScoreResult
+from ._scoring import instrument_text as instrument_text
+from ._scoring import list_instruments as list_instruments
 from ._scoring import score_answers as score_answers
 from ._scoring import write_template as write_template
 from ._types import AsdscreenError as AsdscreenError

@@ -6,6 +6,7 @@ import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 from asdscreen.core import FUNCTIONS, OPTIONS, Plan, Reading, Source, given_in, options_of
@@ -41,6 +42,8 @@ def rerun_command(command: str, sources: Iterable[Source], reading: Reading, pla
     """
     options = given_in(reading) | given_in(plan) | ({"seed": plan.seed} if reading.weka else {})
     options = {name: value for name, value in options.items() if OPTIONS[name].is_recorded}
+    if reading.instrument:
+        options["instrument"] = Path(reading.instrument).name
     if "external" in options:
         is_file = isinstance(plan.external, os.PathLike)
         options["external"] = plan.external.name if is_file else _Variable("other_data")

@@ -18,8 +18,8 @@ from asdscreen.core import (
     parse_options,
     staged_file,
 )
-from asdscreen.instruments import find_form
-from asdscreen.screening.scoring import read_forms, score_forms, write_sheet
+from asdscreen.instruments import FORMS, find_form, text_of
+from asdscreen.screening.scoring import meant_for, read_forms, score_forms, write_sheet
 from asdscreen.tables import load_as_typed, with_columns
 
 
@@ -30,8 +30,9 @@ class ScoreResult(RowResults):
     Attributes
     ----------
     scores
-        One row a form: `score_min`, `score_max`, `result`, `items_answered`, `result_text` and
-        `result_note`. It has the index of the DataFrame that was given, or else counts from 0.
+        One row a form: `score_min`, `score_max`, `result`, any `band` and subscales,
+        `items_answered`, `result_text` and `result_note`. It has the index of the DataFrame that
+        was given, or else counts from 0.
     table
         The input's rows as they came, followed by those columns.
     points
@@ -41,7 +42,7 @@ class ScoreResult(RowResults):
     """
 
     instrument: Instrument
-    cutoff: int
+    cutoff: float | None
     scores: pd.DataFrame
     points: pd.DataFrame
     invalid: tuple[InvalidCells, ...]
@@ -49,7 +50,7 @@ class ScoreResult(RowResults):
 
 
 @takes_options("score")
-def score_answers(answers: File | OneForm, **options: Any) -> ScoreResult:
+def score_answers(data: File | OneForm, **options: Any) -> ScoreResult:
     """Score a file or DataFrame of completed forms, or one person's answers.
 
     Raises
@@ -58,7 +59,7 @@ def score_answers(answers: File | OneForm, **options: Any) -> ScoreResult:
         When the answers do not settle something. The message names the option that does.
     """
     reading, plan = parse_options("score", options)
-    table, rows = load_as_typed(as_file(answers), **reading.file_format)
+    table, rows = load_as_typed(as_file(data), **reading.file_format)
     forms = read_forms(table, reading.split_at_commas())
     scored = score_forms(forms, plan.cutoff)
     return ScoreResult(
@@ -73,7 +74,34 @@ def score_answers(answers: File | OneForm, **options: Any) -> ScoreResult:
     )
 
 
-def write_template(instrument: str, path: str | os.PathLike[str] | None = None) -> Path:
+def list_instruments() -> pd.DataFrame:
+    """Give a row a built-in instrument, with its source, its terms and how its key was checked."""
+    rows = [
+        {
+            "id": name,
+            "name": form.instrument.name,
+            "items": form.instrument.n_items,
+            "ages": meant_for(form.instrument),
+            "cutoff": form.instrument.cutoff,
+            "source": form.definition.source,
+            "terms": form.definition.terms,
+            "checked": form.definition.checked,
+        }
+        for name, form in FORMS.items()
+    ]
+    return pd.DataFrame(rows).astype({"cutoff": "Int64"})
+
+
+def instrument_text(instrument: str | os.PathLike[str]) -> str:
+    """Give an instrument's TOML file, once it has passed every check."""
+    name = OPTIONS["instrument"].parse(instrument)
+    find_form(name)
+    return text_of(name)
+
+
+def write_template(
+    instrument: str | os.PathLike[str], path: str | os.PathLike[str] | None = None
+) -> Path:
     """Write an Excel sheet with drop-down answers, by default to `<instrument>-template.xlsx`."""
     form = find_form(OPTIONS["instrument"].parse(instrument))
     path = Path(path or f"{form.instrument.id}-template.xlsx")

@@ -4,12 +4,26 @@ from pathlib import Path
 
 from asdscreen.api._models import ScreeningModel
 from asdscreen.audio import is_recording
-from asdscreen.instruments import FORMS
+from asdscreen.instruments import FORMS, Form
 from asdscreen.report import REPORT, add_filters
 from asdscreen.screening.models import Input
 from asdscreen.screening.scoring import meant_for
 
-__all__ = ["FORMS", "REPORT", "Input", "add_filters", "is_recording", "meant_for", "spectrogram"]
+__all__ = [
+    "FORMS",
+    "REPORT",
+    "Form",
+    "Input",
+    "add_filters",
+    "form_for",
+    "is_recording",
+    "meant_for",
+    "spectrogram",
+]
+
+
+def form_for(model: ScreeningModel) -> Form | None:
+    return model._model.schema.form
 
 
 def spectrogram(model: ScreeningModel, recording: Path) -> str:

@@ -59,6 +59,40 @@ def fetch(name: str, /, *, json: Json = False) -> None:
     sys.stdout.write(report.to_json({**entry, "path": str(path)}) if json else f"{path}\n")
 
 
+instruments = App(name="instruments", help="List the built-in questionnaires, or print one's file.")
+
+
+@instruments.command(name="list")
+def list_instruments(*, json: Json = False) -> None:
+    """Show each one's ages, source and terms of use, and how its key was checked."""
+    from asdscreen import report
+
+    table = asdscreen.list_instruments()
+    if json:
+        sys.stdout.write(report.to_json({"instruments": table.to_dict("records")}))
+        return
+    entries = (
+        f"{each['id']}: {each['name']}, {each['items']} items, for ages {each['ages']}\n"
+        f"  Source:  {each['source']}\n"
+        f"  Terms:   {each['terms']}\n"
+        f"  Checked: {each['checked']}"
+        for each in table.to_dict("records")
+    )
+    print("\n\n".join(entries))
+
+
+@instruments.command
+def show(instrument: str, /) -> None:
+    """Check an instrument's file and print it.
+
+    Parameters
+    ----------
+    instrument
+        An id from 'asdscreen instruments list', or your own .toml file.
+    """
+    sys.stdout.write(asdscreen.instrument_text(instrument))
+
+
 BAD_INPUT = 2
 INTERRUPTED = 130
 READER_LEFT = 141
@@ -112,6 +146,7 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
 for position, command in enumerate(_COMMANDS):
     app.command(command, sort_key=position)
 app.command(datasets)
+app.command(instruments)
 cry = App(name="cry", help="Screening from recordings of cries.")
 cry.command(rows.cry_features, name="features")
 cry.command(analyses.cry_study, name="study")

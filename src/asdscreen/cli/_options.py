@@ -1,12 +1,12 @@
 """The options as a command's flags."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from cyclopts import Group, Parameter
+from cyclopts import Group, Parameter, Token
 
 from asdscreen.core import HEADINGS, Option, options_of
 
@@ -28,8 +28,17 @@ def with_flags(command: str) -> Callable[[_Command], _Command]:
     return declare
 
 
+def _unrounded(_: type, tokens: Sequence[Token]) -> int | str:
+    """Cyclopts would round 2.5. The library refuses it."""
+    try:
+        return int(tokens[0].value)
+    except ValueError:
+        return tokens[0].value
+
+
 def _flag(option: Option) -> inspect.Parameter:
-    shown = Parameter(help=option.description, group=_GROUPS[option.heading])
+    converter = _unrounded if option.type.in_shell is int else None
+    shown = Parameter(help=option.description, group=_GROUPS[option.heading], converter=converter)
     return inspect.Parameter(
         option.name,
         inspect.Parameter.KEYWORD_ONLY,

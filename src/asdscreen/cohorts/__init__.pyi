@@ -15,7 +15,7 @@ from ._datasets import find_dataset as find_dataset
 from ._datasets import locate as locate
 from ._other_answers import other_answers as other_answers
 from ._outcome import OutcomeNeed as OutcomeNeed
-from ._people import outside_ages as outside_ages
+from ._people import AgesInMonths as AgesInMonths
 from ._people import with_records_gathered as with_records_gathered
 from ._proxies import could_be_score as could_be_score
 from ._simulate import simulate_table as simulate_table

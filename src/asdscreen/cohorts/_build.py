@@ -43,6 +43,7 @@ from asdscreen.core import (
     quoted,
     settled,
 )
+from asdscreen.instruments import Form
 
 _NO_OPTIONS = Reading()
 
@@ -81,7 +82,10 @@ def build_cohort(
 
 
 def draft_cohort(
-    table: Table, reading: Reading = _NO_OPTIONS, need: OutcomeNeed = OutcomeNeed.NEEDED
+    table: Table,
+    reading: Reading = _NO_OPTIONS,
+    need: OutcomeNeed = OutcomeNeed.NEEDED,
+    form: Form | None = None,
 ) -> Draft | Question:
     """Do as `build_cohort` does, for a caller who may answer a question or choose the notes."""
     table = with_records_gathered(table, reading)
@@ -97,7 +101,8 @@ def draft_cohort(
     given = _given_person(index, reading.person, outcome)
     if isinstance(given, Question):
         return given
-    answers = read_items(index, reading, STUDY, candidates=_could_be_items(index, {outcome, given}))
+    candidates = _could_be_items(index, {outcome, given})
+    answers = read_items(index, reading, STUDY, candidates=candidates, asked=form)
     if isinstance(answers, Question):
         return answers
     if question := _left_open(whole, found, answers, reading):

@@ -20,13 +20,12 @@ from asdscreen.cohorts.items._names import (
 from asdscreen.cohorts.items._scale import (
     LEAST_ITEMS,
     LEAST_SHARE,
-    MOST_ANSWERS,
     could_be_item,
     holds_words,
     sharing_a_scale,
 )
 from asdscreen.core import Bools, Cohort, Exclusion, Floats, Role
-from asdscreen.instruments import fold
+from asdscreen.instruments import MOST_ANSWERS, fold
 
 
 @dataclass(frozen=True, eq=False)

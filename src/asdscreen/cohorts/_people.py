@@ -222,6 +222,8 @@ _OF_THE_PERSON = vocabulary(
     "s in by at of the your child participant patient subject toddler infant current "
     "screening test assessment birth assigned biological"
 )
+_CHILD = vocabulary("child toddler infant son daughter")
+_SCHOOL_MONTHS = 72
 _KIN = vocabulary(
     "family fam familial relative relatives sibling siblings sib mother father parent parents "
     "maternal paternal brother sister history respondent"
@@ -246,10 +248,9 @@ class Age:
         """Give the unit, unless the numbers could as well be months as years."""
         if self.named_unit or self.usual[1] > 100:
             return self.named_unit
-        if instrument is None:
+        if instrument is None or instrument.age_months == (0, None):
             return None if self.could_be_toddler_months else "age-years"
-        is_for_toddlers = instrument.age_months[0] < _TODDLER_MONTHS[1]
-        return "age-months" if is_for_toddlers and self.usual[0] >= 6 else "age-years"
+        return "age-months" if _is_for_toddlers(instrument) and self.usual[0] >= 6 else "age-years"
 
     def oldest_possible(self, instrument: Instrument | None) -> float:
         if self.unit(instrument) == "age-months":
@@ -263,12 +264,22 @@ def find_age(index: ColumnIndex) -> Age | None:
         words = words_of(name)
         if not (words & _AGE and words <= _AGE | _MONTHS | _YEARS | _OF_THE_PERSON):
             continue
+        if "your" in words and not words & _CHILD and _is_about_a_child(index):
+            continue
         levels = index.levels(name)
         if levels.share(~np.isnan(levels.numbers)) > 0.5:
             unit: AgeUnit | None = "age-years" if words & _YEARS else None
             ages = levels.by_row(levels.numbers)
             return Age(name, "age-months" if words & _MONTHS else unit, _usual_range(ages))
     return None
+
+
+def _is_about_a_child(index: ColumnIndex) -> bool:
+    """Then 'you' are whoever filled the form in."""
+    return any(
+        words & _CHILD and ("your" in words or words <= _OF_THE_PERSON | _AGE | {"name"})
+        for words in map(words_of, index.names)
+    )
 
 
 def _usual_range(ages: Floats) -> tuple[float, float]:
@@ -291,20 +302,35 @@ def find_sex(index: ColumnIndex) -> str | None:
     return None
 
 
-def outside_ages(table: Table, instrument: Instrument) -> Bools:
-    """Find the rows whose age the form is not meant for."""
-    index = ColumnIndex.of(table)
-    age = find_age(index)
-    if age is None:
-        return np.zeros(len(index.frame), bool)
-    levels = index.levels(age.column)
-    ages = levels.by_row(levels.numbers)
+def _is_for_toddlers(instrument: Instrument) -> bool:
     youngest, oldest = instrument.age_months
-    could_be_months = youngest < _TODDLER_MONTHS[1] and np.nanmedian(ages) >= 6
-    if age.named_unit == "age-months" or (age.named_unit is None and could_be_months):
-        least = most = np.floor(ages)
-    else:  # A whole number of years stands for any of twelve months.
-        least = np.floor(12 * ages)
-        most = least + 11 * (ages % 1 == 0)
-    is_known = (ages >= 0) & (ages < _LEAST_MISSING_CODE)
-    return is_known & ((most < youngest) | (least > (oldest or np.inf)))
+    return youngest < _TODDLER_MONTHS[1] and oldest is not None and oldest < _SCHOOL_MONTHS
+
+
+@dataclass(frozen=True, eq=False)
+class AgesInMonths:
+    """The fewest and most completed months that each row's age could be. NaN where not known."""
+
+    least: Floats
+    most: Floats
+
+    @classmethod
+    def of(cls, table: Table, instrument: Instrument) -> "AgesInMonths":
+        index = ColumnIndex.of(table)
+        age = find_age(index)
+        if age is None:
+            return cls(*np.full((2, len(index.frame)), np.nan))
+        levels = index.levels(age.column)
+        ages = levels.by_row(levels.numbers)
+        could_be_months = _is_for_toddlers(instrument) and np.nanmedian(ages) >= 6
+        ages = np.where((ages >= 0) & (ages < _LEAST_MISSING_CODE), ages, np.nan)
+        if age.named_unit == "age-months" or (age.named_unit is None and could_be_months):
+            return cls(np.floor(ages), np.floor(ages))
+        # A whole number of years stands for any of twelve months.
+        return cls(np.floor(12 * ages), np.floor(12 * ages) + 11 * (ages % 1 == 0))
+
+    def are_within(self, youngest: int, oldest: int | None) -> Bools:
+        return (self.least >= youngest) & (self.most <= (np.inf if oldest is None else oldest))
+
+    def are_outside(self, youngest: int, oldest: int | None) -> Bools:
+        return (self.most < youngest) | (self.least > (np.inf if oldest is None else oldest))

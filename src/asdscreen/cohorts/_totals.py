@@ -11,6 +11,7 @@ from asdscreen.cohorts._columns import ColumnIndex, some_rows, vocabulary, words
 from asdscreen.cohorts.items._read import Answers
 from asdscreen.cohorts.items._recognise import family_named, has_plain_stem
 from asdscreen.core import Bools, Floats, TotalCheck
+from asdscreen.instruments import form_of, original_id
 
 _TOTAL = vocabulary("total tot sum score scores result resultado totalscore sumscore puntuacion")
 _QUALIFIERS = vocabulary("raw test screening screen final overall item items of the questionnaire")
@@ -114,7 +115,9 @@ def _is_of_another_form(name: str, values: Floats, obeys: Bools, answers: Answer
 
 
 def _own_family(answers: Answers) -> set[str]:
-    return family_named(answers.instrument.id if answers.instrument else answers.stem)
+    if answers.instrument:
+        return family_named(original_id(form_of(answers.instrument))) or family_named(answers.stem)
+    return family_named(answers.stem)
 
 
 def _mostly(obeys: Bools, values: Floats, share: float) -> Bools | None:

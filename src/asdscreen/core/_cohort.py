@@ -55,20 +55,34 @@ def _commonest(column: pd.Series, person: Ints, n_people: int) -> pd.Categorical
 
 @dataclass(frozen=True)
 class Instrument:
-    """A published questionnaire. A total of `cutoff` or more suggests referral."""
+    """A questionnaire."""
 
     id: str
     name: str
     n_items: int
     max_points: int
     """The most that one item scores."""
-    cutoff: int
+    cutoff: int | None
+    """The sum of points from which it refers, or None if it has no rule as simple as that."""
     age_months: tuple[int, int | None]
     """The youngest and oldest age that the form is meant for."""
     topics: tuple[str, ...]
     """Our own label for each item, never its wording. Empty where we have none."""
     cutoff_is_official: bool = True
     """False where the cut-off has been studied but the form's authors set none."""
+    source: str = ""
+    definition: str = field(default="", repr=False)
+    """Its whole file as JSON, unless it is built in."""
+
+    @property
+    def cited(self) -> str:
+        return f"{self.name} ({self.source})" if self.source else self.name
+
+    @property
+    def age_unit(self) -> Literal["months", "years"]:
+        """Years, if its ages are whole years."""
+        youngest, oldest = self.age_months
+        return "months" if youngest % 12 or (oldest is not None and (oldest + 1) % 12) else "years"
 
 
 @dataclass(frozen=True)

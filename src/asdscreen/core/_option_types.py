@@ -47,6 +47,10 @@ def _text(value: Any) -> str | None:
     return value if isinstance(value, str) else None
 
 
+def _text_or_path(value: Any) -> str | None:
+    return _text(os.fspath(value) if isinstance(value, os.PathLike) else value)
+
+
 def _number(value: Any) -> Any:
     if isinstance(value, Real) and not isinstance(value, bool):
         return getattr(value, "item", lambda: value)()
@@ -110,6 +114,7 @@ CELL_TEXTS = OptionType("a name or value, or a list of them", _values, list[str]
 """These are split at commas only once the file is read, since its own texts may hold commas."""
 
 Text = Annotated[str | None, OptionType("text", _text, str, "text")]
+TextOrPath = Annotated[str | None, OptionType("text or a path", _text_or_path, str, "text")]
 _WHOLE = OptionType("a whole number", _whole, int, "whole")
 Whole = Annotated[int | None, _WHOLE]
 Seed = Annotated[int, _WHOLE]

@@ -20,6 +20,7 @@ from asdscreen.core._option_types import (
     Seed,
     Switch,
     Text,
+    TextOrPath,
     Whole,
     declared_in,
     option,
@@ -74,6 +75,8 @@ CODINGS = {
     "points": "points: what each item scored",
     "positions": "positions: the answer's place, from 1",
     "positions0": "positions0: the answer's place, from 0",
+    "keyed": "keyed: the answer's rank from 1, with backward items already turned",
+    "keyed0": "keyed0: the same, from 0",
 }
 _LARGEST_SEED = 2**32 - 1
 _MOST_PERMUTATIONS = 99_999
@@ -137,9 +140,9 @@ class Reading:
         _READ_COHORT,
         (),
     )
-    instrument: Text = option(
+    instrument: TextOrPath = option(
         "Instrument",
-        "The questionnaire: aq10-adult, aq10-adolescent, aq10-child, aq50, qchat10 or qchat25.",
+        "The questionnaire: an id from 'asdscreen instruments list', your own .toml file, or none.",
         _READING,
         _READ_COHORT | {"score"},
     )
@@ -152,10 +155,17 @@ class Reading:
     )
     coding: Text = option(
         "What numbers stand for",
-        "Whether a number is an item's points or an answer's place, from 1 or from 0.",
+        "Whether a number is an item's points, an answer's place, or its rank once keyed.",
         _READING,
         _READ_ANSWERS,
         choices=CODINGS,
+    )
+    answers: CellTexts = option(
+        "The file's answers",
+        "Its codes or words for the form's answers, in printed order, as in 4,3,2,1.",
+        _READING,
+        _READ_ANSWERS,
+        (),
     )
     encoding: Text = option(
         "Text encoding",
@@ -207,7 +217,7 @@ class Reading:
 class Plan:
     """What the user wants done with the data."""
 
-    cutoff: Whole = option(
+    cutoff: Number = option(
         "Cut-off", "Refer at this score or more, not at the published one.", _SCORING, {"score"}
     )
     younger_than: Whole = option(
@@ -343,6 +353,9 @@ class Plan:
     )
     external_coding: Text = option(
         "Its numbers", "What its numeric answers are.", _MODEL, _STUDY_ANSWERS, choices=CODINGS
+    )
+    external_answers: CellTexts = option(
+        "Its answers", "Its codes or words, in printed order.", _MODEL, _STUDY_ANSWERS, ()
     )
     folds: Whole = option(
         "Folds", "Of stratified cross-validation. Default: 10.", _COMPARING, _SPLIT

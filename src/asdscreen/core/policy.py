@@ -181,3 +181,7 @@ MISSING_WARNING_SHARE: Final = 0.1
 """With this share of rows blank or left out, figures may be biased (Bennett 2001)."""
 AGE_WARNING_SHARE: Final = 0.05
 """Fewer people outside the form's ages are strays, and not another population."""
+
+KEY_SPLIT_Z = 2.58
+"""Backward items whose correlation with the rest is so many standard errors below zero were keyed
+wrongly. Even unrelated answers reach that in only one file of 200."""

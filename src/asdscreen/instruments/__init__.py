@@ -1,19 +1,40 @@
-"""Scoring keys, as data, and the turning of answers into points."""
+"""Instruments, which are files, and the turning of answers into points."""
 
-from asdscreen.instruments._catalogue import FORMS, Form, find_form
-from asdscreen.instruments._keys import ItemKey, fold, to_points
+from asdscreen.instruments._catalogue import (
+    FORMS,
+    RECOGNISABLE,
+    find_form,
+    form_of,
+    original_id,
+    related_form,
+    short_forms,
+    stored_form,
+    text_of,
+)
+from asdscreen.instruments._form import Band, Form
+from asdscreen.instruments._keys import MOST_ANSWERS, Codes, ItemKey, fold, to_points
 from asdscreen.instruments._scales import NO, ORDERED_SCALES, SEXES, YES, YES_OR_NO
 
 __all__ = [
     "FORMS",
+    "MOST_ANSWERS",
     "NO",
     "ORDERED_SCALES",
+    "RECOGNISABLE",
     "SEXES",
     "YES",
     "YES_OR_NO",
+    "Band",
+    "Codes",
     "Form",
     "ItemKey",
     "find_form",
     "fold",
+    "form_of",
+    "original_id",
+    "related_form",
+    "short_forms",
+    "stored_form",
+    "text_of",
     "to_points",
 ]

@@ -1,143 +1,139 @@
-"""The six questionnaires. They belong to the Autism Research Centre; no item's wording is here.
+"""Finding an instrument: one of the files in `forms`, the user's own, or a saved model's."""
 
-Sources: Baron-Cohen et al. 2001 with its erratum (AQ-50); Allison et al. 2008 and 2021
-(Q-CHAT-25); Allison et al. 2012 (the short forms); Waldren et al. 2021 (the AQ-10's cut-off).
-"""
+from functools import cache, lru_cache
+from pathlib import Path
 
-from collections.abc import Collection
-from dataclasses import dataclass
+import msgspec
 
-import asdscreen.instruments._scales as scales
 from asdscreen.core import InputError, Instrument, suggestion
-from asdscreen.instruments._keys import ItemKey, fold
+from asdscreen.instruments._definition import Definition, parse_definition, with_spellings
+from asdscreen.instruments._form import Form
+from asdscreen.instruments._keys import fold
+
+_BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("forms").glob("*.toml"))}
+_MOST_BYTES = 1_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Form:
-    """An instrument with its keys.
-
-    Attributes
-    ----------
-    long_form, long_items
-        The id of the form that this one was drawn from, and each item's number there.
-    point_from
-        An item gives one point at this many of the long form's points or more.
-    """
-
-    instrument: Instrument
-    keys: tuple[ItemKey, ...]
-    long_form: str | None = None
-    long_items: tuple[int, ...] = ()
-    point_from: int | None = None
+def _plain(name: str) -> str:
+    return fold(name).replace(" ", "")
 
 
-def _aq_keys(n_items: int, agree_scores_on: Collection[int]) -> tuple[ItemKey, ...]:
-    agree = ItemKey.of(scales.AGREEMENT, (1, 1, 0, 0))
-    disagree = ItemKey.of(scales.AGREEMENT, (0, 0, 1, 1))
-    return tuple(agree if n in agree_scores_on else disagree for n in range(1, n_items + 1))
+def _built_in_id(name: str) -> str | None:
+    return next((each for each in _BUILT_IN if _plain(each) == _plain(name)), None)
 
 
-def _aq10(who: str, age_months: tuple[int, int | None], topics: str) -> Instrument:
-    return Instrument(f"aq10-{who}", f"AQ-10 {who}", 10, 1, 6, age_months, _split(topics))
+@cache
+def _built_in(name: str) -> Definition:
+    if not (found := _built_in_id(name)):
+        raise ValueError(f"'{name}' is no built-in instrument. {suggestion(name, _BUILT_IN)}")
+    return parse_definition(_BUILT_IN[found].read_text("utf-8"), _built_in)
 
 
-def _split(topics: str) -> tuple[str, ...]:
-    return tuple(topics.split(", "))
-
-
-_AQ50_AGREE = (
-    2, 4, 5, 6, 7, 9, 12, 13, 16, 18, 19, 20, 21, 22, 23, 26, 33, 35, 39, 41, 42, 43, 45, 46,
-)  # fmt: skip
-_QCHAT_REVERSED = (3, 7, 8, 11, 12, 13, 16, 18, 20, 22, 23, 24, 25)
-_QCHAT_SHORT = (1, 2, 5, 6, 9, 10, 15, 17, 19, 25)
-_QCHAT_POINT_FROM = 2
-_QCHAT_SCALES = {
-    **dict.fromkeys((1, 3, 13, 15, 21, 24), scales.HOW_USUALLY),
-    **dict.fromkeys((2, 14), scales.HOW_EASY),
-    **dict.fromkeys((5, 6, 9, 10, 11, 12, 16, 18, 19, 20, 23, 25), scales.HOW_OFTEN),
-    4: scales.HOW_USUALLY_IF_SPEAKING,
-    7: scales.UP_TO_HOURS,
-    8: scales.WORD_COUNT,
-    17: scales.HOW_TYPICAL,
-    22: scales.UP_TO_A_DAY,
-}
-
-
-def _qchat_points(number: int) -> list[int]:
-    rising = [min(place, 4) for place in range(len(_QCHAT_SCALES[number]))]
-    return rising[::-1] if number in _QCHAT_REVERSED else rising
-
-
-_FORMS = (
-    Form(
-        _aq10(
-            "adult",
-            (192, None),
-            "sound sensitivity, global versus detail, divided attention, task resumption, "
-            "implied meaning, listener engagement cues, fictional motives, "
-            "cataloguing interests, facial cues, inferring motives",
-        ),
-        _aq_keys(10, (1, 7, 8, 10)),
-        long_form="aq50",
-        long_items=(5, 28, 32, 37, 27, 31, 20, 41, 36, 45),
-    ),
-    Form(
-        _aq10(
-            "adolescent",
-            (144, 191),
-            "pattern spotting, global versus detail, following group talk, task resumption, "
-            "sustaining dialogue, small talk, early make-believe play, perspective taking, "
-            "social ease, forming friendships",
-        ),
-        _aq_keys(10, (1, 5, 8, 10)),
-    ),
-    Form(
-        _aq10(
-            "child",
-            (48, 143),
-            "sound sensitivity, global versus detail, following group talk, activity switching, "
-            "sustaining dialogue, small talk, fictional motives, early make-believe play, "
-            "facial cues, forming friendships",
-        ),
-        _aq_keys(10, (1, 5, 7, 10)),
-    ),
-    Form(Instrument("aq50", "AQ-50", 50, 1, 32, (192, None), ()), _aq_keys(50, _AQ50_AGREE)),
-    Form(
-        Instrument(
-            "qchat10",
-            "Q-CHAT-10",
-            10,
-            1,
-            3,
-            (18, 24),
-            _split(
-                "name response, mutual gaze, request pointing, sharing by pointing, "
-                "make-believe play, gaze following, response to distress, early speech, "
-                "gesture use, unfocused gaze"
-            ),
-        ),
-        tuple(
-            ItemKey.of(_QCHAT_SCALES[n], (int(p >= _QCHAT_POINT_FROM) for p in _qchat_points(n)))
-            for n in _QCHAT_SHORT
-        ),
-        long_form="qchat25",
-        long_items=_QCHAT_SHORT,
-        point_from=_QCHAT_POINT_FROM,
-    ),
-    Form(
-        Instrument("qchat25", "Q-CHAT-25", 25, 4, 39, (18, 24), (), cutoff_is_official=False),
-        tuple(ItemKey.of(_QCHAT_SCALES[n], _qchat_points(n)) for n in range(1, 26)),
-    ),
-)
-
-FORMS = {form.instrument.id: form for form in _FORMS}
+FORMS = {name: Form.of(_built_in(name), is_built_in=True) for name in sorted(_BUILT_IN)}
+RECOGNISABLE = {name: form for name, form in FORMS.items() if form.definition.recognisable}
+"""The forms that a file may show by its answers and ages. The rest must be named."""
 
 
 def find_form(name: str) -> Form:
-    """Give the form with this id, in any case or punctuation."""
-    for form_id, form in FORMS.items():
-        if fold(form_id).replace(" ", "") == fold(name).replace(" ", ""):
-            return form
-    raise InputError(
-        f"--instrument '{name}' is not known. {suggestion(name, FORMS)}", option="instrument"
-    )
+    """Give the form with this id, in any case or punctuation, or the one in this .toml file."""
+    if found := _built_in_id(name):
+        return FORMS[found]
+    try:
+        definition = parse_definition(text_of(name), _built_in)
+        if (found := _built_in_id(definition.id)) and definition != FORMS[found].definition:
+            raise ValueError(f"`id` is that of the built-in {found}, so choose another")
+        return FORMS[found] if found else _own_form(definition)
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{Path(name).name}: {str(error).rstrip('. ')}{'.' * ('?' not in str(error))} For an "
+            "example, run: asdscreen instruments show aq28",
+            "instrument",
+        ) from None
+
+
+def text_of(name: str) -> str:
+    """Give the file of a built-in instrument or of the user's own, as it is written."""
+    path = _BUILT_IN[found] if (found := _built_in_id(name)) else Path(name).expanduser()
+    if path.suffix.lower() != ".toml":
+        raise InputError(
+            f"--instrument '{name}' is not known. {suggestion(name, FORMS)}", "instrument"
+        )
+    if not path.is_file():
+        raise InputError(f"There is no instrument file '{name}'.", "instrument")
+    if path.stat().st_size > _MOST_BYTES:
+        raise InputError(f"{path.name}: an instrument file holds at most 1 MB.", "instrument")
+    try:
+        return path.read_text("utf-8-sig")
+    except (UnicodeError, OSError):
+        raise InputError(f"{path.name}: it cannot be read as UTF-8 text.", "instrument") from None
+
+
+def _own_form(definition: Definition) -> Form:
+    if definition.extends:
+        _built_in(definition.extends)
+    form = Form.of(definition)
+    if form.long_form and _points_in_long_form(form) != [key.points for key in form.keys]:
+        if not definition.extends:
+            raise ValueError(
+                "`short_form` must list items of a built-in instrument that score as these do"
+            )
+        return Form.of(msgspec.structs.replace(definition, short_form=None))
+    return form
+
+
+def _points_in_long_form(form: Form) -> list[tuple[int, ...]]:
+    long = FORMS.get(form.long_form or "")
+    keys = dict(enumerate(long.keys if long else (), 1))
+    return [
+        tuple(n if form.point_from is None else int(n >= form.point_from) for n in keys[i].points)
+        if i in keys
+        else ()
+        for i in form.long_items
+    ]
+
+
+@lru_cache(maxsize=32)
+def stored_form(name: str, definition: str | None) -> Form:
+    """Give the form of an `Instrument`'s id and definition, or raise a ValueError."""
+    if not definition:
+        return FORMS[_built_in(name).id]
+    try:
+        return _own_form(msgspec.json.decode(definition, type=Definition))
+    except msgspec.DecodeError:
+        raise ValueError("its instrument is not valid") from None
+
+
+def form_of(instrument: Instrument) -> Form:
+    return stored_form(instrument.id, instrument.definition)
+
+
+def original_id(form: Form) -> str:
+    """Give the id of the form that this one only translates, or else its own."""
+    parent = FORMS.get(form.definition.extends)
+    return (parent if parent and _scoring(parent) == _scoring(form) else form).instrument.id
+
+
+def _scoring(form: Form) -> object:
+    return [key.points for key in form.keys], form.bands
+
+
+def related_form(form: Form, name: str) -> Form:
+    """Give a form's built-in long or short form, in the form's own language."""
+    if not form.instrument.definition:
+        return FORMS[name]
+    spellings = dict(form.definition.answers.also)
+    if parent := FORMS.get(form.definition.extends):
+        for theirs, ours in zip(parent.keys, form.keys, strict=False):
+            for label, own in zip(theirs.answers, ours.answers, strict=False):
+                words = (*spellings.get(label, ()), own, *spellings.get(own, ()))
+                spellings[label] = tuple(dict.fromkeys(words))
+    try:
+        return Form.of(with_spellings(FORMS[name].definition, spellings))
+    except ValueError:  # One word would stand for two of that form's answers.
+        return FORMS[name]
+
+
+def short_forms(form: Form) -> list[Form]:
+    return [short for short in FORMS.values() if short.long_form == original_id(form)]

@@ -9,6 +9,9 @@ import numpy as np
 
 from asdscreen.core import Floats
 
+Codes = str | tuple[str, ...]
+"""One of `CODINGS`, or the file's own value for each answer in printed order."""
+MOST_ANSWERS = 7
 _LETTERS = "abcdefg"
 # With Hebrew's and Arabic's optional vowels, and what gives a symbol its colour.
 _ACCENTS = re.compile("[\u0300-\u036f\u05b0-\u05c7\u064b-\u0652\ufe0e\ufe0f]")
@@ -39,30 +42,44 @@ class ItemKey:
     @classmethod
     def of(cls, answers: Sequence[str], points: Iterable[int]) -> "ItemKey":
         """Pair answers with their points. Bars separate the spellings of one answer."""
-        points = tuple(points)
+        return cls.spelt([answer.split("|") for answer in answers], tuple(points))
+
+    @classmethod
+    def spelt(cls, answers: Sequence[Sequence[str]], points: tuple[int, ...]) -> "ItemKey":
         pairs = zip(answers, points, strict=True)
-        words = {fold(word): n for answer, n in pairs for word in answer.split("|")}
-        return cls(points, words, tuple(answer.partition("|")[0] for answer in answers))
+        words = {fold(word): n for spellings, n in pairs for word in spellings}
+        return cls(points, words, tuple(spellings[0] for spellings in answers))
 
     def of_word(self, answer: str) -> int | None:
         """Score a spelt-out answer, with or without a mark such as 'B.' or '(1)'."""
         word = fold(answer)
         return self.words.get(word, self.words.get(_LIST_MARK.sub("", word)))
 
-    def score(self, answer: float | str, coding: str | None) -> int | None:
+    def score(self, answer: float | str, coding: Codes | None) -> int | None:
         """Give an answer's points, or None if the item has no such answer."""
+        if isinstance(coding, tuple):
+            return dict(zip(map(_as_cell, coding), self.points, strict=False)).get(_as_cell(answer))
         if isinstance(answer, str):
             by_letter = dict(zip(_LETTERS, self.points, strict=False))
             return by_letter.get(fold(answer), self.of_word(answer))
+        if coding and not any(self.points):
+            return 0
         if coding == "points":
             return int(answer) if answer in self.points else None
         if coding is None:
             return None
-        first = 1 if coding == "positions" else 0
-        by_position: dict[float, int] = dict(enumerate(self.points, first))
+        points = sorted(self.points) if coding.startswith("keyed") else self.points
+        by_position: dict[float, int] = dict(enumerate(points, 0 if coding.endswith("0") else 1))
         return by_position.get(answer)
 
 
-def to_points(answers: Iterable[float | str], key: ItemKey, coding: str | None) -> Floats:
+def _as_cell(value: float | str) -> float | str:
+    try:
+        return float(value)
+    except ValueError:
+        return fold(str(value)) or value
+
+
+def to_points(answers: Iterable[float | str], key: ItemKey, coding: Codes | None) -> Floats:
     """Score a column's distinct answers, giving NaN for any that the item does not have."""
     return np.array([key.score(answer, coding) for answer in answers], dtype=float)

@@ -1,46 +1,6 @@
-"""Answer scales in printed order. Bars separate the spellings of one answer."""
+"""Common words for answers, whatever the instrument. Bars separate the spellings of one answer."""
 
 from asdscreen.instruments._keys import ItemKey
-
-_NOT_SPEAKING = (
-    "not speaking|does not speak|doesn't speak|my child does not speak|my child doesn't speak"
-)
-
-# The AQ scores both strengths of an answer alike, so a bare "agree" can be scored too.
-AGREEMENT = (
-    "definitely agree|strongly agree",
-    "slightly agree|agree",
-    "slightly disagree|disagree",
-    "definitely disagree|strongly disagree",
-)
-HOW_USUALLY = ("always", "usually", "sometimes", "rarely", "never")
-HOW_USUALLY_IF_SPEAKING = (*HOW_USUALLY, _NOT_SPEAKING)
-HOW_EASY = ("very easy", "quite easy", "quite difficult", "very difficult", "impossible")
-HOW_OFTEN = (
-    "many times a day",
-    "a few times a day|few times a day",
-    "a few times a week|few times a week",
-    "less than once a week",
-    "never",
-)
-HOW_TYPICAL = ("very typical", "quite typical", "slightly unusual", "very unusual", _NOT_SPEAKING)
-_DURATIONS = (
-    "most of the day",
-    "several hours",
-    "half an hour",
-    "ten minutes|10 minutes",
-    "a couple of minutes|a few minutes",
-    "less than a minute",
-)
-UP_TO_A_DAY = _DURATIONS[:-1]
-UP_TO_HOURS = _DURATIONS[1:]
-WORD_COUNT = (
-    "none|none - s/he has not started speaking yet|not speaking",
-    "less than 10 words|fewer than 10 words",
-    "10-50 words",
-    "51-100 words",
-    "over 100 words|more than 100 words",
-)
 
 YES = (
     "yes|y|true|sí|sim|oui|ja|tak|igen|evet|да|так|ναι|כן|نعم|بله|हाँ|हां|"  # noqa: RUF001
@@ -60,7 +20,12 @@ _RISING = (
     (NO, "sometimes|somewhat", YES),
     ("disagree", "agree"),
     ("disagree", _NEUTRAL, "agree"),
-    AGREEMENT[::-1],
+    (
+        "definitely disagree|strongly disagree",
+        "slightly disagree|disagree",
+        "slightly agree|agree",
+        "definitely agree|strongly agree",
+    ),
     (
         "strongly disagree|definitely disagree",
         "disagree|somewhat disagree|slightly disagree",
@@ -88,8 +53,14 @@ _RISING = (
         "meistens|quasi sempre|meestal|zwykle",
         "always|siempre|sempre|toujours|immer|altijd|zawsze",
     ),
-    HOW_OFTEN[::-1],
-    HOW_EASY,
+    (
+        "never",
+        "less than once a week",
+        "a few times a week|few times a week",
+        "a few times a day|few times a day",
+        "many times a day",
+    ),
+    ("very easy", "quite easy", "quite difficult", "very difficult", "impossible"),
     (
         "not true",
         "somewhat true|sometimes true",

@@ -57,6 +57,8 @@ def _look_up(name: str, known: Mapping[str, Learner], cohort: Cohort) -> Learner
         return known[name]
     if name == "sum" or (name == "cutoff" and not cohort.sums):
         problem = f"'{name}' adds up items, and none were found. Name them with --items."
+    elif name == "cutoff" and cohort.instrument:
+        problem = f"the {cohort.instrument.name} has no one cut-off, so leave out 'cutoff'."
     elif name == "cutoff":
         problem = "'cutoff' needs a published cut-off. Name the questionnaire with --instrument."
     else:

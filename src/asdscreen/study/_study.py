@@ -333,7 +333,7 @@ def _decision_plan(cohort: Cohort, plan: Plan) -> DecisionPlan:
 
 # The model that a study leaves behind, and its test on another file
 
-_EXTERNAL_OPTIONS = ("outcome", "positive", "coding")
+_EXTERNAL_OPTIONS = ("outcome", "positive", "coding", "answers")
 
 
 def _with_model_to_save(
@@ -378,7 +378,7 @@ def _fit_final(study: Study, plan: Plan, progress: Progress) -> Study:
 def _prepare_external(cohort: Cohort, plan: Plan, table: Table | None) -> External | None:
     """Match the other file to the cohort, so that it is refused before any model is fitted."""
     if table is None:
-        if plan.external_outcome or plan.external_positive or plan.external_coding:
+        if any(name.startswith("external_") for name in given_in(plan)):
             raise InputError("Name the other file with --external.", "external")
         return None
     from asdscreen.core import Reading
@@ -394,6 +394,7 @@ def _prepare_external(cohort: Cohort, plan: Plan, table: Table | None) -> Extern
         outcome=plan.external_outcome,
         positive=split_names(plan.external_positive),
         coding=plan.external_coding,
+        answers=split_names(plan.external_answers),
     )
     schema = InputSchema.of(cohort, cohort.features)
     try:

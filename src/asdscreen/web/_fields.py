@@ -34,6 +34,7 @@ _ON_THE_PAGE: dict[str, dict[str, Any]] = {
     "instrument": {
         "hint": "The questionnaire that was used.",
         "choices": {key: form.instrument.name for key, form in FORMS.items()},
+        "is_closed": True,
     },
     "features": {"blank": "The items, if there are any"},
     "encoding": {
@@ -56,6 +57,8 @@ class Field:
         The label of each value, where the field is a list to pick from.
     blank
         What leaving it blank stands for.
+    is_closed
+        Whether other values than the `choices` are refused, as they must be where a path would do.
     is_option
         Whether the command line has it too.
     """
@@ -66,6 +69,7 @@ class Field:
     kind: Literal["text", "whole", "number", "several", "switch"] = "text"
     choices: Mapping[str, str] = field(default_factory=dict)
     blank: str = "As the file says"
+    is_closed: bool = False
     is_option: bool = True
 
     @classmethod
@@ -98,6 +102,8 @@ class Field:
         texts = tuple(text for text in given.getlist(self.name) if text.strip())
         if not texts:
             return None
+        if self.is_closed and texts[0] not in self.choices:
+            raise InputError(f"Choose the {self.label.lower()} from the list.", self.name)
         if self.kind == "several":
             return texts
         try:

@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
 from asdscreen import api
-from asdscreen.api.presentation import FORMS, Input, is_recording
+from asdscreen.api.presentation import FORMS, Input, form_for, is_recording
 from asdscreen.core import AsdscreenError, InputError, Instrument, counted
 from asdscreen.web import work
 from asdscreen.web._fields import Field
@@ -110,7 +110,7 @@ def model_form(key: str) -> str:
         return _cries_page(model, file)
     return _entry_page(
         model.card.name,
-        FORMS[model.instrument].instrument if model.instrument else None,
+        own.instrument if (own := form_for(model)) else None,
         [_question(place, each) for place, each in enumerate(model.inputs, 1)],
         [_REFERENCE],
         lambda answers: {"row": model.predict(answers).results.iloc[0]},
@@ -182,7 +182,7 @@ def take_model() -> ResponseReturnValue:
 @pages.route("/<instrument:name>", methods=["GET", "POST"])
 def form(name: str) -> str:
     instrument = FORMS[name].instrument
-    unit = "months" if instrument.age_months[0] % 12 else "years"
+    unit = instrument.age_unit
     age = Field(
         f"age_{unit}", f"Age in {unit}", "Optional. It does not change the score.", "number"
     )
@@ -196,13 +196,16 @@ def form(name: str) -> str:
         questions,
         [_REFERENCE, age],
         lambda answers: _result(instrument, answers, age),
+        form=FORMS[name],
     )
 
 
 def _result(instrument: Instrument, answers: dict[str, Any], age: Field) -> dict[str, Any]:
+    items = list(answers)
     if (given := age.read(request.form)) is not None:
         if not 0 <= given < _OLDEST:
             raise InputError(f"Give an age from 0 to {_OLDEST}, or leave it blank.", age.name)
         answers[age.name] = given
-    scored = api.score_answers(answers, instrument=instrument.id)
-    return {"scored": scored, "row": scored.scores.iloc[0], "points": [*scored.points.iloc[0]]}
+    scored = api.score_answers(answers, instrument=instrument.id, items=items)
+    row, points = scored.scores.to_dict("records")[0], [*scored.points.iloc[0]]
+    return {"scored": scored, "row": row, "points": points}

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from asdscreen import InputError, read_cohort, score_answers
 from asdscreen.cohorts.items import PREDICT, STUDY
 from asdscreen.core import CODINGS, Reading
-from asdscreen.instruments import FORMS
+from asdscreen.instruments import FORMS, RECOGNISABLE
 from asdscreen.screening.models import InputSchema, read_inputs
 from asdscreen.tables import load_table
 
@@ -51,7 +51,7 @@ def truthful(file):
 FILES = (
     st.builds(
         File,
-        instrument=st.sampled_from(sorted(FORMS)),
+        instrument=st.sampled_from(sorted(RECOGNISABLE)),
         spelling=st.sampled_from(sorted(SPELLINGS)),
         n_rows=st.sampled_from([12, 4, 30]),
         n_places=st.sampled_from([6, 6, 2]),
@@ -140,7 +140,7 @@ def allowed_difference(purpose, frame, file, scored):
     is_worded = file.spelling in ("words", "letters")
     if is_worded and not purpose.forgives_unknown_words and file.n_unknown > max(n_filled / 10, 9):
         return "instrument"
-    if purpose.binary_is_points == "always" and is_binary:
+    if purpose.binary_is_points == "always" and is_binary and is_open:
         return attempt(score, frame, replace(file, given="points"))
     if purpose.binary_is_points == "if many" and is_open and is_binary and n_filled >= 100:
         is_scored_so = FORMS[file.instrument].instrument.max_points == 1

@@ -54,7 +54,7 @@ def test_a_question_names_no_option_and_survives_json(option, frame, options):
 
 def test_each_coding_is_offered_with_its_meaning():
     question = question_of(score_answers, PLACES)
-    assert question.choices == ("points", "positions", "positions0")
+    assert question.choices == ("points", "positions", "positions0", "keyed", "keyed0")
     for choice, meaning in zip(question.choices, question.meanings, strict=True):
         assert f"--coding {choice} if {meaning}" in question.message
 
@@ -63,5 +63,5 @@ def test_a_second_file_is_asked_the_same_question_under_its_own_option():
     question = question_of(run_study, PEOPLE, external=PLACES)
     assert question.option == "external_coding"
     assert question.asks == question_of(score_answers, PLACES).asks
-    assert question.message.count("--external-coding") == 3
+    assert question.message.count("--external-coding") == 5
     assert "--coding" not in question.message

@@ -75,7 +75,10 @@ def test_a_released_file_is_written_again_as_it_was(name, tmp_path):
         zipfile.ZipFile(FIXTURES / f"{name}.asdmodel") as old,
         zipfile.ZipFile(tmp_path / "m") as new,
     ):
-        assert list(map(new.read, new.namelist())) == list(map(old.read, old.namelist()))
+        expected = json.loads(old.read("model.json")) | {"version": 3}
+        expected["model"]["intake"]["definition"] = None
+        assert json.loads(new.read("model.json")) == expected
+        assert new.read("arrays.bin") == old.read("arrays.bin")
 
 
 def test_a_released_model_takes_the_recordings_that_it_learnt_from(tmp_path):

@@ -1,17 +1,26 @@
 """Turning item columns into points, without guessing what their numbers mean."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
 
-from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, is_question, shown, some_rows
+from asdscreen.cohorts._columns import ColumnIndex, is_question, shown
+from asdscreen.cohorts.items._evidence import (
+    Trial,
+    confirming_total,
+    fullest,
+    points_under,
+    sample_rows,
+    sampled,
+    strays,
+    try_readings,
+)
 from asdscreen.cohorts.items._names import ItemColumns
-from asdscreen.cohorts.items._purposes import Purpose
+from asdscreen.cohorts.items._purposes import PREDICT, Purpose
 from asdscreen.cohorts.items._scale import (
     LEAST_SHARE,
-    MOST_ANSWERS,
     are_yes_or_no,
     could_be_item,
     holds_words,
@@ -22,23 +31,19 @@ from asdscreen.core import (
     CODINGS,
     OPTION,
     Floats,
-    Ints,
     Question,
     counted,
     listed,
-    quoted,
 )
-from asdscreen.instruments import ORDERED_SCALES, YES_OR_NO, Form, to_points
+from asdscreen.instruments import MOST_ANSWERS, ORDERED_SCALES, YES_OR_NO, Codes, Form, to_points
 
 _MEANINGS = {
     "points": "points",
     "positions": "places on the printed form, counted from 1",
     "positions0": "places on the printed form, counted from 0",
+    "keyed": "ranks from 1, with backward items already turned",
+    "keyed0": "ranks from 0, with backward items already turned",
 }
-_SAMPLE_ROWS = 2000
-_LEAST_ROWS_TO_CONFIRM = 3
-MOST_TYPOS = 9
-"""So few unscored cells may be typing errors even in a file of one or two rows."""
 _FEWEST_TO_SHOW_POINTS = 100
 """So many answers that are all 0 or 1 are not the first two places of a longer scale."""
 
@@ -55,9 +60,9 @@ class Evidence(Enum):
 
 @dataclass(frozen=True)
 class Coding:
-    """One of `CODINGS`, the evidence for it, and the name of the total if a note may give that."""
+    """What numbers stand for, the evidence, and the name of the total if a note may give that."""
 
-    name: str
+    name: Codes
     evidence: Evidence
     total: str = ""
 
@@ -93,7 +98,7 @@ def key_form(
     columns: ItemColumns,
     form: Form,
     purpose: Purpose,
-    given: str | None,
+    given: Codes | None,
     trained: str | None = None,
 ) -> Keying | Question:
     """Score a known instrument's words, letters, labelled codes or numbers.
@@ -101,26 +106,31 @@ def key_form(
     `given` is the user's coding, and `trained` that of these columns in a model's training file.
     """
     items = columns.names
-    if form.instrument.max_points == 1 and are_yes_or_no(index, items):
+    if isinstance(given, tuple):
+        return _key_as_given(index, columns, form, given)
+    takes_yes = any(key.of_word("yes") is not None for key in form.keys)
+    if form.instrument.max_points == 1 and not takes_yes and are_yes_or_no(index, items):
         return _key_yes_or_no(index, columns, form, purpose, given, trained)
     numbers = {v for item in items for v in index.levels(item).values if not isinstance(v, str)}
     has_words = any(holds_words(index.levels(item)) for item in items)
     if not numbers or (has_words and not numeric_scale(index, items)):
         keying = _key_words(index, items, form, given)
-        stray = _strays(index, columns, keying.points, is_lenient=purpose.forgives_unknown_words)
+        stray = strays(index, columns, keying.points, is_lenient=purpose.forgives_unknown_words)
         return _cannot_score(index, stray, form, "instrument") if stray else keying
     if given:
-        return _key_numbers(index, columns, form, Coding(given, Evidence.GIVEN))
+        return _key_as_given(index, columns, form, given)
     coding: Coding | Question
     if share_in_words(index, items, form.keys) >= LEAST_SHARE:
         keying = _key_words(index, items, form, None)
-        if not (stray := _strays(index, columns, keying.points)):
-            return keying
+        if not (stray := strays(index, columns, keying.points)):
+            return _contradiction(index, columns, form, keying, "by their labels") or keying
         coding = _cannot_score(index, stray, form, "coding")
-    elif purpose.binary_is_points == "always" and are_points(index, items, purpose):
-        coding = Coding("points", Evidence.BINARY)
     else:
         coding = _confirmed_coding(index, columns, form)
+        is_open = isinstance(coding, Question) or coding.name == "points"
+        is_always = purpose.binary_is_points == "always"
+        if is_open and is_always and _are_binary_points(index, items, form, purpose):
+            coding = Coding("points", Evidence.BINARY)
     if isinstance(coding, Question):
         coding = _likely_coding(index, items, form, purpose, trained) or coding
     return coding if isinstance(coding, Question) else _key_numbers(index, columns, form, coding)
@@ -138,15 +148,93 @@ def _key_words(index: ColumnIndex, items: Sequence[str], form: Form, given: str 
 def _key_numbers(
     index: ColumnIndex, columns: ItemColumns, form: Form, coding: Coding
 ) -> Keying | Question:
-    points, meaning = _by_coding(index, columns.names, form, coding.name), _MEANINGS[coding.name]
-    if stray := _strays(index, columns, points):
-        return _cannot_score(index, stray, form, "coding", f" as {meaning}")
+    codes = coding.name
+    points, meaning = points_under(index, columns.names, form, codes), _meaning(codes)
+    if stray := strays(index, columns, points):
+        return _cannot_score(index, stray, form, _option(codes), f" as {meaning}")
+    if isinstance(codes, tuple):
+        why = "--answers says" if coding.evidence is Evidence.GIVEN else coding.why
+        note = f"The items hold {meaning}, as {why}."
+        return Keying(
+            points, listed(codes, most=MOST_ANSWERS, last="or"), note, None, coding.evidence
+        )
+    least = min(min(key.points) for key in form.keys if any(key.points))
+    expected = f"{least} to {form.instrument.max_points}"
     return Keying(
         points,
-        f"0 to {form.instrument.max_points}" if coding.name == "points" else "an answer's position",
+        expected if codes == "points" else "an answer's position",
         f"The items' numbers are {meaning}, as {coding.why}.",
-        coding.name,
+        codes,
         coding.evidence,
+    )
+
+
+def _key_as_given(
+    index: ColumnIndex, columns: ItemColumns, form: Form, given: Codes
+) -> Keying | Question:
+    sizes = sorted({len(key.points) for key in form.keys})
+    if isinstance(given, tuple) and not len(given) == len({*map(str.casefold, given)}) in sizes:
+        return index.ask(
+            "answers",
+            f"the {form.instrument.name}'s items have {listed(sizes, last='or')} answers.",
+            f"Give {OPTION} one value for each, in printed order.",
+        )
+    keying = _key_numbers(index, columns, form, Coding(given, Evidence.GIVEN))
+    if isinstance(keying, Question):
+        return keying
+    return _contradiction(index, columns, form, keying, f"as {_meaning(given)}") or keying
+
+
+def _meaning(codes: Codes) -> str:
+    if isinstance(codes, str):
+        return _MEANINGS[codes]
+    return f"{', '.join(codes)} for the answers in printed order"
+
+
+def _option(codes: Codes) -> str:
+    return "coding" if isinstance(codes, str) else "answers"
+
+
+def _contradiction(
+    index: ColumnIndex, columns: ItemColumns, form: Form, keying: Keying, how: str
+) -> Question | None:
+    """Stop where the file speaks against this reading of its numbers, and for another."""
+    own = Trial.of(index, columns.names, form, keying.points)
+    if own.total and not own.is_split:
+        return None
+    others = {codes: t for codes, t in try_readings(index, columns, form).items() if not t.is_split}
+    if fitting := [codes for codes, trial in others.items() if trial.total and not own.total]:
+        problem = (
+            f"read {how}, the items do not add up to the file's total, but in another way they do."
+        )
+    elif own.is_split and not own.total:
+        fitting = [codes for codes in fullest(others) if others[codes].agreement > 0]
+        problem = (
+            f"read {how}, the backward items run against the rest, as when a key is applied twice "
+            "or not at all."
+        )
+    elif not own.total and _are_binary_points(index, columns.names, form, PREDICT):
+        fitting = (
+            ["points"] if "points" in others and not own.has_points_of(others["points"]) else []
+        )
+        problem = f"read {how}, nobody chose any answer but an item's first two."
+    if not fitting:
+        return None
+    option = _option(fitting[0])
+    choices = {
+        codes if isinstance(codes, str) else ",".join(codes): f"they are {_meaning(codes)}"
+        for codes in fitting
+        if _option(codes) == option
+    }
+    offers = [f"{OPTION} {choice} if {meaning}" for choice, meaning in choices.items()]
+    # Correlations cannot tell a scale from its mirror image.
+    offers += [
+        f"--answers {','.join(codes)} if they are {_meaning(codes)}"
+        for codes in fitting
+        if _option(codes) != option
+    ]
+    return index.ask(
+        option, problem, f"Give {'; '.join(offers)}.", choices=choices, meanings=choices.values()
     )
 
 
@@ -173,39 +261,11 @@ def _key_yes_or_no(
             meanings=["every yes is a point"],
         )
     note = f"Every yes is a point, as {coding.why}."
-    return Keying(
-        _yes_as_one(index, columns.names), "yes or no", note, coding.name, coding.evidence
-    )
-
-
-def _by_coding(index: ColumnIndex, items: Sequence[str], form: Form, coding: str) -> list[Floats]:
-    """Give the points of each item's distinct answers."""
-    pairs = zip(items, form.keys, strict=True)
-    return [to_points(index.levels(item).values, key, coding) for item, key in pairs]
+    return Keying(_yes_as_one(index, columns.names), "yes or no", note, "points", coding.evidence)
 
 
 def _yes_as_one(index: ColumnIndex, items: Sequence[str]) -> list[Floats]:
     return [to_points(index.levels(item).values, YES_OR_NO, "points") for item in items]
-
-
-def _strays(
-    index: ColumnIndex, columns: ItemColumns, points: Sequence[Floats], *, is_lenient: bool = False
-) -> str:
-    """Describe the worst column, if too much is unscored to be a few typing errors."""
-    levels = [index.levels(item) for item in columns.names]
-    is_wrong = [
-        np.isnan(of_value) & ~np.array([*map(is_missing_code, each.values)], bool)
-        for each, of_value in zip(levels, points, strict=True)
-    ]
-    n_wrong = np.array([each.counts[i].sum() for each, i in zip(levels, is_wrong, strict=True)])
-    n_filled = np.array([each.n_filled for each in levels])
-    most_share = 0.5 if is_lenient or n_wrong.sum() <= MOST_TYPOS else 0.1
-    is_lost = (n_wrong > 0.5 * n_filled) & (n_wrong > MOST_TYPOS)
-    if n_wrong.sum() <= most_share * n_filled.sum() and not is_lost.any():
-        return ""
-    worst = int(np.argmax(n_wrong / np.maximum(n_filled, 1)))
-    values = quoted(map(shown, levels[worst].distinct[is_wrong[worst]]), most=3)
-    return f"column '{columns.short_names[worst]}' holds {values}"
 
 
 def _cannot_score(
@@ -230,60 +290,39 @@ def are_points(index: ColumnIndex, items: Sequence[str], purpose: Purpose) -> bo
     return are_many and 0 in numbers and numbers.isdisjoint(range(2, MOST_ANSWERS))
 
 
+def _are_binary_points(
+    index: ColumnIndex, items: Sequence[str], form: Form, purpose: Purpose
+) -> bool:
+    """Where an item has two answers, 0 and 1 could as well stand for those."""
+    return all(len(key.points) > 2 for key in form.keys) and are_points(index, items, purpose)
+
+
 def _confirmed_coding(index: ColumnIndex, columns: ItemColumns, form: Form) -> Coding | Question:
     """Give the one coding under which some column is the items' total."""
-    items, rows = columns.names, some_rows(len(index.frame), _SAMPLE_ROWS)
-    sampled, confirmed = {}, []
-    for coding in CODINGS:
-        points = _by_coding(index, items, form, coding)
-        sampled[coding] = _sampled(index, items, points, rows)
-        if not _strays(index, columns, points) and (
-            total := _confirming_total(index, items, rows, sampled[coding].sum(axis=1))
-        ):
-            confirmed.append(Coding(coding, Evidence.TOTAL, "" if is_question(total) else total))
-    if len(confirmed) == 1:
-        return confirmed[0]
-    return _which_coding(index, columns, form, rows, sampled)
+    trials = try_readings(index, columns, form)
+    confirmed = [
+        Coding(codes, Evidence.TOTAL, "" if is_question(trial.total) else trial.total)
+        for codes, trial in trials.items()
+        if trial.total and not trial.is_split
+    ]
+    return (
+        confirmed[0]
+        if len(confirmed) == 1
+        else _which_coding(index, columns, form, fullest(trials))
+    )
 
 
 def total_counts_yeses(index: ColumnIndex, items: Sequence[str]) -> bool:
     """Tell whether some column shows that each yes is a point."""
-    rows = some_rows(len(index.frame), _SAMPLE_ROWS)
-    sums = _sampled(index, items, _yes_as_one(index, items), rows).sum(axis=1)
-    return _confirming_total(index, items, rows, sums) is not None
-
-
-def _sampled(
-    index: ColumnIndex, items: Sequence[str], points: Sequence[Floats], rows: Ints
-) -> Floats:
-    pairs = zip(map(index.levels, items), points, strict=True)
-    return np.column_stack([levels.by_row(of_value, rows) for levels, of_value in pairs])
-
-
-def _confirming_total(
-    index: ColumnIndex, items: Sequence[str], rows: Ints, sums: Floats
-) -> str | None:
-    for name in index.names:
-        if name in items:
-            continue
-        if index.is_numeric(name):
-            given = index.cells(name)[rows]
-        elif len(index.frame[name].cat.categories) < 200:
-            given = index.levels(name).by_row(index.levels(name).numbers, rows)
-        else:
-            continue
-        n_compared, agreed = np.count_nonzero(~np.isnan(given + sums)), sums[given == sums]
-        # A constant column would agree with equal sums for nothing.
-        if len(agreed) >= max(_LEAST_ROWS_TO_CONFIRM, LEAST_SHARE * n_compared) and np.ptp(agreed):
-            return name
-    return None
+    sums = sampled(index, items, _yes_as_one(index, items)).sum(axis=1)
+    return confirming_total(index, items, sums) is not None
 
 
 def _likely_coding(
     index: ColumnIndex, items: Sequence[str], form: Form, purpose: Purpose, trained: str | None
 ) -> Coding | None:
     """Give what this purpose may assume where nothing in the file proves a coding."""
-    if purpose.binary_is_points == "if many" and are_points(index, items, purpose):
+    if purpose.binary_is_points == "if many" and _are_binary_points(index, items, form, purpose):
         return Coding("points", Evidence.BINARY) if form.instrument.max_points == 1 else None
     if not (purpose.takes_trained_coding and trained):
         return None
@@ -300,32 +339,39 @@ def _likely_coding(
 
 
 def _which_coding(
-    index: ColumnIndex, columns: ItemColumns, form: Form, rows: Ints, sampled: dict[str, Floats]
+    index: ColumnIndex, columns: ItemColumns, form: Form, possible: Collection[Codes]
 ) -> Question:
     """Explain the choices by what they make of one row, quoting only one of its answers."""
-    levels = [index.levels(item) for item in columns.names]
+    items, rows = columns.names, sample_rows(index)
+    by_coding = {
+        coding: sampled(index, items, points_under(index, items, form, coding))
+        for coding in CODINGS
+        if coding in possible or not coding.startswith("keyed")
+    }
+    levels = [index.levels(item) for item in items]
     numbers = np.column_stack([each.by_row(each.numbers, rows) for each in levels])
-    is_scored = ~np.isnan(np.stack(list(sampled.values())))
+    is_scored = ~np.isnan(np.stack(list(by_coding.values())))
     is_number = ~np.isnan(numbers)
     # The first row that the most codings can score in full shows best how they differ.
     row = int(np.argmax(is_scored.all(axis=2).sum(axis=0) * len(levels) + is_number.sum(axis=1)))
     item = int(np.argmax(is_scored[:, row].sum(axis=0) * is_number[row] + is_number[row]))
     number, key = numbers[row, item], form.keys[item]
     meanings = {}
-    for coding, points in sampled.items():
+    for coding, points in by_coding.items():
         if n_wrong := int((is_number[row] & np.isnan(points[row])).sum()):
             example = f"{counted(n_wrong, 'answer')} of that row cannot be"
         else:
-            answer = "" if coding == "points" else _answer_at(key.answers, number, coding)
+            answer = _answer_at(key.answers, number, coding) if "positions" in coding else ""
             example = f"{answer}the row scores {np.nansum(points[row]):g}"
         meanings[coding] = f"they are {_MEANINGS[coding]} ({example})"
+    backwards = [str(n + (len(key.points) > 2)) for n in reversed(range(len(key.points)))]
     offers = "; ".join(f"{OPTION} {coding} if {meaning}" for coding, meaning in meanings.items())
     return index.ask(
         "coding",
         f"the {form.instrument.name} items hold numbers, and no total shows what they mean. In "
         f"data row {index.frame.index[rows[row]]:,}, '{columns.short_names[item]}' holds "
         f"{shown(number)}.",
-        f"Give {offers}.",
+        f"Give {offers}. For another order, give the like of --answers {','.join(backwards)}.",
         choices=meanings,
         meanings=meanings.values(),
     )

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, shown
-from asdscreen.cohorts.items._coding import MOST_TYPOS, key_form
+from asdscreen.cohorts.items._coding import key_form
+from asdscreen.cohorts.items._evidence import MOST_TYPOS
 from asdscreen.cohorts.items._locate import locate_items
 from asdscreen.cohorts.items._names import named_items
 from asdscreen.cohorts.items._purposes import SCORE, Purpose
@@ -25,6 +26,7 @@ from asdscreen.instruments import (
     Form,
     ItemKey,
     fold,
+    original_id,
 )
 
 MOST_COLUMNS_NAMED = 10
@@ -201,9 +203,10 @@ def _other_form(index: ColumnIndex, form: Form, names: tuple[str, ...]) -> Form 
     """Give the form for another age that the columns hold. Refuse another questionnaire."""
     if (step := len(index.frame) // _ROWS_TO_RECOGNISE) > 1:
         index = replace(index, frame=index.frame.iloc[::step])
-    columns, own = named_items(names), form.instrument.id
+    columns, own = named_items(names), original_id(form)
     held, _ = recognise(index, names, columns.stem) or (form, "")
-    if held.instrument.id in (own, form.long_form):
+    # A file that the user wrote may describe any form, even one that we would have recognised.
+    if held.instrument.id in (own, form.long_form) or own not in FORMS:
         return None
     # A form that could not score these answers, whatever the numbers stand for, is not theirs.
     if all(isinstance(key_form(index, columns, held, SCORE, each), Question) for each in CODINGS):

@@ -20,10 +20,14 @@ from asdscreen.cohorts.items._names import (
     unnumbered,
 )
 from asdscreen.cohorts.items._purposes import Purpose
-from asdscreen.cohorts.items._recognise import family_named, has_plain_stem
+from asdscreen.cohorts.items._recognise import (
+    family_named,
+    has_plain_stem,
+    is_named_for,
+    names_another,
+)
 from asdscreen.cohorts.items._scale import (
     LEAST_ITEMS,
-    MOST_ANSWERS,
     could_be_item,
     holds_answers,
     is_on_scale,
@@ -31,7 +35,7 @@ from asdscreen.cohorts.items._scale import (
     sharing_a_scale,
 )
 from asdscreen.core import OPTION, Bools, Question, listed
-from asdscreen.instruments import FORMS, Form, fold
+from asdscreen.instruments import FORMS, MOST_ANSWERS, RECOGNISABLE, Form, fold
 
 _SAMPLE_ROWS = 200
 _LEAST_ROWS = 15
@@ -41,6 +45,7 @@ _MOST_TOTALS = 50
 _ITEM = vocabulary("item question variable")
 _ANSWER = vocabulary("answer response value score rating points")
 _QUALIFIERS = vocabulary("id no nr num number name code label text raw")
+_QUALTRICS_ID = "ResponseId"
 _OTHERWISE = f"To study the columns as they are, with no sum, give {OPTION} none."
 
 
@@ -129,7 +134,9 @@ def _expand(index: ColumnIndex, entry: str, aliases: dict[str, str]) -> list[str
     run = index.names[first : last + 1]
     # An export may sort its columns as text: Q1, Q10, Q2.
     whole = [f for f in header_families(run) if len(f) == len(run) and has_own_numbers(f)]
-    return list(by_number(whole[0]).names) if whole else run
+    return (
+        list(by_number(whole[0]).names) if whole and (run == sorted(run) or not are_places) else run
+    )
 
 
 def _between_numbers(index: ColumnIndex, ends: list[str]) -> list[str]:
@@ -162,21 +169,32 @@ def _of_a_forms_size(
     sets: list[ItemColumns], families: list[list[NumberedName]], form: Form | None
 ) -> list[ItemColumns]:
     """Go by names too, since a few rows, a blank column or a typo can hide the shared scale."""
-    forms = (form, FORMS[form.long_form or form.instrument.id]) if form else FORMS.values()
-    sizes = {len(each.keys) for each in forms}
-    whole = [
+    complete = [
         found
         for family in families
         for part in ([family] if has_own_numbers(family) else by_suffix(family))
-        if len(part) in sizes
-        and (found := by_number(part)).numbers == tuple(range(1, len(part) + 1))
+        if (found := by_number(part)).numbers == tuple(range(1, len(part) + 1))
     ]
+    forms = [form] if form else FORMS.values()
+    own = [found for found in complete if any(is_named_for(found, each) for each in forms)]
+    if own and (form or not any(family_named(found.stem) for found in sets)):
+        return own
+    sizes = _sizes(form)
+    whole = [found for found in complete if len(found.names) in sizes]
+    if form and form.instrument.id not in RECOGNISABLE:
+        # Its answers may be in words that only its own file knows.
+        return [found for found in whole if not names_another(found.stem, form)]
     whole = [found for found in whole if family_named(found.stem) or has_plain_stem(found.stem)]
     completing = [w for w in whole if any(set(found.names) <= set(w.names) for found in sets)]
     taken = {name for found in completing for name in found.names}
     others = [found for found in sets if len(found.names) in sizes and found.names[0] not in taken]
     named = [found for found in whole if family_named(found.stem) and found not in completing]
     return [*completing, *others, *named] or whole
+
+
+def _sizes(form: Form | None) -> set[int]:
+    forms = (form, FORMS.get(form.long_form or "", form)) if form else RECOGNISABLE.values()
+    return {len(each.keys) for each in forms}
 
 
 def _likeliest(sets: list[ItemColumns]) -> list[ItemColumns]:
@@ -188,8 +206,8 @@ def _likeliest(sets: list[ItemColumns]) -> list[ItemColumns]:
 
 
 def _is_whole_form(found: ItemColumns, form: Form | None) -> bool:
-    is_known = form or family_named(found.stem)
-    return bool(is_known) and any(len(each.keys) == len(found.names) for each in FORMS.values())
+    sizes = _sizes(form) | _sizes(None)
+    return bool(form or family_named(found.stem)) and len(found.names) in sizes
 
 
 def _in_order(found: ItemColumns, form: Form | None) -> ItemColumns:
@@ -219,6 +237,25 @@ def _by_totals(
         f"there are {len(sets)} sets of numbered answers: {listed(sets)}.",
         f"Say which are the items, as in {OPTION} '{sets[0]}'.",
         choices=map(str, sets),
+    )
+
+
+def moved_items(index: ColumnIndex, columns: ItemColumns) -> Question | None:
+    """Qualtrics numbers questions as they were created, and exports them as they were shown."""
+    places = (index.frame.columns.get_indexer(columns.names) + 1).tolist()
+    if _QUALTRICS_ID not in index.frame or places == sorted(places):
+        return None
+    is_run = max(places) - min(places) == len(places) - 1
+    choices = {
+        _span(sorted(places)) if is_run else ",".join(map(str, sorted(places))): "the file's order",
+        ",".join(map(str, places)): "the numbers' order",
+    }
+    offers = ", or ".join(f"{OPTION} {items} for {order}" for items, order in choices.items())
+    return index.ask(
+        "items",
+        f"the columns {columns} do not stand in the order of their numbers.",
+        f"Say which is the form's: {offers}.",
+        choices=choices,
     )
 
 
@@ -411,7 +448,7 @@ def _ticks(index: ColumnIndex, candidates: Sequence[str]) -> str | None:
 def _answer_run(index: ColumnIndex) -> str | None:
     """Give the places of a form's length of columns in its words, as --items takes them."""
     run = _longest_run(index, lambda name: holds_answers(index, name))
-    return _span(run) if any(len(form.keys) == len(run) for form in FORMS.values()) else None
+    return _span(run) if len(run) in _sizes(None) else None
 
 
 def _longest_run(index: ColumnIndex, holds: Callable[[str], bool]) -> list[int]:

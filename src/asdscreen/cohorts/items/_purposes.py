@@ -17,9 +17,9 @@ class Purpose:
         There is no result without a published key. So items are sought by a form's names and size,
         as they are for any purpose once the form is known, and not only by their shared scale.
     binary_is_points
-        When numbers that are all 0 or 1 are points. A whole cohort does not keep to each item's
-        first two answers, but one person may: so "always", apart from stray values and whatever a
-        total says; "if many", where no total decides and there is no stray; or "never".
+        When 0s and 1s are points, on items with more than two answers. A whole cohort does not keep
+        to the first two, but one person may: so, where no total decides, "always", apart from stray
+        values; "if many", and there is no stray; or "never".
     takes_trained_coding
         Where nothing else decides, columns with the training file's names have its coding.
     forgives_unknown_words

@@ -12,6 +12,7 @@ import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, says_none
 from asdscreen.cohorts.items._coding import Evidence, Keying, are_points, key_form, key_unknown
+from asdscreen.cohorts.items._evidence import Trial
 from asdscreen.cohorts.items._expected import (
     MOST_COLUMNS_NAMED,
     ItemSchema,
@@ -22,14 +23,15 @@ from asdscreen.cohorts.items._expected import (
 from asdscreen.cohorts.items._locate import (
     items_needed,
     locate_items,
+    moved_items,
     no_items_note,
     overlooked_questionnaire,
 )
 from asdscreen.cohorts.items._names import ItemColumns, named_items
 from asdscreen.cohorts.items._purposes import Purpose
-from asdscreen.cohorts.items._recognise import settle_form
-from asdscreen.core import Instrument, InvalidCells, ItemSum, Question, Reading, listed
-from asdscreen.instruments import FORMS, Form, find_form
+from asdscreen.cohorts.items._recognise import Recognition, settle_form
+from asdscreen.core import OPTION, Instrument, InvalidCells, ItemSum, Question, Reading, listed
+from asdscreen.instruments import Form, find_form, related_form, short_forms
 
 Topic = Literal["items", "instrument", "coding"]
 
@@ -51,6 +53,8 @@ class Answers:
         A sentence on each thing that was decided.
     clues
         What in the file showed the instrument, if anything did.
+    is_ordered
+        False where the sum is sure, but not which item is which.
     coding, evidence, words
         As in `Keying`.
     match
@@ -66,6 +70,7 @@ class Answers:
     invalid: tuple[InvalidCells, ...] = ()
     notes: Mapping[Topic, str] = field(default_factory=dict)
     clues: str = ""
+    is_ordered: bool = True
     coding: str | None = None
     evidence: Evidence | None = None
     words: tuple[str, ...] = ()
@@ -79,6 +84,7 @@ def read_items(
     *,
     expected: ItemSchema | None = None,
     candidates: Sequence[str] | None = None,
+    asked: Form | None = None,
 ) -> Answers | Question:
     """Find a table's items and turn them into points.
 
@@ -88,11 +94,24 @@ def read_items(
         A saved model's items, to be found in place of whatever questionnaire the table holds.
     candidates
         Without a model, the columns that may be items, if not all.
+    asked
+        The instrument, where a model says which it is.
     """
+    if reading.answers and reading.coding:
+        return index.ask(
+            "answers", "the answers are described twice.", f"Give {OPTION} or --coding."
+        )
     if expected:
         return _read_expected(index, expected, reading, purpose)
     candidates = index.names if candidates is None else candidates
-    asked = find_form(reading.instrument) if reading.instrument else None
+    if reading.instrument and not says_none(reading.instrument):
+        asked = find_form(reading.instrument)
+    if asked and asked.refers_low_scores and not purpose.needs_instrument:
+        return index.ask(
+            "instrument",
+            f"low scores are the concern on the {asked.instrument.name}, and studies take high.",
+            "Study it with a copy of its file whose points run the other way.",
+        )
     needs_items = asked or purpose.needs_instrument
     if not needs_items and says_none(",".join(reading.items)):
         return Answers(notes={"items": "There are no items, as --items says."})
@@ -111,7 +130,11 @@ def read_items(
 def _read_found(
     index: ColumnIndex, columns: ItemColumns, asked: Form | None, reading: Reading, purpose: Purpose
 ) -> Answers | Question:
-    recognition = settle_form(index, columns, asked, purpose)
+    recognition: Recognition | Question
+    if reading.instrument and not asked and not purpose.needs_instrument:
+        recognition = Recognition(None, "No instrument's key is used, as --instrument says.")
+    else:
+        recognition = settle_form(index, columns, asked, purpose)
     if isinstance(recognition, Question):
         return recognition
     form, items_note = (
@@ -120,19 +143,54 @@ def _read_found(
     )
     columns = replace(columns, short_names=_free_names(index, columns))
     if form:
-        keying = key_form(index, columns, form, purpose, reading.coding)
+        keying = key_form(index, columns, form, purpose, reading.answers or reading.coding)
+    elif reading.answers:
+        keying = _answers_need_a_form(index)
     else:
         keying = key_unknown(index, columns.names) or _no_scale(index, columns, reading)
     if isinstance(keying, Question):
         return keying
+    is_ordered = not (form and form.definition.order_varies) or bool(reading.items)
+    if form and not reading.items and (question := _open_order(index, columns, form, keying)):
+        return question
     sums, studied = _sums(columns.short_names, form), asked or form
     return replace(
         _in_points(index, columns, keying),
         instrument=studied.instrument if studied else None,
         sums=sums,
-        short_form=next((s for s in sums if asked and s.short_form == asked.instrument.id), None),
+        short_form=_short_sum(columns.short_names, asked) if asked and form is not asked else None,
         notes={"items": items_note, "instrument": recognition.note, "coding": keying.note},
         clues=recognition.clues,
+        is_ordered=is_ordered,
+    )
+
+
+def _open_order(
+    index: ColumnIndex, columns: ItemColumns, form: Form, keying: Keying
+) -> Question | None:
+    """Ask which item is which, where the names may mislead and the sum depends on it."""
+    if keying.coding in ("points", "keyed", "keyed0"):
+        return None
+    question = moved_items(index, columns)
+    if form.definition.order_varies:
+        question = index.ask(
+            "items",
+            f"the {form.instrument.name} is numbered in more than one way.",
+            f"Name the items with {OPTION}, in the order that 'asdscreen instruments show "
+            f"{form.instrument.id}' gives.",
+        )
+    return (
+        None
+        if not question or Trial.of(index, columns.names, form, keying.points).total
+        else question
+    )
+
+
+def _answers_need_a_form(index: ColumnIndex) -> Question:
+    return index.ask(
+        "answers",
+        "no instrument is known, so there is no printed order of answers.",
+        f"Give {OPTION} only with an instrument.",
     )
 
 
@@ -152,18 +210,18 @@ def _free_names(index: ColumnIndex, columns: ItemColumns) -> tuple[str, ...]:
 def _sums(items: tuple[str, ...], form: Form | None) -> tuple[ItemSum, ...]:
     if form is None:
         return (ItemSum("Item", items),)
-    short_forms = (
-        ItemSum(
-            short.instrument.name,
-            tuple(items[number - 1] for number in short.long_items),
-            short.instrument.cutoff,
-            short_form=short.instrument.id,
-            point_from=short.point_from,
-        )
-        for short in FORMS.values()
-        if short.long_form == form.instrument.id
+    within = (_short_sum(items, short) for short in short_forms(form))
+    return (ItemSum(form.instrument.name, items, form.instrument.cutoff), *within)
+
+
+def _short_sum(items: tuple[str, ...], short: Form) -> ItemSum:
+    return ItemSum(
+        short.instrument.name,
+        tuple(items[number - 1] for number in short.long_items),
+        short.instrument.cutoff,
+        short_form=short.instrument.id,
+        point_from=short.point_from,
     )
-    return (ItemSum(form.instrument.name, items, form.instrument.cutoff), *short_forms)
 
 
 def _in_points(index: ColumnIndex, columns: ItemColumns, keying: Keying) -> Answers:
@@ -194,7 +252,9 @@ def _read_expected(
     if not schema.items:
         return Answers(coding=coding, match=match)
     if schema.form:
-        return _key_expected(index, schema, schema.form, match, coding, purpose)
+        return _key_expected(index, schema, schema.form, match, reading, purpose)
+    if reading.answers:
+        return _answers_need_a_form(index)
     found = read_on_scale(index, {match.columns[item.name]: item for item in schema.items}, coding)
     if isinstance(found, Question):
         return found
@@ -214,7 +274,7 @@ def _key_expected(
     schema: ItemSchema,
     trained: Form,
     match: Match,
-    coding: str | None,
+    reading: Reading,
     purpose: Purpose,
 ) -> Answers | Question:
     """Key a known instrument's items, as the form that the table holds."""
@@ -224,16 +284,21 @@ def _key_expected(
     # Under the long form's names, a short form may still hold its own points.
     is_long = match.in_long_form and (match.whole_form or not are_points(index, wanted, purpose))
     if is_long:
-        keyed_as = FORMS[form.long_form or ""]
+        keyed_as = related_form(form, form.long_form or "")
         numbers = tuple(form.long_items[number - 1] for number in numbers)
     # A total can confirm a coding only over the whole form.
     columns = named_items(match.whole_form or wanted)
     if not match.whole_form:
         keyed_as = replace(keyed_as, keys=tuple(keyed_as.keys[number - 1] for number in numbers))
     as_trained = schema.coding if match.by_name else None
-    keying = key_form(index, columns, keyed_as, purpose, coding, as_trained)
+    keying = key_form(
+        index, columns, keyed_as, purpose, reading.answers or reading.coding, as_trained
+    )
     if isinstance(keying, Question):
         return keying
+    is_settled = reading.items or (match.by_name and keying.coding == schema.coding)
+    if not is_settled and (question := _open_order(index, columns, keyed_as, keying)):
+        return question
     answers = _in_points(index, columns, keying)
     names = tuple(answers.renamed.get(column, column) for column in wanted)
     own = ItemSum(

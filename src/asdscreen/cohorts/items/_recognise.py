@@ -17,7 +17,7 @@ from asdscreen.cohorts.items._scale import (
     share_in_words,
 )
 from asdscreen.core import OPTION, Question, listed
-from asdscreen.instruments import FORMS, Form, fold
+from asdscreen.instruments import FORMS, RECOGNISABLE, Form, fold, related_form
 
 _FAMILY_NAMES = {
     "qchat": re.compile(r"q ?chat"),
@@ -51,13 +51,17 @@ def settle_form(
     if isinstance(found, Question) or not purpose.needs_instrument:
         return found
     if found.form is None:
+        sized = [name for name, form in FORMS.items() if len(form.keys) == len(columns.names)]
+        ids = [name for name, form in FORMS.items() if {name, form.long_form} & {*sized}] or [
+            *FORMS
+        ]
         return index.ask(
             "instrument",
             f"the file does not settle which questionnaire the {len(columns.names)} columns "
             f"{columns} hold.",
-            f"Give {OPTION} {listed(FORMS, most=len(FORMS), last='or')}.",
-            choices=FORMS,
-            meanings=(f"they hold the {form.instrument.name}" for form in FORMS.values()),
+            f"Give {OPTION} {listed([*ids, 'FILE.toml'], most=len(FORMS) + 1, last='or')}.",
+            choices=ids,
+            meanings=(f"they hold the {FORMS[each].instrument.name}" for each in ids),
         )
     if columns.has_gaps and columns.numbers != found.form.long_items:
         return index.ask(
@@ -73,7 +77,7 @@ def _as_asked(index: ColumnIndex, columns: ItemColumns, asked: Form) -> Recognit
     name, n_items = asked.instrument.name, len(columns.names)
     if len(asked.keys) == n_items:
         return Recognition(asked, f"The instrument is the {name}, as --instrument says.")
-    if asked.long_form and len((long := FORMS[asked.long_form]).keys) == n_items:
+    if asked.long_form and len((long := related_form(asked, asked.long_form)).keys) == n_items:
         note = f"The {name} was taken from the {long.instrument.name}, as --instrument says."
         return Recognition(long, note)
     return _wrong_length(index, columns, asked)
@@ -122,25 +126,41 @@ def _form_named(stem: str) -> Form | None:
     return next((form for name, form in FORMS.items() if name.replace("-", "") == stem), None)
 
 
+def is_named_for(columns: ItemColumns, form: Form) -> bool:
+    """Tell whether these are all of a form's items by their names, if nothing else can tell."""
+    return _is_called(form, columns.stem, len(columns.names)) and not form.definition.recognisable
+
+
+def _is_called(form: Form, stem: str, n_items: int) -> bool:
+    names = (form.instrument.id, *form.definition.names)
+    return n_items == len(form.keys) and stem in (fold(name).replace(" ", "") for name in names)
+
+
 def names_another(stem: str, form: Form) -> bool:
     """Tell whether items are named for some other questionnaire than this or its long form."""
     if named := _form_named(stem):
-        return named.instrument.id not in (form.instrument.id, form.long_form)
+        return named.instrument.id not in (
+            form.instrument.id,
+            form.definition.extends,
+            form.long_form,
+        )
     families = family_named(stem)
-    return bool(families) and families.isdisjoint(family_named(form.instrument.id))
+    own = family_named(f"{form.instrument.id} {form.definition.extends}")
+    return bool(families) and families.isdisjoint(own)
 
 
 def recognise(index: ColumnIndex, items: Sequence[str], stem: str) -> tuple[Form, str] | None:
     """Give the form and the evidence for it. Evidence that conflicts settles nothing."""
-    if (named := _form_named(stem)) and len(named.keys) == len(items):
-        return named, "the items' names"
+    for form in FORMS.values():
+        if _is_called(form, stem, len(items)):
+            return form, "the items' names"
     families, evidence = _find_families(index, items, stem)
     is_binary = numeric_scale(index, items) == [0, 1] or (
         are_yes_or_no(index, items) and total_counts_yeses(index, items)
     )
     forms = [
         form
-        for form_id, form in FORMS.items()
+        for form in RECOGNISABLE.values()
         if len(form.keys) == len(items) and not (is_binary and form.instrument.max_points > 1)
     ]
     if len(families) == 1:
@@ -155,7 +175,7 @@ def recognise(index: ColumnIndex, items: Sequence[str], stem: str) -> tuple[Form
 def _find_families(index: ColumnIndex, items: Sequence[str], stem: str) -> tuple[set[str], str]:
     if families := family_named(stem):
         return families, "the items' names"
-    for form in FORMS.values():
+    for form in RECOGNISABLE.values():
         # Other questionnaires share the AQ's words, but none has the Q-CHAT's run of scales.
         could_be = has_plain_stem(stem) or len({key.answers for key in form.keys}) > 1
         if could_be and len(form.keys) == len(items) and _has_answers_of(form, index, items):

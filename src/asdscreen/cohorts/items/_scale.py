@@ -6,10 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from asdscreen.cohorts._columns import ColumnIndex, Levels, is_missing_code, some_rows
-from asdscreen.instruments import FORMS, ORDERED_SCALES, YES_OR_NO, ItemKey
+from asdscreen.instruments import (
+    FORMS,
+    MOST_ANSWERS,
+    ORDERED_SCALES,
+    RECOGNISABLE,
+    YES_OR_NO,
+    ItemKey,
+)
 
 LEAST_ITEMS = 5
-MOST_ANSWERS = 7
 LEAST_SHARE = 0.8
 """The share of its cells that an item must have on the scale."""
 _MOST_SPELLINGS = 60
@@ -18,9 +24,10 @@ _MOST_ROWS = 1000
 _LEAST_Z = 3
 _LOW_CODES = frozenset({-8, -7, 7, 8})
 _FORMS_ANSWERS = ItemKey(
-    (), {w: 0 for form in FORMS.values() for key in form.keys for w in key.words}
+    (), {w: 0 for form in RECOGNISABLE.values() for key in form.keys for w in key.words}
 )
-_ANY_ANSWER = ItemKey((), {w: 0 for key in (_FORMS_ANSWERS, *ORDERED_SCALES) for w in key.words})
+_ALL_KEYS = {key for form in FORMS.values() for key in form.keys}
+_ANY_ANSWER = ItemKey((), {w: 0 for key in (*_ALL_KEYS, *ORDERED_SCALES) for w in key.words})
 
 
 def could_be_item(index: ColumnIndex, name: str) -> bool:

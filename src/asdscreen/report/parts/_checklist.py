@@ -154,7 +154,7 @@ def _drafted_items(study: Study, decisions: Decisions) -> dict[str, str]:
         if set(cohort.features) == set(cohort.items)
         else "Every column that passed the audit was taken, with any that --keep named.",
         "9b": f"{quoted(cohort.features, most=_MOST_NAMED)}"
-        + (f", with items scored as the {cohort.instrument.name}." if cohort.instrument else "."),
+        + (f", with items scored as the {cohort.instrument.cited}." if cohort.instrument else "."),
         "10": sample_size_text(decisions.sample_size),
         "12d": no_clusters,
         "12f": no_update,

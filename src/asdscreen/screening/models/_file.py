@@ -10,18 +10,26 @@ import msgspec
 import numpy as np
 
 from asdscreen.core import CODINGS, COLUMN_LIMIT, InputError, Ints
-from asdscreen.instruments import FORMS
 from asdscreen.learners import require
 from asdscreen.screening.models._format import Decoder, encode
 from asdscreen.screening.models._model import Model
 from asdscreen.screening.models._schema import InputSchema
 
 MODEL_FILE = "model.asdmodel"
-FORMAT, VERSION = "asdscreen-model", 2
+FORMAT, VERSION = "asdscreen-model", 3
 _JSON, _ARRAYS = "model.json", "arrays.bin"
 MOST_BYTES = {_JSON: 50_000_000, _ARRAYS: 1_000_000_000}
 _MOST_CATEGORIES = 20_000
-_UNREADABLE = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
+_UNREADABLE = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    KeyError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+)
 
 
 def write_model(model: Model, path: Path) -> None:
@@ -71,6 +79,8 @@ def _unpack(path: Path) -> tuple[dict[str, Any], bytes]:
             if not isinstance(stored, dict) or stored.get("format") != FORMAT:
                 raise ValueError
             _check_version(stored["version"], path)
+            if stored["version"] == 2:
+                stored["model"]["intake"]["definition"] = None
             return stored, _member(archive, _ARRAYS, path)
     except InputError:
         raise
@@ -102,7 +112,7 @@ def _check_version(version: object, path: Path) -> None:
             f"{path.name}: the model file is in a newer format than this asdscreen reads, which "
             f"is version {VERSION}. Upgrade asdscreen."
         )
-    require(version == VERSION, "its versions")
+    require(version in (2, VERSION), "its versions")
 
 
 def _check(model: Model) -> None:
@@ -123,7 +133,7 @@ def _check(model: Model) -> None:
 def _check_schema(schema: InputSchema) -> None:
     names = {each.name for each in schema.inputs}
     require(0 < len(names) == len(schema.inputs) <= COLUMN_LIMIT.most, "the inputs")
-    require(schema.instrument in (None, *FORMS) and schema.coding in (None, *CODINGS), "the items")
+    require(schema.coding in (None, *CODINGS), "the items")
     for each in schema.inputs:
         require(np.isfinite([each.high - each.low, *each.usual]), "the inputs' ranges")
         require(np.isfinite([*each.codes.values()]), "the codes")

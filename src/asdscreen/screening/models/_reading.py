@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts import ColumnIndex, is_missing_code, outside_ages
+from asdscreen.cohorts import AgesInMonths, ColumnIndex, is_missing_code
 from asdscreen.cohorts.items import (
     MOST_COLUMNS_NAMED,
     PREDICT,
@@ -15,6 +15,7 @@ from asdscreen.cohorts.items import (
     with_trained_codes,
 )
 from asdscreen.core import Bools, Floats, InputError, Ints, Question, Reading, Table, settled
+from asdscreen.instruments import Form, form_of
 from asdscreen.screening._notes import BLANK, INVALID, cells_in_words
 from asdscreen.screening.models._schema import OTHER, Input, InputSchema
 from asdscreen.screening.scoring import age_message, age_note
@@ -44,7 +45,7 @@ class Readings:
         The model's, with items under this table's names.
     cell_flags, row_remarks
         The rows to note: for each label by the input's name, and for each sentence.
-    whole_form, instrument, coding
+    whole_form, form, coding
         The columns of a complete form, if there is one, their form, and what their numbers are.
     """
 
@@ -54,7 +55,7 @@ class Readings:
     row_remarks: Mapping[str, Bools]
     messages: tuple[str, ...]
     whole_form: tuple[str, ...]
-    instrument: str | None
+    form: Form | None
     coding: str | None
 
     def values(self, rows: slice | Ints = _ALL_ROWS) -> Floats:
@@ -107,7 +108,9 @@ def find_inputs(table: Table, schema: InputSchema, reading: Reading) -> Readings
                     messages.append(_remark(name, cells[rows], label))
     row_remarks = {"": np.zeros(len(table.frame), bool)}
     if form := schema.form:
-        is_outside = outside_ages(table, form.instrument)
+        is_outside = AgesInMonths.of(table, form.instrument).are_outside(
+            *form.instrument.age_months
+        )
         row_remarks = {age_note(form.instrument): is_outside}
         messages += age_message(form.instrument, is_outside)
     return Readings(
@@ -117,7 +120,7 @@ def find_inputs(table: Table, schema: InputSchema, reading: Reading) -> Readings
         row_remarks,
         tuple(messages),
         answers.match.whole_form,
-        answers.instrument.id if answers.instrument else None,
+        form_of(answers.instrument) if answers.instrument else None,
         answers.coding,
     )
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from asdscreen.cohorts.items import ExpectedItem, ItemSchema
 from asdscreen.core import CRIES, Cohort, Floats, ItemSum, modality_of_features, policy
-from asdscreen.instruments import FORMS, Form
+from asdscreen.instruments import Form, form_of, related_form, stored_form
 from asdscreen.learners import Features, medians
 
 OTHER = "(other)"
@@ -56,19 +56,21 @@ class InputSchema:
     """A model's inputs, and how they were written down in training.
 
     `coding` is what the items' numbers were. `cry_analysis` is the audio settings, as text.
+    `definition` is the instrument's, unless that is built in.
     """
 
     inputs: tuple[Input, ...]
     instrument: str | None = None
     coding: str | None = None
     cry_analysis: str | None = None
+    definition: str | None = None
 
     @classmethod
     def of(cls, cohort: Cohort, names: Sequence[str], item_sum: ItemSum | None = None) -> Self:
         """Describe these columns, or a sum's items as that sum scores them."""
-        instrument, on_form = cohort.instrument.id if cohort.instrument else None, cohort.items
-        if item_sum and item_sum.short_form:
-            instrument, on_form = item_sum.short_form, item_sum.items
+        form, on_form = form_of(cohort.instrument) if cohort.instrument else None, cohort.items
+        if form and item_sum and item_sum.short_form:
+            form, on_form = related_form(form, item_sum.short_form), item_sum.items
         features = Features.of(summary_of(cohort, names, item_sum))
         usual = zip(
             *(_usual(features, cohort.people.is_case == side) for side in (False, True)),
@@ -77,7 +79,6 @@ class InputSchema:
         inputs = map(_input, names, features.values.T, features.categories, usual)
         points = cohort.frame[list(cohort.items)]
         scale = points.min().min(), points.max().max()
-        form = FORMS[instrument] if instrument else None
         return cls(
             tuple(
                 _item(each, on_form.index(each.name), form, cohort.item_words, scale)
@@ -85,13 +86,14 @@ class InputSchema:
                 else each
                 for each in (_with_codes(each, cohort) for each in inputs)
             ),
-            instrument,
+            form.instrument.id if form else None,
             cohort.coding,
+            definition=(form.instrument.definition or None) if form else None,
         )
 
     @property
     def form(self) -> Form | None:
-        return FORMS[self.instrument] if self.instrument else None
+        return stored_form(self.instrument, self.definition) if self.instrument else None
 
     @property
     def items(self) -> tuple[Input, ...]:
@@ -203,6 +205,6 @@ def _item(
         codes={},
         number=place + 1,
         topic=topics[place] if topics else "",
-        low=0,
-        high=form.instrument.max_points,
+        low=min(form.keys[place].points),
+        high=max(form.keys[place].points),
     )

@@ -3,33 +3,39 @@
 A blank is never scored as 0, and nothing is prorated.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts import ColumnIndex, outside_ages
+from asdscreen.cohorts import AgesInMonths, ColumnIndex
 from asdscreen.cohorts.items import MOST_COLUMNS_NAMED, SCORE, read_items
 from asdscreen.core import (
     Bools,
-    InputError,
     Instrument,
+    Ints,
     InvalidCells,
     Reading,
     Table,
     counted,
     settled,
 )
+from asdscreen.instruments import Form, form_of
 from asdscreen.screening._notes import BLANK, INVALID, cells_in_words, row_notes
+from asdscreen.screening.scoring._bands import Placing, bands_with_cutoff, sum_bounds
 
-_SHORT_FORM_ITEMS = 10
+_MEAN_DECIMALS = 4
+_IF_CONCERNED = "It does not rule out autism; if you have concerns, speak to a health professional."
 
 
 class Result(StrEnum):
     REFER = "refer"
     BELOW = "below-cutoff"
     INCOMPLETE = "incomplete"
+    NO_CUTOFF = "no-cutoff"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +47,17 @@ class Forms:
     points
         The instrument's items in its order, under names that hold no wording. A blank or invalid
         answer is NaN.
-    is_outside_ages
-        The rows whose age the form is not meant for.
     """
 
-    instrument: Instrument
+    form: Form
     points: pd.DataFrame
     invalid: tuple[InvalidCells, ...]
-    is_outside_ages: Bools
+    ages: AgesInMonths
     notes: tuple[str, ...]
+
+    @property
+    def is_outside_ages(self) -> Bools:
+        return self.ages.are_outside(*self.form.instrument.age_months)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,59 +67,57 @@ class ScoredForms:
     Attributes
     ----------
     frame
-        `score_min`, `score_max`, `result`, `items_answered`, `result_text` and `result_note`.
+        The columns that the scored file gains.
     messages
         Sentences on what was taken, what could not be scored and how the results fell.
     """
 
     instrument: Instrument
-    cutoff: int
+    cutoff: float | None
     frame: pd.DataFrame
     messages: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class _Cutoff:
-    """The score from which a form's result is `refer`."""
+    """The score from which a form's result is `refer`. None where no one score decides."""
 
-    instrument: Instrument
-    value: int
+    form: Form
+    chosen: float | None
 
-    @classmethod
-    def of(cls, instrument: Instrument, given: float | None) -> "_Cutoff":
-        most = instrument.n_items * instrument.max_points
-        if given is None:
-            return cls(instrument, instrument.cutoff)
-        if given not in range(1, most + 1):
-            raise InputError(
-                f"--cutoff is {given}, but it must be a whole number from 1 to {most} for the "
-                f"{instrument.name}. A score of that or more suggests referral.",
-                "cutoff",
-            )
-        return cls(instrument, int(given))
+    @property
+    def usual(self) -> float | None:
+        cutoff = self.form.instrument.cutoff
+        return cutoff and _as_score(self.form, cutoff, len(self.form.scored))
+
+    @property
+    def value(self) -> float | None:
+        if self.chosen is None:
+            return self.usual
+        return self.chosen if self.chosen % 1 else int(self.chosen)
 
     @property
     def kind(self) -> str:
-        if self.value != self.instrument.cutoff:
+        if self.value != self.usual:
             return "chosen"
-        return "referral" if self.instrument.cutoff_is_official else "studied"
+        return "referral" if self.form.instrument.cutoff_is_official else "studied"
 
     @property
     def caveat(self) -> str:
         """Say so where the cut-off is not an official one."""
-        name, usual = self.instrument.name, self.instrument.cutoff
+        name = self.form.instrument.name
+        studied = f"{self.usual} or more" if self.usual else "this one"
+        in_place = f" in place of {self.usual}" if self.usual else ""
         return {
             "referral": "",
-            "studied": f"The {name} has no official cut-off; {usual} or more has been studied.",
-            "chosen": f"The cut-off of {self.value} or more was chosen in place of {usual}.",
+            "studied": f"The {name} has no official cut-off; {studied} has been studied.",
+            "chosen": f"The cut-off of {self.value} or more was chosen{in_place}.",
         }[self.kind]
 
     @property
     def when_met_exactly(self) -> str:
-        """The short forms' 2012 sheets say 'more than', in error (Waldren et al. 2021)."""
-        if self.kind == "referral" and self.instrument.n_items == _SHORT_FORM_ITEMS:
-            return "The score is at the cut-off, which older printed sheets treat as below it."
-        return "The score is at the cut-off."
+        own = self.form.definition.at_cutoff
+        return own if self.kind == "referral" else "The score is at the cut-off."
 
 
 def read_forms(table: Table, reading: Reading) -> Forms:
@@ -124,55 +130,105 @@ def read_forms(table: Table, reading: Reading) -> Forms:
         replace(repair, columns=tuple(answers.renamed.get(name, name) for name in repair.columns))
         for repair in table.repairs
     )
+    form, notes = form_of(answers.instrument), [*answers.notes.values()]
+    if form.subscales and not answers.is_ordered:
+        form = replace(form, subscales={})
+        notes.append("Its items are numbered in more than one way, so subscales need --items.")
     return Forms(
-        answers.instrument,
+        form,
         points,
         tuple(cells for cells in answers.invalid if cells.column in points),
-        outside_ages(table, answers.instrument),
-        (*replace(table, repairs=repairs).notes, *answers.notes.values()),
+        AgesInMonths.of(table, answers.instrument),
+        (*replace(table, repairs=repairs).notes, *notes),
     )
 
 
 def score_forms(forms: Forms, cutoff: float | None = None) -> ScoredForms:
     """Give each form its lowest and highest possible score, and a result if they agree on one."""
-    rule = _Cutoff.of(forms.instrument, cutoff)
-    lowest, n_blank = np.zeros((2, len(forms.points)), np.int64)
-    for _, column in forms.points.items():
-        lowest += column.fillna(0).to_numpy(np.int64)
-        n_blank += column.isna().to_numpy()
-    highest = lowest + n_blank * forms.instrument.max_points
-    results = [Result.REFER, Result.BELOW, Result.INCOMPLETE]
-    which = np.select([lowest >= rule.value, highest < rule.value], [0, 1], 2)
-    is_decided = which < results.index(Result.INCOMPLETE)
+    form, points, rule = forms.form, forms.points, _Cutoff(forms.form, cutoff)
+    placing = Placing.of(form, bands_with_cutoff(form, cutoff), points, forms.ages)
+    lowest, highest = (_as_score(form, each, len(form.scored)) for each in placing.total)
+    results, texts = _results(placing, rule)
+    is_at_cutoff = lowest == (np.nan if rule.value is None else rule.value)
     frame = pd.DataFrame(
         {
             "score_min": lowest,
             "score_max": highest,
-            "result": pd.Categorical.from_codes(which, [result.value for result in results]),
-            "items_answered": forms.instrument.n_items - n_blank,
-            "result_text": pd.Categorical.from_codes(
-                which, [advice(r, rule.kind) for r in results]
-            ),
-            "result_note": _notes(forms, rule, is_decided, lowest == rule.value),
+            "result": results,
+            **_band_names(placing),
+            **{f"score_{name}": _subscale(forms, items) for name, items in form.subscales.items()},
+            "items_answered": sum(column.notna().to_numpy() for _, column in points.items()),
+            "result_text": texts,
+            "result_note": _notes(forms, rule, results, is_at_cutoff),
         },
-        index=forms.points.index,
+        index=points.index,
     )
     messages = (*forms.notes, *_invalid(forms.invalid), *_summary(forms, rule, frame))
-    return ScoredForms(forms.instrument, rule.value, frame, tuple(filter(None, messages)))
+    return ScoredForms(form.instrument, rule.value, frame, tuple(filter(None, messages)))
 
 
-def _notes(forms: Forms, rule: _Cutoff, is_decided: Bools, is_at_cutoff: Bools) -> pd.Categorical:
+def _as_score(form: Form, points: Any, n_items: int) -> Any:
+    return np.round(points / n_items, _MEAN_DECIMALS) if form.is_mean else points
+
+
+def _subscale(forms: Forms, items: tuple[int, ...]) -> pd.api.extensions.ExtensionArray:
+    lowest, highest = sum_bounds(forms.form, forms.points, items)
+    scores = pd.array(_as_score(forms.form, lowest, len(items)))
+    scores[lowest < highest] = pd.NA
+    return scores
+
+
+def _band_names(placing: Placing) -> dict[str, pd.Categorical]:
+    named = [n for n, band in enumerate(placing.bands) if band.name]
+    names = [band.name or None for band in placing.bands]
+    return {"band": _chosen([*names, None], placing.band_of(named))} if named else {}
+
+
+def _results(placing: Placing, rule: _Cutoff) -> tuple[pd.Categorical, pd.Categorical]:
+    """Give each row's result, and that in plain words."""
+    referring = [n for n, band in enumerate(placing.bands) if band.refers]
+    results = [Result.REFER, Result.BELOW, Result.INCOMPLETE] if referring else [Result.NO_CUTOFF]
+    surely, possibly = placing.refers
+    which = np.select([surely | (not referring), ~possibly], [0, 1], 2)
+    texts = [advice(result, rule.kind) for result in results]
+    if rule.chosen is None and rule.form.refers_low_scores:
+        texts[1] = f"This score does not suggest referral. {_IF_CONCERNED}"
+    if any(band.depends_on_age for band in placing.bands) and referring:
+        texts[2] = "A missing answer, or the exact age in months, could change the result."
+    own = [band.advice and f"{band.advice} A screen is not a diagnosis." for band in placing.bands]
+    band = placing.band_of(list(range(len(own))))
+    # A band's advice is given only where it agrees with the result.
+    agrees = np.array([each.refers for each in placing.bands] + [False])[band] == surely
+    has_own = np.array([*map(bool, own), False])[band] & agrees & (surely == possibly)
+    return (
+        _chosen([result.value for result in results], which),
+        _chosen(
+            [*texts, *(text or None for text in own)], np.where(has_own, len(texts) + band, which)
+        ),
+    )
+
+
+def _chosen(texts: Sequence[str | None], places: Ints) -> pd.Categorical:
+    codes, distinct = pd.factorize(np.array(texts, dtype=object))
+    return pd.Categorical.from_codes(codes[places], distinct)
+
+
+def _notes(
+    forms: Forms, rule: _Cutoff, results: pd.Categorical, is_at_cutoff: Bools
+) -> pd.Categorical:
     """Name each row's blank and invalid answers, and flag its age and a score at the cut-off."""
     invalid = {cells.column: forms.points.index.isin(cells.rows) for cells in forms.invalid}
     is_unscored = forms.points.isna()
     is_blank = is_unscored.assign(**{name: is_unscored[name] & ~invalid[name] for name in invalid})
     is_partial, is_empty = is_unscored.any(axis=1).to_numpy(), is_blank.all(axis=1).to_numpy()
     blank = {name: rows.to_numpy() & ~is_empty for name, rows in is_blank.items()}
+    is_decided = results.isin([Result.REFER, Result.BELOW])
     sentences = {
+        "The result depends on the age in months.": (results == Result.INCOMPLETE) & ~is_partial,
         "No item was answered.": is_empty,
         "The form is partial, but no answer could change the result.": is_partial & is_decided,
         rule.when_met_exactly: is_at_cutoff & ~is_partial,
-        age_note(forms.instrument): forms.is_outside_ages,
+        age_note(forms.form.instrument): forms.is_outside_ages,
         rule.caveat: np.full(len(is_empty), bool(rule.caveat)),
     }
     return row_notes({INVALID: invalid, BLANK: blank}, sentences)
@@ -193,20 +249,32 @@ def _invalid(invalid: tuple[InvalidCells, ...]) -> list[str]:
 
 def _summary(forms: Forms, rule: _Cutoff, frame: pd.DataFrame) -> list[str]:
     counts = frame["result"].value_counts()
+    n_refer, n_below, n_open = (
+        f"{counts.get(result, 0):,}" for result in (Result.REFER, Result.BELOW, Result.INCOMPLETE)
+    )
+    tally = f"{n_refer} suggest referral, {n_below} do not and {n_open} are incomplete"
+    if rule.value is not None:
+        tally = (
+            f"{n_refer} at or above the {rule.kind} cut-off of {rule.value}, {n_below} below it "
+            f"and {n_open} incomplete"
+        )
+    elif Result.NO_CUTOFF in counts:
+        tally = f"the {forms.form.instrument.name} refers nobody"
+    bands = frame["band"].value_counts(sort=False).items() if "band" in frame else ()
+    in_bands = ", ".join(f"{count:,} {name}" for name, count in bands)
     return [
-        *age_message(forms.instrument, forms.is_outside_ages),
+        *age_message(forms.form.instrument, forms.is_outside_ages),
         rule.caveat,
-        f"Scored {counted(len(frame), 'form')}: {counts[Result.REFER]:,} at or above the "
-        f"{rule.kind} cut-off of {rule.value}, {counts[Result.BELOW]:,} below it and "
-        f"{counts[Result.INCOMPLETE]:,} incomplete. A screen is not a diagnosis.",
+        in_bands and f"By band: {in_bands}.",
+        f"Scored {counted(len(frame), 'form')}: {tally}. A screen is not a diagnosis.",
     ]
 
 
 def advice(result: Result, kind_of_cutoff: str) -> str:
     return {
         Result.REFER: "This score suggests considering a full assessment. It is not a diagnosis.",
-        Result.BELOW: f"This score is below the {kind_of_cutoff} cut-off. It does not rule out "
-        "autism; if you have concerns, speak to a health professional.",
+        Result.BELOW: f"This score is below the {kind_of_cutoff} cut-off. {_IF_CONCERNED}",
+        Result.NO_CUTOFF: "This questionnaire refers nobody. Its score is not a diagnosis.",
         Result.INCOMPLETE: "Some answers are missing, and they could change the result.",
     }[result]
 
@@ -227,8 +295,7 @@ def age_message(instrument: Instrument, is_outside: Bools) -> list[str]:
 def meant_for(instrument: Instrument) -> str:
     """Give a form's ages in words."""
     youngest, oldest = instrument.age_months
+    months = 1 if instrument.age_unit == "months" else 12
     if oldest is None:
-        return f"{youngest // 12} years and over"
-    if youngest % 12:
-        return f"{youngest} to {oldest} months"
-    return f"{youngest // 12} to {oldest // 12} years"
+        return f"{youngest // months} {instrument.age_unit} and over"
+    return f"{youngest // months} to {oldest // months} {instrument.age_unit}"

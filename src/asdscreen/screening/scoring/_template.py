@@ -8,6 +8,9 @@ from asdscreen.instruments import Form
 from asdscreen.screening.scoring._score import meant_for
 
 _LAST_ROW = 10_000
+# Excel's limits. Answers are matched without their punctuation.
+_LONGEST_LIST = 255
+_NOT_IN_LISTS = str.maketrans(',"=', "   ")
 
 
 def write_sheet(form: Form, path: Path) -> None:
@@ -21,16 +24,20 @@ def write_sheet(form: Form, path: Path) -> None:
     sheet.row_dimensions[1].height = 48
     instrument = form.instrument
     _add_column(sheet, 1, "id", 14).number_format = "@"  # Text, so that 007 keeps its zeros.
-    unit = "months" if instrument.age_months[0] % 12 else "years"
+    unit = instrument.age_unit
     age = _add_column(sheet, 2, f"age_{unit}", 14)
     _restrict(sheet, age, f"Give the age in {unit}.", type="decimal", formula1="0", formula2="1500")
     for number, (key, topic) in enumerate(zip_longest(form.keys, instrument.topics), 1):
         name = f"{instrument.id.replace('-', '_')}_{number}" + (f" ({topic})" if topic else "")
         column = _add_column(sheet, number + 2, name, 23)
-        answers = f'"{",".join(key.answers)}"'
+        answers = ",".join(answer.translate(_NOT_IN_LISTS) for answer in key.answers)
         advice = "Choose an answer from the list, or leave the cell empty."
-        _restrict(sheet, column, advice, type="list", formula1=answers)
+        if len(answers) <= _LONGEST_LIST:
+            _restrict(sheet, column, advice, type="list", formula1=f'"{answers}"')
     _add_guide(book.create_sheet("How to use"), form)
+    # Whatever an instrument's file holds is text, though it start with '='.
+    for cell in (cell for each in book for row in each for cell in row if cell.value):
+        cell.data_type = "s"
     book.save(path)
 
 
@@ -56,13 +63,15 @@ def _restrict(sheet: Any, column: Any, advice: str, **rule: str) -> None:
 
 def _add_guide(sheet: Any, form: Form) -> None:
     instrument = form.instrument
+    own = " --instrument ITS_FILE.toml" if instrument.definition else ""
+    own += f" --items 3..{instrument.n_items + 2}" * form.definition.order_varies
     sheet.column_dimensions["A"].width = 110
     for line in (
         f"{instrument.name}, meant for ages {meant_for(instrument)}.",
         "On the sheet 'Answers', enter one completed form a row, by item number. Keep the headers.",
         "Leave an unanswered item empty. You may add columns of your own.",
-        "Save the workbook, then run: asdscreen score THIS_FILE.xlsx --out scored.xlsx",
+        f"Save the workbook, then run: asdscreen score THIS_FILE.xlsx{own} --out scored.xlsx",
         "The headers are short labels, not the questions: they cannot be used to give the form.",
-        "The questionnaire belongs to the Autism Research Centre. A screen is not a diagnosis.",
+        f"{form.definition.terms} A screen is not a diagnosis.".strip(),
     ):
         sheet.append([line])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.core import Cohort, Floats, ItemSum
+from asdscreen.instruments import form_of
 from asdscreen.learners import youden_threshold
 
 
@@ -67,5 +68,6 @@ def _point_range(cohort: Cohort, form: ItemSum, points: Floats) -> tuple[float, 
     if form.point_from is not None:
         return 0, 1
     if cohort.instrument:
-        return 0, cohort.instrument.max_points
+        keys = form_of(cohort.instrument).keys
+        return min(min(key.points) for key in keys), cohort.instrument.max_points
     return points.min(), points.max()

@@ -137,14 +137,9 @@ def _read(table: Table, schema: InputSchema, reading: Reading) -> tuple[Draft, R
     readings = find_inputs(table, schema, reading)
     if isinstance(readings, Question):
         return readings
-    form = readings.whole_form
-    own = replace(
-        reading,
-        instrument=readings.instrument if form else None,
-        items=form or reading.items,
-        coding=readings.coding,
-    )
-    draft = draft_cohort(table, own)
+    items = readings.whole_form
+    own = replace(reading, instrument=None, items=items or reading.items, coding=readings.coding)
+    draft = draft_cohort(table, own, form=readings.form if items else None)
     return draft if isinstance(draft, Question) else (draft, readings)
 
 

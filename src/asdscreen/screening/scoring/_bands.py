@@ -1,0 +1,90 @@
+"""Where each form falls among its instrument's bands, whatever its blanks might have been."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.cohorts import AgesInMonths
+from asdscreen.core import Bools, InputError, Ints
+from asdscreen.instruments import Band, Form
+
+
+def bands_with_cutoff(form: Form, cutoff: float | None) -> tuple[Band, ...]:
+    """Refer from the user's cut-off, if there is one. The instrument's bands keep their names."""
+    if cutoff is None:
+        return form.bands
+    name, (low, high) = form.instrument.name, form.score_range
+    if form.refers_low_scores:
+        raise InputError(
+            f"Low scores are the concern on the {name}, so leave out --cutoff.", "cutoff"
+        )
+    if not (low < cutoff <= high and (form.is_mean or cutoff % 1 == 0)):
+        span = (
+            f"whole number from {low + 1:g}" if not form.is_mean else f"mean above {low:g} and up"
+        )
+        raise InputError(
+            f"--cutoff is {cutoff:g}, but it must be a {span} to {high:g} for the {name}. A score "
+            "of that or more suggests referral.",
+            "cutoff",
+        )
+    least = math.ceil(round(cutoff * (len(form.scored) if form.is_mean else 1), 9))
+    if least == form.instrument.cutoff:
+        return form.bands
+    named = (replace(band, refers=False, advice="") for band in form.bands if band.name)
+    return (*named, Band(form.scored, least, math.inf, refers=True))
+
+
+def sum_bounds(form: Form, points: pd.DataFrame, items: tuple[int, ...]) -> tuple[Ints, Ints]:
+    """Give the lowest and highest sum that filling these items' blanks could give."""
+    lowest, spread = np.zeros((2, len(points)), np.int64)
+    for place in items:
+        column, possible = points.iloc[:, place], form.keys[place].points
+        lowest += column.fillna(min(possible)).to_numpy(np.int64)
+        spread += column.isna().to_numpy() * (max(possible) - min(possible))
+    return lowest, lowest + spread
+
+
+@dataclass(frozen=True, eq=False)
+class Placing:
+    """Each row's total, and for each band whether it holds `surely` and `possibly`."""
+
+    bands: tuple[Band, ...]
+    total: tuple[Ints, Ints]
+    surely: Bools
+    possibly: Bools
+
+    @classmethod
+    def of(
+        cls, form: Form, bands: tuple[Band, ...], points: pd.DataFrame, ages: AgesInMonths
+    ) -> Self:
+        bounds = cache(lambda items: sum_bounds(form, points, items))
+        surely, possibly = np.ones((2, len(bands), len(points)), bool)
+        by_age = [n for n, band in enumerate(bands) if band.depends_on_age]
+        for n in by_age:
+            surely[n] = ages.are_within(*bands[n].age_months)
+            possibly[n] = ~ages.are_outside(*bands[n].age_months)
+        # An age that no band covers says as little as a blank one.
+        possibly[by_age] |= ~possibly[by_age].any(axis=0)
+        for n, band in enumerate(bands):
+            lowest, highest = bounds(band.items)
+            surely[n] &= (lowest >= band.least) & (highest <= band.most)
+            possibly[n] &= (highest >= band.least) & (lowest <= band.most)
+        return cls(bands, bounds(form.scored), surely, possibly)
+
+    @property
+    def refers(self) -> tuple[Bools, Bools]:
+        """Whether each row is surely referred, and whether it possibly is."""
+        is_referring = np.array([band.refers for band in self.bands], bool)
+        return is_referring @ self.surely, is_referring @ self.possibly
+
+    def band_of(self, among: list[int]) -> Ints:
+        """Give the last of these bands that holds, or -1 if none does or it is not certain."""
+        last = np.full(len(self.total[0]), -1)
+        for n in among:
+            last[self.possibly[n]] = -1
+            last[self.surely[n]] = n
+        return last
