@@ -21,7 +21,7 @@ from asdscreen.core import (
     quoted,
     suggestion,
 )
-from asdscreen.instruments import NO, YES, fold
+from asdscreen.instruments import NO, YES, fold, fold_joined
 
 _AUTISM = r"(asd|asc|autism|autistic)(spectrum)?(disorder|condition)?(traits|group|diagnosis)?"
 _CASE = re.compile(rf"(has|with)?{_AUTISM}(positive|yes)?")
@@ -169,7 +169,7 @@ def _is_worth_offering(name: str) -> bool:
 
 
 def _is_named_as_outcome(name: str) -> bool:
-    return bool(_OUTCOME_NAME.fullmatch(fold(_ASIDE.sub("", name)).replace(" ", "")))
+    return bool(_OUTCOME_NAME.fullmatch(fold_joined(_ASIDE.sub("", name))))
 
 
 def _has_autism_and_control(index: ColumnIndex, name: str) -> bool:
@@ -276,7 +276,7 @@ def _key_of(value: str) -> str:
         key = shown(float(value))
     else:
         signed = re.sub(r"[-−]$", " negative", re.sub(r"\+$", " positive", value.strip()))
-        key = fold(signed).replace(" ", "")
+        key = fold_joined(signed)
     return _SPELLINGS.get(key, key)
 
 

@@ -23,7 +23,7 @@ from asdscreen.core import (
     counted,
     quoted,
 )
-from asdscreen.instruments import fold
+from asdscreen.instruments import fold, fold_joined
 
 _WHO = (
     r"person|subject|subj|sub|participant|patient|child|infant|baby|toddler|kid|respondent|"
@@ -51,7 +51,7 @@ def is_named_as_person(name: str) -> bool:
 
 
 def _is_named(name: str, pattern: re.Pattern[str]) -> bool:
-    return bool(pattern.fullmatch(fold(name).replace(" ", "")))
+    return bool(pattern.fullmatch(fold_joined(name)))
 
 
 def find_person(

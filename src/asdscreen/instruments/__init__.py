@@ -12,7 +12,7 @@ from asdscreen.instruments._catalogue import (
     text_of,
 )
 from asdscreen.instruments._form import Band, Form
-from asdscreen.instruments._keys import MOST_ANSWERS, Codes, ItemKey, fold, to_points
+from asdscreen.instruments._keys import MOST_ANSWERS, Codes, ItemKey, fold, fold_joined, to_points
 from asdscreen.instruments._scales import NO, ORDERED_SCALES, SEXES, YES, YES_OR_NO
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "ItemKey",
     "find_form",
     "fold",
+    "fold_joined",
     "form_of",
     "original_id",
     "related_form",

@@ -8,18 +8,14 @@ import msgspec
 from asdscreen.core import InputError, Instrument, suggestion
 from asdscreen.instruments._definition import Definition, parse_definition, with_spellings
 from asdscreen.instruments._form import Form
-from asdscreen.instruments._keys import fold
+from asdscreen.instruments._keys import fold_joined
 
 _BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("forms").glob("*.toml"))}
 _MOST_BYTES = 1_000_000
 
 
-def _plain(name: str) -> str:
-    return fold(name).replace(" ", "")
-
-
 def _built_in_id(name: str) -> str | None:
-    return next((each for each in _BUILT_IN if _plain(each) == _plain(name)), None)
+    return next((each for each in _BUILT_IN if fold_joined(each) == fold_joined(name)), None)
 
 
 @cache

@@ -101,6 +101,9 @@ class Form:
     def is_mean(self) -> bool:
         return self.definition.score == "mean"
 
+    def referring_from(self, cutoff: float) -> Band:
+        return _band(BandDefinition(at_least=cutoff, result="refer"), self.scored, self.definition)
+
     @property
     def refers_low_scores(self) -> bool:
         return any(band.refers and band.most < math.inf for band in self.bands)

@@ -30,6 +30,11 @@ def fold(text: str) -> str:
     )
 
 
+def fold_joined(text: str) -> str:
+    """Fold text into one word, so that 'Q-CHAT 10' is 'qchat10'."""
+    return fold(text).replace(" ", "")
+
+
 @dataclass(frozen=True, eq=False)
 class ItemKey:
     """The points for each answer in printed order, and for each folded spelling of an answer."""

@@ -119,21 +119,29 @@ def key_form(
         return _cannot_score(index, stray, form, "instrument") if stray else keying
     if given:
         return _key_as_given(index, columns, form, given)
-    coding: Coding | Question
-    if share_in_words(index, items, form.keys) >= LEAST_SHARE:
-        keying = _key_words(index, items, form, None)
-        if not (stray := strays(index, columns, keying.points)):
-            return _contradiction(index, columns, form, keying, "by their labels") or keying
-        coding = _cannot_score(index, stray, form, "coding")
-    else:
-        coding = _confirmed_coding(index, columns, form)
-        is_open = isinstance(coding, Question) or coding.name == "points"
-        is_always = purpose.binary_is_points == "always"
-        if is_open and is_always and _are_binary_points(index, items, form, purpose):
-            coding = Coding("points", Evidence.BINARY)
-    if isinstance(coding, Question):
-        coding = _likely_coding(index, items, form, purpose, trained) or coding
-    return coding if isinstance(coding, Question) else _key_numbers(index, columns, form, coding)
+    if share_in_words(index, items, form.keys) < LEAST_SHARE:
+        return _key_bare_numbers(index, columns, form, purpose, trained)
+    keying = _key_words(index, items, form, None)
+    if not (stray := strays(index, columns, keying.points)):
+        return _contradiction(index, columns, form, keying, "by their labels") or keying
+    if coding := _likely_coding(index, items, form, purpose, trained):
+        return _key_numbers(index, columns, form, coding)
+    return _cannot_score(index, stray, form, "coding")
+
+
+def _key_bare_numbers(
+    index: ColumnIndex, columns: ItemColumns, form: Form, purpose: Purpose, trained: str | None
+) -> Keying | Question:
+    """Go by a total, then by what this purpose may assume, and only then ask."""
+    items, trials = columns.names, try_readings(index, columns, form)
+    coding = _confirmed_coding(trials)
+    could_be_points = coding is None or coding.name == "points"
+    is_always = purpose.binary_is_points == "always"
+    if could_be_points and is_always and _are_binary_points(index, items, form, purpose):
+        coding = Coding("points", Evidence.BINARY)
+    if coding := coding or _likely_coding(index, items, form, purpose, trained):
+        return _key_numbers(index, columns, form, coding)
+    return _which_coding(index, columns, form, fullest(trials))
 
 
 def _key_words(index: ColumnIndex, items: Sequence[str], form: Form, given: str | None) -> Keying:
@@ -200,26 +208,28 @@ def _contradiction(
 ) -> Question | None:
     """Stop where the file speaks against this reading of its numbers, and for another."""
     own = Trial.of(index, columns.names, form, keying.points)
-    if own.total and not own.is_split:
+    if own.total:
         return None
     others = {codes: t for codes, t in try_readings(index, columns, form).items() if not t.is_split}
-    if fitting := [codes for codes, trial in others.items() if trial.total and not own.total]:
+    if fitting := [codes for codes, trial in others.items() if trial.total]:
         problem = (
             f"read {how}, the items do not add up to the file's total, but in another way they do."
         )
-    elif own.is_split and not own.total:
+    elif own.is_split:
         fitting = [codes for codes in fullest(others) if others[codes].agreement > 0]
         problem = (
             f"read {how}, the backward items run against the rest, as when a key is applied twice "
             "or not at all."
         )
-    elif not own.total and _are_binary_points(index, columns.names, form, PREDICT):
+    elif _are_binary_points(index, columns.names, form, PREDICT):
         fitting = (
             ["points"] if "points" in others and not own.has_points_of(others["points"]) else []
         )
         problem = f"read {how}, nobody chose any answer but an item's first two."
-    if not fitting:
-        return None
+    return _offer(index, problem, fitting) if fitting else None
+
+
+def _offer(index: ColumnIndex, problem: str, fitting: Sequence[Codes]) -> Question:
     option = _option(fitting[0])
     choices = {
         codes if isinstance(codes, str) else ",".join(codes): f"they are {_meaning(codes)}"
@@ -297,19 +307,14 @@ def _are_binary_points(
     return all(len(key.points) > 2 for key in form.keys) and are_points(index, items, purpose)
 
 
-def _confirmed_coding(index: ColumnIndex, columns: ItemColumns, form: Form) -> Coding | Question:
+def _confirmed_coding(trials: dict[Codes, Trial]) -> Coding | None:
     """Give the one coding under which some column is the items' total."""
-    trials = try_readings(index, columns, form)
     confirmed = [
         Coding(codes, Evidence.TOTAL, "" if is_question(trial.total) else trial.total)
         for codes, trial in trials.items()
         if trial.total and not trial.is_split
     ]
-    return (
-        confirmed[0]
-        if len(confirmed) == 1
-        else _which_coding(index, columns, form, fullest(trials))
-    )
+    return confirmed[0] if len(confirmed) == 1 else None
 
 
 def total_counts_yeses(index: ColumnIndex, items: Sequence[str]) -> bool:

@@ -35,7 +35,7 @@ from asdscreen.cohorts.items._scale import (
     sharing_a_scale,
 )
 from asdscreen.core import OPTION, Bools, Question, listed
-from asdscreen.instruments import FORMS, MOST_ANSWERS, RECOGNISABLE, Form, fold
+from asdscreen.instruments import FORMS, MOST_ANSWERS, RECOGNISABLE, Form, fold_joined
 
 _SAMPLE_ROWS = 200
 _LEAST_ROWS = 15
@@ -270,7 +270,7 @@ def _misnamed_item(
         if later - number == places[after] - places[name] > 1
     ]
     before = candidates[places[found.names[0]] - 1]
-    strays += [before] * (bool(found.stem) and fold(before).replace(" ", "") == found.stem)
+    strays += [before] * (bool(found.stem) and fold_joined(before) == found.stem)
     strays = [name for name in strays if name not in found.names]
     if strays and set(strays) & set(sharing_a_scale(index, [*found.names, *strays])):
         first, *_, last = sorted(index.frame.columns.get_indexer([*found.names, *strays]) + 1)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from asdscreen.cohorts._columns import is_question, is_wording
-from asdscreen.instruments import fold
+from asdscreen.instruments import fold, fold_joined
 
 _NUMBER = re.compile(r"(?<!\d)\d{1,5}(?!\d)")
 _REDCAP_CHECKBOX = "___"
@@ -22,7 +22,7 @@ class NumberedName:
 
     @property
     def stem(self) -> str:
-        return fold(self.prefix).replace(" ", "")
+        return fold_joined(self.prefix)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from asdscreen.cohorts.items._scale import (
     share_in_words,
 )
 from asdscreen.core import OPTION, Question, listed
-from asdscreen.instruments import FORMS, RECOGNISABLE, Form, fold, related_form
+from asdscreen.instruments import FORMS, RECOGNISABLE, Form, fold, fold_joined, related_form
 
 _FAMILY_NAMES = {
     "qchat": re.compile(r"q ?chat"),
@@ -133,7 +133,7 @@ def is_named_for(columns: ItemColumns, form: Form) -> bool:
 
 def _is_called(form: Form, stem: str, n_items: int) -> bool:
     names = (form.instrument.id, *form.definition.names)
-    return n_items == len(form.keys) and stem in (fold(name).replace(" ", "") for name in names)
+    return n_items == len(form.keys) and stem in map(fold_joined, names)
 
 
 def names_another(stem: str, form: Form) -> bool:

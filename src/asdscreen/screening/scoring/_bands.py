@@ -1,6 +1,5 @@
 """Where each form falls among its instrument's bands, whatever its blanks might have been."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
@@ -31,11 +30,11 @@ def bands_with_cutoff(form: Form, cutoff: float | None) -> tuple[Band, ...]:
             "of that or more suggests referral.",
             "cutoff",
         )
-    least = math.ceil(round(cutoff * (len(form.scored) if form.is_mean else 1), 9))
-    if least == form.instrument.cutoff:
+    chosen = form.referring_from(cutoff)
+    if chosen.least == form.instrument.cutoff:
         return form.bands
     named = (replace(band, refers=False, advice="") for band in form.bands if band.name)
-    return (*named, Band(form.scored, least, math.inf, refers=True))
+    return (*named, chosen)
 
 
 def sum_bounds(form: Form, points: pd.DataFrame, items: tuple[int, ...]) -> tuple[Ints, Ints]:
