@@ -182,7 +182,6 @@ def test_redcap_events_are_gathered_and_second_visits_stay(clean):
 @pytest.mark.parametrize(
     ("reshaped", "cause"),
     [
-        (lambda f, _: f.melt(["id", "diagnosis"], ITEMS), "each row seems to be one answer"),
         (lambda f, _: events(f), "filled only in rows where 'diagnosis' is blank"),
         (lambda f, _: f.assign(**f[ITEMS].where(f[ITEMS] == 1)), "one mark or a blank"),
         (lambda _, words: renamed(words, QUESTIONS), r"give --items 3\.\.12"),

@@ -20,7 +20,6 @@ UNCLEAR = {
         ("no column is plainly the outcome", ["--outcome", "column21"]),
     ],
     "child-spanish-headers.csv": [("could be 'Diagnostico", ["--outcome", "Diagnostico_ASD"])],
-    "made-adolescent-utf16.tsv": [("not UTF-8", ["--encoding", "utf-16"])],
 }
 
 

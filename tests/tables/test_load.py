@@ -17,12 +17,17 @@ def zipped(members):
     return saved.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_other_encodings_must_be_named(read, encoding):
     with pytest.raises(InputError, match="--encoding cp1252") as error:
         read(TEXT.encode(encoding))
     assert error.value.option == "encoding"
     assert list(read(TEXT.encode(encoding), encoding=encoding).frame) == ["âge", "class"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_names_the_encoding(read, encoding):
+    assert list(read(f"\ufeff{TEXT}".encode(encoding)).frame) == ["âge", "class"]
 
 
 def test_a_zip_gives_its_one_table_and_its_own_hash(read):

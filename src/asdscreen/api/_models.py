@@ -14,6 +14,7 @@ import pandas as pd
 from asdscreen.api._options import rerun_command, takes_options
 from asdscreen.api._rows import OneForm, RowResults, as_file
 from asdscreen.api._types import File
+from asdscreen.cohorts import forms_as_typed
 from asdscreen.core import (
     OPTIONS,
     InputError,
@@ -123,12 +124,13 @@ class ScreeningModel:
                 messages=found.messages,
                 _inputs=self._with(*paths),
             )
-        if reading.person:
-            raise InputError("--person is for cries. This model gives each row a result.", "person")
         for name in ("items", "coding"):
             if getattr(reading, name) and not self._model.schema.items:
                 raise InputError(f"--{name} is for a questionnaire, and this model has none.", name)
-        table, rows = load_as_typed(as_file(self._named(data)), **reading.file_format)
+        loaded = load_as_typed(as_file(self._named(data)), **reading.file_format)
+        table, rows, formats = forms_as_typed(loaded, reading)
+        if reading.person and not table.is_gathered:
+            raise InputError("--person is for cries. This model gives each row a result.", "person")
         readings = models.read_inputs(table, self._model.schema, reading)
         results = models.screen_rows(self._model, readings)
         return PredictResult(
@@ -136,6 +138,7 @@ class ScreeningModel:
             None,
             table=with_columns(rows, results.frame),
             messages=(*table.notes, *results.messages),
+            _formats=formats,
             _inputs=self._with(table.source.path),
         )
 
@@ -191,7 +194,7 @@ class ScreeningModel:
 
     def _parse(self, command: str, options: Mapping[str, Any]) -> tuple[Reading, Plan]:
         reading, plan = parse_options(command, options)
-        for name in ("items", "coding", "no_header") if self.takes_cries else ():
+        for name in ("items", "coding", "long", "no_header") if self.takes_cries else ():
             if getattr(reading, name):
                 flag = OPTIONS[name].flag
                 raise InputError(f"{flag} is for answers, and this model takes cries.", name)

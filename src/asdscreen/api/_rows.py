@@ -10,7 +10,7 @@ import pandas as pd
 
 from asdscreen.api._types import File
 from asdscreen.core import Cohort, InputError, printable
-from asdscreen.tables import write_table
+from asdscreen.tables import SheetPlace, write_table
 
 OneForm: TypeAlias = Mapping[str, Any] | list[Any] | tuple[Any, ...] | pd.Series
 """One person's answers: in the form's order, or by column name as in a file."""
@@ -23,12 +23,13 @@ class RowResults:
     table: pd.DataFrame
     messages: tuple[str, ...]
     _inputs: tuple[Path, ...]
+    _formats: SheetPlace | None = None
     _command: ClassVar[str]
 
     def save(self, out: str | os.PathLike[str] | TextIO) -> None:
         """Write `table` to a .csv, .tsv or .xlsx file, or as CSV to an open text stream."""
         target = Path(out) if isinstance(out, str | os.PathLike) else out
-        write_table(self.table, target, self._inputs, self._command)
+        write_table(self.table, target, self._inputs, self._command, self._formats)
 
     def __repr__(self) -> str:
         return "\n".join(map(printable, self.messages))

@@ -10,6 +10,7 @@ import pandas as pd
 from asdscreen.api._options import takes_options
 from asdscreen.api._rows import OneForm, RowResults, as_file
 from asdscreen.api._types import File
+from asdscreen.cohorts import forms_as_typed
 from asdscreen.core import (
     OPTIONS,
     Instrument,
@@ -59,8 +60,14 @@ def score_answers(data: File | OneForm, **options: Any) -> ScoreResult:
         When the answers do not settle something. The message names the option that does.
     """
     reading, plan = parse_options("score", options)
-    table, rows = load_as_typed(as_file(data), **reading.file_format)
-    forms = read_forms(table, reading.split_at_commas())
+    reading = reading.split_at_commas()
+    loaded = load_as_typed(as_file(data), **reading.file_format)
+    table, rows, formats = forms_as_typed(loaded, reading)
+    forms = read_forms(table, reading)
+    if table.is_gathered and set(forms.columns) <= set(loaded.table.frame):
+        # Only now is it known which of a record's events hold this form.
+        table, rows, formats = forms_as_typed(loaded, reading, forms.columns)
+        forms = read_forms(table, reading)
     scored = score_forms(forms, plan.cutoff)
     return ScoreResult(
         instrument=scored.instrument,
@@ -70,6 +77,7 @@ def score_answers(data: File | OneForm, **options: Any) -> ScoreResult:
         points=forms.points.set_axis(rows.index),
         invalid=forms.invalid,
         messages=scored.messages,
+        _formats=formats,
         _inputs=(table.source.path,) if table.source.path else (),
     )
 

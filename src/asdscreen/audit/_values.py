@@ -52,6 +52,14 @@ def _shown(found: Iterable[InvalidCells]) -> list[str]:
 
 
 def check_totals(cohort: Cohort) -> Iterator[Finding]:
+    if (mismatch := cohort.key_mismatch) and mismatch.is_systematic:
+        yield Finding(
+            "key-mismatch",
+            Severity.WARNING,
+            (mismatch.total.column, *mismatch.explained_by),
+            mismatch.message,
+            share_evidence(len(mismatch.total.mismatched_rows), mismatch.total.n_compared),
+        )
     for total in cohort.totals:
         if rows := total.mismatched_rows:
             yield Finding(

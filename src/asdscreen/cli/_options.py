@@ -38,7 +38,12 @@ def _unrounded(_: type, tokens: Sequence[Token]) -> int | str:
 
 def _flag(option: Option) -> inspect.Parameter:
     converter = _unrounded if option.type.in_shell is int else None
-    shown = Parameter(help=option.description, group=_GROUPS[option.heading], converter=converter)
+    shown = Parameter(
+        help=option.description,
+        group=_GROUPS[option.heading],
+        converter=converter,
+        allow_leading_hyphen=option.name == "missing",
+    )
     return inspect.Parameter(
         option.name,
         inspect.Parameter.KEYWORD_ONLY,

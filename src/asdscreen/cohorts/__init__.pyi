@@ -13,9 +13,13 @@ from ._datasets import cached_path as cached_path
 from ._datasets import fetch as fetch
 from ._datasets import find_dataset as find_dataset
 from ._datasets import locate as locate
+from ._forms import forms_as_typed as forms_as_typed
+from ._forms import one_row_a_form as one_row_a_form
+from ._key_check import key_doubts as key_doubts
+from ._key_check import key_mismatch as key_mismatch
 from ._other_answers import other_answers as other_answers
 from ._outcome import OutcomeNeed as OutcomeNeed
 from ._people import AgesInMonths as AgesInMonths
-from ._people import with_records_gathered as with_records_gathered
+from ._people import informants_of as informants_of
 from ._proxies import could_be_score as could_be_score
 from ._simulate import simulate_table as simulate_table

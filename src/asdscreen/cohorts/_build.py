@@ -8,13 +8,14 @@ import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, says_none
 from asdscreen.cohorts._copies import find_copies
+from asdscreen.cohorts._forms import one_row_a_form
+from asdscreen.cohorts._key_check import key_mismatch
 from asdscreen.cohorts._other_answers import answers_and_totals, numbered_sets
 from asdscreen.cohorts._outcome import FoundOutcome, OutcomeNeed, find_outcome
 from asdscreen.cohorts._people import (
     conflicting_outcomes,
     find_person,
     number_people,
-    with_records_gathered,
 )
 from asdscreen.cohorts._proxies import ProxyTest
 from asdscreen.cohorts._roles import excluded, find_roles, why_constant
@@ -88,7 +89,7 @@ def draft_cohort(
     form: Form | None = None,
 ) -> Draft | Question:
     """Do as `build_cohort` does, for a caller who may answer a question or choose the notes."""
-    table = with_records_gathered(table, reading)
+    table = one_row_a_form(table, reading)
     whole = ColumnIndex.of(table)
     found = find_outcome(whole, table.declared_outcome, reading, need)
     if isinstance(found, Question):
@@ -107,6 +108,7 @@ def draft_cohort(
         return answers
     if question := _left_open(whole, found, answers, reading):
         return question
+    mismatch = key_mismatch(index, answers)
     index = _with_points(index, answers)
 
     others = [name for name in index.names if name != outcome and name not in answers.points]
@@ -157,10 +159,12 @@ def draft_cohort(
         value_labels=index.value_labels,
         invalid=(*answers.invalid, *roles.invalid),
         totals=roles.totals,
+        key_mismatch=mismatch,
         copies=copies,
         modality=modality_of_features(features.names),
         convention=reading.convention,
-        coding=answers.coding,
+        coding=answers.coding if isinstance(answers.coding, str) else None,
+        answers=answers.coding if isinstance(answers.coding, tuple) else (),
         item_words=answers.words,
         left_out=(LeftOut(WITHOUT_OUTCOME, n_left_out, n_left_out),) if n_left_out else (),
         notes=table.notes,
@@ -205,7 +209,7 @@ def _with_points(index: ColumnIndex, answers: Answers) -> ColumnIndex:
         for name, labels in index.value_labels.items()
         if name in frame and name not in answers.points
     }
-    return ColumnIndex(index.source, frame, labels)
+    return replace(index, frame=frame, value_labels=labels)
 
 
 def _people(index: ColumnIndex, column: str | None) -> tuple[Ints, str]:

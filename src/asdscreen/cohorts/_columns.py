@@ -123,12 +123,16 @@ class ColumnIndex:
     source: str
     frame: pd.DataFrame
     value_labels: Mapping[str, Mapping[float | str, str]]
+    descriptions: Mapping[str, str] = field(default_factory=dict)
+    vendor: str | None = None
     _levels: dict[str, Levels] = field(default_factory=dict, init=False)
     _cells: dict[str, Floats] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, table: Table) -> "ColumnIndex":
-        index = cls(table.source.name, table.frame, table.value_labels)
+        index = cls(
+            table.source.name, table.frame, table.value_labels, table.descriptions, table.vendor
+        )
         if table.frame.empty:
             raise index.error("the table has no rows of data.")
         return index

@@ -22,6 +22,7 @@ from asdscreen.core import (
     suggestion,
 )
 from asdscreen.instruments import NO, YES, fold, fold_joined
+from asdscreen.tables import REDCAP_CODES
 
 _AUTISM = r"(asd|asc|autism|autistic)(spectrum)?(disorder|condition)?(traits|group|diagnosis)?"
 _CASE = re.compile(rf"(has|with)?{_AUTISM}(positive|yes)?")
@@ -36,7 +37,8 @@ _SPELLINGS = {
 }
 _NOT_KNOWN = vocabulary(
     "unknown unk notknown missing pending na nan null dontknow notassessed notrecorded "
-    "notavailable notstated refused noanswer notanswered noresponse prefernottosay"
+    "notavailable notstated refused noanswer notanswered noresponse prefernottosay "
+    "noinformation notasked"
 )
 _CODE_THEN_LABEL = re.compile(r"^\d+\s*[-=:.,)]\s*(?=[^\W\d])")
 _OUTCOME_NAME = re.compile(
@@ -195,8 +197,10 @@ def _read_outcome(
     asked = _asked_for(index, name, reading.positive)
     if isinstance(asked, Question):
         return asked
+    # Beside ASD and TD, the table's reader could not tell NI from one more abbreviation.
+    vendors_codes = REDCAP_CODES.keys() - {"OTH"} if index.vendor == "REDCap" else set()
     is_known = [
-        key in asked or not _means_unknown(key, label)
+        key in asked or not (_means_unknown(key, label) or label in vendors_codes)
         for key, label in zip(keys, labels, strict=True)
     ]
     spelt: dict[str, str] = {}

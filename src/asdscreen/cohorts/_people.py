@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._columns import ColumnIndex, Levels, says_none, vocabulary, words_of
+from asdscreen.cohorts._columns import ColumnIndex, Levels, vocabulary, words_of
 from asdscreen.core import (
     OPTION,
     Bools,
@@ -16,9 +16,6 @@ from asdscreen.core import (
     Instrument,
     Ints,
     Question,
-    Reading,
-    Repair,
-    RepairKind,
     Table,
     counted,
     quoted,
@@ -31,7 +28,7 @@ _WHO = (
 )
 _NUMBER = r"id|identifier|no|nr|num|number|code|key|name"
 _PERSON_NAME = re.compile(
-    rf"(study|src|unique|u)?({_WHO})s?(study)?({_NUMBER})?|({_NUMBER})(of)?({_WHO})|"
+    rf"(study|src|unique|u)?({_WHO})s?(study|private|public)?({_NUMBER})?|({_NUMBER})(of)?({_WHO})|"
     rf"(pt|pat|ppt)({_NUMBER})|p?pid|sid|mrn|nhs(no|number)|ursi"
 )
 _RECORD_NAME = re.compile(
@@ -175,44 +172,6 @@ def conflicting_outcomes(
     )
 
 
-# As a raw export and an export of labels spell them.
-_EVENT = re.compile(
-    "(?i:redcap_(event_name|repeat_instrument|repeat_instance))|"
-    "Event Name|Repeat Instrument|Repeat Instance"
-)
-
-
-def with_records_gathered(table: Table, reading: Reading) -> Table:
-    """Give every row what its record states once, and drop the rows that then add nothing."""
-    if says_none(reading.person) or table.declared_outcome:
-        return table
-    frame = table.frame
-    events = [name for name in frame if _EVENT.fullmatch(name)]
-    if not events:
-        return table
-    record = frame.iloc[:, int(frame.columns[0] == "index")]
-    is_record = events[0].lower().startswith("redcap") or is_named_as_person(record.name)
-    if not is_record or record.name in events or record.hasnans or record.is_unique:
-        return table
-    by_record = frame.groupby(record.to_numpy(), sort=False)
-    varies = by_record.nunique().max() > 1
-    asked_again = [
-        name
-        for name in frame.columns[varies]
-        if name not in (*events, "index")
-        and fold(name).split()[-1:] not in (["complete"], ["timestamp"])
-    ]
-    adds = frame[asked_again].notna().any(axis=1)
-    kept = adds | ~(record.duplicated() | record.isin(record[adds]))
-    once = by_record[frame.columns[~varies].tolist()].transform("first")
-    gathered = pd.concat([once, frame.loc[:, varies]], axis=1).loc[kept, frame.columns]
-    if gathered.equals(frame):
-        return table
-    dropped = tuple(frame.index[~kept])
-    repair = Repair(RepairKind.GATHERED_RECORDS, dropped, (record.name,), len(frame))
-    return replace(table, frame=gathered, repairs=(*table.repairs, repair))
-
-
 AgeUnit = Literal["age-years", "age-months"]
 _AGE = vocabulary("age edad wiek agemonths agemons agemos ageyears ageyrs")
 _MONTHS = vocabulary("m mo mos mon mons month months mth mths meses agemonths agemons agemos")
@@ -223,6 +182,7 @@ _OF_THE_PERSON = vocabulary(
     "screening test assessment birth assigned biological"
 )
 _CHILD = vocabulary("child toddler infant son daughter")
+_INFORMANT = vocabulary("informant respondent rater reporter relation relationship")
 _SCHOOL_MONTHS = 72
 _KIN = vocabulary(
     "family fam familial relative relatives sibling siblings sib mother father parent parents "
@@ -250,7 +210,7 @@ class Age:
             return self.named_unit
         if instrument is None or instrument.age_months == (0, None):
             return None if self.could_be_toddler_months else "age-years"
-        return "age-months" if _is_for_toddlers(instrument) and self.usual[0] >= 6 else "age-years"
+        return "age-months" if is_for_toddlers(instrument) and self.usual[0] >= 6 else "age-years"
 
     def oldest_possible(self, instrument: Instrument | None) -> float:
         if self.unit(instrument) == "age-months":
@@ -302,7 +262,21 @@ def find_sex(index: ColumnIndex) -> str | None:
     return None
 
 
-def _is_for_toddlers(instrument: Instrument) -> bool:
+def informants_of(index: ColumnIndex, informants: Sequence[str]) -> Ints:
+    """Give each row's place among these, by a column that says who answered. Else it is 0."""
+    for name in index.names if informants else ():
+        if words_of(name) & _INFORMANT or words_of(name) >= {"completed", "by"}:
+            said = [words_of(str(value)) for value in index.labelled(name)]
+            places = [
+                next((n for n, who in enumerate(informants) if words_of(who) <= words), 0)
+                for words in said
+            ]
+            if any(places):
+                return np.array([*places, 0])[index.levels(name).codes]
+    return np.zeros(len(index.frame), np.int64)
+
+
+def is_for_toddlers(instrument: Instrument) -> bool:
     youngest, oldest = instrument.age_months
     return youngest < _TODDLER_MONTHS[1] and oldest is not None and oldest < _SCHOOL_MONTHS
 
@@ -322,7 +296,7 @@ class AgesInMonths:
             return cls(*np.full((2, len(index.frame)), np.nan))
         levels = index.levels(age.column)
         ages = levels.by_row(levels.numbers)
-        could_be_months = _is_for_toddlers(instrument) and np.nanmedian(ages) >= 6
+        could_be_months = is_for_toddlers(instrument) and np.nanmedian(ages) >= 6
         ages = np.where((ages >= 0) & (ages < _LEAST_MISSING_CODE), ages, np.nan)
         if age.named_unit == "age-months" or (age.named_unit is None and could_be_months):
             return cls(np.floor(ages), np.floor(ages))

@@ -11,11 +11,13 @@ from asdscreen.cohorts._columns import ColumnIndex, some_rows, vocabulary, words
 from asdscreen.cohorts.items._read import Answers
 from asdscreen.cohorts.items._recognise import family_named, has_plain_stem
 from asdscreen.core import Bools, Floats, TotalCheck
-from asdscreen.instruments import form_of, original_id
+from asdscreen.instruments import RECOGNISABLE, form_of, original_id
 
 _TOTAL = vocabulary("total tot sum score scores result resultado totalscore sumscore puntuacion")
 _QUALIFIERS = vocabulary("raw test screening screen final overall item items of the questionnaire")
-_FAMILY_WORDS = vocabulary("aq q chat qchat adult adolescent child")
+_FAMILY_WORDS = frozenset().union(
+    *(words_of(f"{form.family} {form.instrument.name}") for form in RECOGNISABLE.values())
+)
 _LEAST_ROWS = 8
 _LEAST_MATCHING = 0.25
 _SUBSCALE = "it is a subscale or another score made from the items"
@@ -61,10 +63,10 @@ def find_totals(
             if (obeys := relation(values[rows], source[rows])) is not None:
                 found = reason, obeys
                 break
-        is_named = not is_text and _is_named_as_total(name, answers)
+        is_named = not is_text and is_named_as_total(name, answers)
         if is_named and (found is None or (found[0] == _SUBSCALE and "total" in words_of(name))):
             obeys = max((values[rows] == total[rows] for total in sums.values()), key=np.sum)
-            is_other = _is_of_another_form(name, values[rows], obeys, answers)
+            is_other = is_of_another_form(name, values[rows], obeys, answers)
             found = found if is_other else ("it is named as the items' total", obeys)
         if found:
             reason, obeys = found
@@ -97,7 +99,7 @@ def _relations(
         yield _SUBSCALE, _weighted, points
 
 
-def _is_named_as_total(name: str, answers: Answers) -> bool:
+def is_named_as_total(name: str, answers: Answers) -> bool:
     """Accept 'result' or 'AQ_total', but not a score that names something else."""
     words, family = words_of(name), family_named(name)
     own = _own_family(answers)
@@ -106,7 +108,7 @@ def _is_named_as_total(name: str, answers: Answers) -> bool:
     return words <= allowed and bool(words & _TOTAL or (family and is_own))
 
 
-def _is_of_another_form(name: str, values: Floats, obeys: Bools, answers: Answers) -> bool:
+def is_of_another_form(name: str, values: Floats, obeys: Bools, answers: Answers) -> bool:
     """A name such as 'AQ' fits forms of several lengths, and any file may hold the AQ's total."""
     if not family_named(name) or not len(values) or obeys.mean() >= _LEAST_MATCHING:
         return False

@@ -11,6 +11,7 @@ from ._cohort import InformativeBlanks as InformativeBlanks
 from ._cohort import Instrument as Instrument
 from ._cohort import InvalidCells as InvalidCells
 from ._cohort import ItemSum as ItemSum
+from ._cohort import KeyMismatch as KeyMismatch
 from ._cohort import LeftOut as LeftOut
 from ._cohort import Outcome as Outcome
 from ._cohort import People as People
@@ -61,6 +62,8 @@ from ._output import check_folder as check_folder
 from ._output import new_folder_name as new_folder_name
 from ._output import staged_file as staged_file
 from ._output import staged_folder as staged_folder
+from ._settings import SETTINGS as SETTINGS
+from ._settings import settings_text as settings_text
 from ._table import Repair as Repair
 from ._table import RepairKind as RepairKind
 from ._table import Source as Source

@@ -9,10 +9,12 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
+from asdscreen.core import policy
 from asdscreen.core._modes import ANSWERS, STANDARD, Convention, Modality
 from asdscreen.core._options import Reading
 from asdscreen.core._table import Source
 from asdscreen.core._types import Bools, Ints
+from asdscreen.core._words import counted, listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,6 +189,43 @@ class TotalCheck:
 
 
 @dataclass(frozen=True)
+class KeyMismatch:
+    """A file's own total that no reading of the items gives.
+
+    Attributes
+    ----------
+    explained_by
+        For each item that would account for it, how the total took it: "reversed" or "left out".
+    n_left
+        The rows that would still differ then.
+    """
+
+    total: TotalCheck
+    explained_by: Mapping[str, str]
+    n_left: int
+
+    @property
+    def is_systematic(self) -> bool:
+        rows, n_compared = self.total.mismatched_rows, self.total.n_compared
+        return bool(self.explained_by) or len(rows) >= policy.KEY_MISMATCH_SHARE * n_compared
+
+    @property
+    def message(self) -> str:
+        rows = self.total.mismatched_rows
+        cause = "No single item's key explains that."
+        if self.explained_by:
+            taken = listed(f"'{item}' {how}" for item, how in self.explained_by.items())
+            which = f"all but {self.n_left:,} of them" if self.n_left else "them all"
+            cause = f"With {taken}, the items would match in {which}."
+        return (
+            f"'{self.total.column}' differs from the keyed items' sum in {len(rows):,} of "
+            f"{counted(self.total.n_compared, 'row')} (data row{'s' * (len(rows) > 1)} "
+            f"{listed(rows)}). {cause} Scores here follow the instrument's key, so check how the "
+            "total was made."
+        )
+
+
+@dataclass(frozen=True)
 class Copies:
     """Rows that repeat an earlier row or were made up from others.
 
@@ -269,8 +308,9 @@ class Cohort:
         Sentences that say what was taken and why.
     options
         What the user said about the file.
-    coding, item_words
-        What a known instrument's numbers were, and an unknown one's words in order of points.
+    coding, answers, item_words
+        What a known instrument's numbers were, or else the file's own value for each of its
+        answers; and an unknown one's words in order of points.
     written
         Every row as the file has it, where the convention is that learners see those cells.
     """
@@ -288,6 +328,7 @@ class Cohort:
     value_labels: Mapping[str, Mapping[float | str, str]] = field(default_factory=dict)
     invalid: tuple[InvalidCells, ...] = ()
     totals: tuple[TotalCheck, ...] = ()
+    key_mismatch: KeyMismatch | None = None
     copies: Copies | None = None
     left_out: tuple[LeftOut, ...] = ()
     informative_blanks: InformativeBlanks | None = None
@@ -297,6 +338,7 @@ class Cohort:
     convention: Convention = STANDARD
     written: pd.DataFrame | None = None
     coding: str | None = None
+    answers: tuple[str, ...] = ()
     item_words: tuple[str, ...] = ()
 
     def named(self, role: Role) -> tuple[str, ...]:

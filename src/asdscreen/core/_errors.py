@@ -13,6 +13,7 @@ _ASKS = {
     "coding": "what the answers' numbers stand for",
     "outcome": "which column holds the outcome",
     "positive": "which of the outcome's values mark a case",
+    "long": "which column names each row's item, and which holds its answer",
     "person": "which column gives each row's person",
 }
 _Value = TypeVar("_Value")

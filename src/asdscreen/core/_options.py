@@ -26,6 +26,7 @@ from asdscreen.core._option_types import (
     option,
     split_names,
 )
+from asdscreen.core._settings import read_settings
 from asdscreen.core._words import listed, quoted
 
 FUNCTIONS = {
@@ -121,7 +122,7 @@ class Reading:
         "Person",
         "The column that says whose row or recording it is, or none if each is another person's.",
         _READING,
-        _READ_OUTCOME | _READ_CRIES | {"predict"},
+        _READ_OUTCOME | _READ_CRIES | {"predict", "score"},
     )
     features: Text = option(
         "What models see",
@@ -167,9 +168,23 @@ class Reading:
         _READ_ANSWERS,
         (),
     )
+    long: CellTexts = option(
+        "Columns of a file with one row an answer",
+        "The column that names the item and the one that holds its answer, or none.",
+        _READING,
+        _READ_ANSWERS,
+        (),
+    )
+    missing: Names = option(
+        "More codes for missing",
+        "Values that mean missing, such as 9 or refused. COLUMN=9 is for that column alone.",
+        _READING,
+        _READ_TABLE,
+        (),
+    )
     encoding: Text = option(
         "Text encoding",
-        "Of a text file that is not UTF-8, such as cp1252 or utf-16.",
+        "Of a text file that is not Unicode, such as cp1252.",
         _READING,
         _READ_TABLE | _READ_CRIES,
     )
@@ -203,7 +218,7 @@ class Reading:
     @property
     def file_format(self) -> dict[str, Any]:
         """The keywords that loading a table takes."""
-        return {name: getattr(self, name) for name in options_of("read table")}
+        return {name: getattr(self, name) for name in options_of("read table").keys() & vars(self)}
 
     def split_at_commas(self, except_in: Iterable[str] = ()) -> Self:
         """Make several names of 'a,b', unless the file itself has that text."""
@@ -217,6 +232,13 @@ class Reading:
 class Plan:
     """What the user wants done with the data."""
 
+    settings: FilePath = option(
+        "Settings",
+        "A TOML file of options, such as a results folder's settings.toml. Typed options win.",
+        _RUNNING,
+        FUNCTIONS.keys() - {"reproduce"},
+        is_recorded=False,
+    )
     cutoff: Number = option(
         "Cut-off", "Refer at this score or more, not at the published one.", _SCORING, {"score"}
     )
@@ -466,6 +488,10 @@ def parse_options(command: str, keywords: Mapping[str, object]) -> tuple[Reading
     values = {name: OPTIONS[name].parse(v) for name, v in keywords.items() if v is not None}
     for name in sorted(values.keys() - options_of(command).keys()):
         raise InputError(f"{FUNCTIONS[command]} has no use for {name}, so leave it out.", name)
+    if settings := values.get("settings"):
+        # One file serves every command, so each takes the options that it uses.
+        saved = read_settings(settings, OPTIONS, set(values))
+        values |= {name: saved[name] for name in saved.keys() & options_of(command).keys()}
     reading = Reading(**{name: values.pop(name) for name in values.keys() & READING_OPTIONS.keys()})
     values.setdefault("seed", reading.convention.seed)
     return reading, Plan(**values)

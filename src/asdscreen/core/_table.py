@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 
@@ -45,6 +46,13 @@ class RepairKind(Enum):
     UNITS = auto()
     DECIMAL_COMMAS = auto()
     GATHERED_RECORDS = auto()
+    GIVEN_MISSING = auto()
+    MISSING_IN_RANGE = auto()
+    HIDDEN_ROWS = auto()
+    UNSAVED_FORMULAS = auto()
+    UNFILLED_FORMS = auto()
+    RESHAPED = auto()
+    VARYING_COLUMNS = auto()
 
 
 @dataclass(frozen=True)
@@ -110,6 +118,33 @@ _WORDING: Mapping[RepairKind, Callable[[Repair], str]] = {
         f"The {r.count:,} rows of REDCap events and repeats were gathered by '{r.columns[0]}' "
         f"into {counted(r.count - len(r.rows), 'row')}."
     ),
+    RepairKind.GIVEN_MISSING: lambda r: (
+        f"Read {listed(r.details)} as missing, as --missing says, in {counted(r.count, 'cell')} "
+        f"of {quoted(r.columns)}."
+    ),
+    RepairKind.MISSING_IN_RANGE: lambda r: (
+        f"A code for missing lies among the values of {quoted(r.columns)}, and was kept there. "
+        f"To blank it, give --missing '{r.columns[0]}={r.details[0]}'."
+    ),
+    RepairKind.HIDDEN_ROWS: lambda r: (
+        f"The sheet has {counted(r.count, 'hidden row')} ({listed(r.rows)}), read like the rest. "
+        "Delete any that should not count."
+    ),
+    RepairKind.UNSAVED_FORMULAS: lambda r: (
+        f"{counted(r.count, 'formula')} in {quoted(r.columns)} had no saved result, and read as "
+        "blank. Open the workbook in a spreadsheet program and save it again."
+    ),
+    RepairKind.UNFILLED_FORMS: lambda r: (
+        f"In {counted(len(r.rows), 'row')}, REDCap shows that a form was not filled in. The zeros "
+        f"that it wrote there are blank in {quoted(r.columns, most=3)}."
+    ),
+    RepairKind.RESHAPED: lambda r: (
+        f"Each row is one answer, with its item in '{r.columns[0]}' and the answer in "
+        f"'{r.columns[1]}'. The {r.count:,} rows were reshaped to {r.details[0]}."
+    ),
+    RepairKind.VARYING_COLUMNS: lambda r: (
+        f"Columns that vary from answer to answer were left out: {quoted(r.columns)}."
+    ),
 }
 
 
@@ -129,6 +164,11 @@ class Table:
         Other numbers, and missing cells, are as in `frame`.
     value_labels
         What the codes of an SPSS, Stata or true/false column stand for.
+    descriptions
+        What a row of labels, or an SPSS or Stata file, says of a column. It may be an item's
+        wording, so it is never shown.
+    vendor
+        The survey service whose export this is, if any.
     declared_outcome
         The column that the format itself makes the outcome: ARFF's last attribute.
     repairs
@@ -145,8 +185,16 @@ class Table:
     declared_outcome: str | None = None
     repairs: tuple[Repair, ...] = ()
     earlier_notes: tuple[str, ...] = ()
+    descriptions: Mapping[str, str] = field(default_factory=dict)
+    vendor: Literal["Qualtrics", "REDCap"] | None = None
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences on what reading took or mended, such as the sheet or a skipped title."""
         return (*self.earlier_notes, *filter(None, (repair.note for repair in self.repairs)))
+
+    @property
+    def is_gathered(self) -> bool:
+        """Whether each row was put together from several of the file's."""
+        kinds = (RepairKind.RESHAPED, RepairKind.GATHERED_RECORDS)
+        return any(repair.kind in kinds for repair in self.repairs)

@@ -185,3 +185,7 @@ AGE_WARNING_SHARE: Final = 0.05
 KEY_SPLIT_Z = 2.58
 """Backward items whose correlation with the rest is so many standard errors below zero were keyed
 wrongly. Even unrelated answers reach that in only one file of 200."""
+KEY_CONFIRMED_Z = 1.64
+"""An item that goes with the rest by so many standard errors does not run the wrong way round."""
+KEY_MISMATCH_SHARE = 0.2
+"""A total that differs from the sum in this share of rows was keyed otherwise, not mistyped."""

@@ -26,7 +26,7 @@ def _built_in(name: str) -> Definition:
 
 
 FORMS = {name: Form.of(_built_in(name), is_built_in=True) for name in sorted(_BUILT_IN)}
-RECOGNISABLE = {name: form for name, form in FORMS.items() if form.definition.recognisable}
+RECOGNISABLE = {name: form for name, form in FORMS.items() if form.family}
 """The forms that a file may show by its answers and ages. The rest must be named."""
 
 
@@ -69,13 +69,13 @@ def text_of(name: str) -> str:
 def _own_form(definition: Definition) -> Form:
     if definition.extends:
         _built_in(definition.extends)
-    form = Form.of(definition)
+    form = Form.of(msgspec.structs.replace(definition, recognition=None))
     if form.long_form and _points_in_long_form(form) != [key.points for key in form.keys]:
         if not definition.extends:
             raise ValueError(
                 "`short_form` must list items of a built-in instrument that score as these do"
             )
-        return Form.of(msgspec.structs.replace(definition, short_form=None))
+        return Form.of(msgspec.structs.replace(form.definition, short_form=None))
     return form
 
 

@@ -17,7 +17,7 @@ _Items = tuple[int, ...]
 _Points = tuple[Annotated[int, Meta(ge=0, le=100)], ...]
 _Ages = Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(min_length=1, max_length=2)]
 _Bound = Annotated[float, Meta(ge=0, le=100_000)] | None
-_NOT_INHERITED = ("id", "names", "recognisable")
+_NOT_INHERITED = ("id", "names", "recognition")
 
 
 class _Section(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -52,6 +52,32 @@ class BandDefinition(_Section, frozen=True):
     advice: _Name = ""
     of: str = ""
     ages_months: _Ages = (0,)
+    informant: _Name = ""
+
+
+class SkipDefinition(_Section, frozen=True):
+    after: int
+    answer: _Name
+    items: _Items
+
+
+class BlankRule(_Section, frozen=True):
+    most: Annotated[int, Meta(ge=0)]
+    fill: Literal["nothing", "lowest", "mean"] = "nothing"
+
+
+class FollowUp(_Section, frozen=True):
+    band: _Name
+    at_least: Annotated[int, Meta(ge=1)]
+
+
+class Recognition(_Section, frozen=True):
+    """How a file may show a built-in form without naming it. Patterns match folded text."""
+
+    family: str
+    header: str = ""
+    ages: str = ""
+    telling_word: str = ""
 
 
 class Definition(_Section, frozen=True):
@@ -70,8 +96,9 @@ class Definition(_Section, frozen=True):
     terms: _Name = ""
     checked: _Name = ""
     names: tuple[_Name, ...] = ()
-    recognisable: bool = False
+    recognition: Recognition | None = None
     order_varies: bool = False
+    unverified_order: _Items = ()
     topics: tuple[_Name, ...] = ()
     reversed: _Items = ()
     unscored: _Items = ()
@@ -82,6 +109,9 @@ class Definition(_Section, frozen=True):
     cutoff_is_official: bool = True
     at_cutoff: _Name = "The score is at the cut-off."
     short_form: DrawnFrom | None = None
+    skips: Annotated[tuple[SkipDefinition, ...], Meta(max_length=100)] = ()
+    blanks: BlankRule | None = None
+    follow_up: FollowUp | None = None
 
     def __post_init__(self) -> None:
         for fault in (*self._faults_in_items(), *self._faults_in_answers(), *self._other_faults()):
@@ -93,11 +123,16 @@ class Definition(_Section, frozen=True):
         own = {f"item_answers[{n}]": each for n, each in enumerate(self.item_answers)}
         return {"answers": self.answers, **own}
 
+    def scale_of(self, number: int) -> UsualAnswers | ItemAnswers:
+        return next((each for each in self.item_answers if number in each.items), self.answers)
+
     def _faults_in_items(self) -> Iterator[str]:
         subscales = {f"subscales.{name}": items for name, items in self.subscales.items()}
         lists = subscales | {
             "reversed": self.reversed,
             "unscored": self.unscored,
+            "unverified_order": self.unverified_order,
+            **{f"skips[{n}]": (each.after, *each.items) for n, each in enumerate(self.skips)},
             "item_answers": tuple(n for each in self.item_answers for n in each.items),
         }
         numbers = set(range(1, self.items + 1))
@@ -115,6 +150,9 @@ class Definition(_Section, frozen=True):
         labels = {label for scale in self.scales.values() for label in scale.labels}
         for label in sorted(also.keys() - labels):
             yield f"`answers.also` names '{label}', which is no label. {suggestion(label, labels)}"
+        for n, skip in enumerate(self.skips):
+            if skip.answer not in (own := self.scale_of(skip.after).labels):
+                yield f"`skips[{n}].answer` is no label there. {suggestion(skip.answer, own)}"
         for key, scale in self.scales.items():
             if not 2 <= len(scale.labels) == len(scale.points) <= MOST_ANSWERS:
                 yield f"`{key}` must have 2 to {MOST_ANSWERS} labels, and as many points"
@@ -125,6 +163,10 @@ class Definition(_Section, frozen=True):
     def _other_faults(self) -> Iterator[str]:
         if self.subscales.keys() & {"min", "max"}:
             yield "`subscales` cannot be called min or max, so rename that one"
+        if self.follow_up and self.follow_up.band not in {band.name for band in self.bands}:
+            yield "`follow_up.band` must be the name of one of the bands"
+        if self.follow_up and any(set(each.points) != {0, 1} for each in self.scales.values()):
+            yield "`follow_up` needs items that score 0 or 1"
         ranges = [self.ages_months, *(band.ages_months for band in self.bands)]
         if any(ages[0] > ages[-1] for ages in ranges):
             yield "`ages_months` must be [youngest, oldest]"
@@ -151,6 +193,10 @@ def parse_definition(text: str, parent_of: Callable[[str], Definition]) -> Defin
 def _extended(parent: Definition, given: dict[str, Any]) -> dict[str, Any]:
     inherited = msgspec.to_builtins(parent)
     merged = {key: value for key, value in inherited.items() if key not in _NOT_INHERITED} | given
+    # What the parent says of its own answers or bands does not hold for others.
+    for key, replaced_by in (("unverified_order", "item_answers"), ("follow_up", "bands")):
+        if replaced_by in given and key not in given:
+            merged.pop(key, None)
     if isinstance(answers := given.get("answers", {}), dict):
         merged["answers"] = inherited["answers"] | {"also": {}} | answers
     return merged | {"extends": parent.id}

@@ -26,6 +26,7 @@ class Band:
     name: str = ""
     advice: str = ""
     age_months: tuple[int, int | None] = (0, None)
+    informant: str = ""
 
     @property
     def depends_on_age(self) -> bool:
@@ -33,7 +34,8 @@ class Band:
 
     def hides(self, earlier: "Band") -> bool:
         """Tell whether this band, coming later, leaves no score to the other."""
-        is_alike = (self.items, self.age_months) == (earlier.items, earlier.age_months)
+        scopes = [(each.items, each.age_months, each.informant) for each in (self, earlier)]
+        is_alike = scopes[0] == scopes[1]
         return is_alike and self.least <= earlier.least and self.most >= earlier.most
 
 
@@ -98,6 +100,20 @@ class Form:
         return short.point_from if (short := self.definition.short_form) else None
 
     @property
+    def family(self) -> str:
+        """What this form shares with its other lengths and ages, if a file may show it unasked."""
+        return known.family if (known := self.definition.recognition) else ""
+
+    @property
+    def informants(self) -> tuple[str, ...]:
+        """Those who have bands of their own. The first is taken where a file does not say."""
+        return tuple(dict.fromkeys(band.informant for band in self.bands if band.informant))
+
+    def key_for(self, number: int, points: tuple[int, ...]) -> ItemKey:
+        """Give an item's answers other points."""
+        return _key(self.keys[number - 1].answers, points, self.definition.answers.also)
+
+    @property
     def is_mean(self) -> bool:
         return self.definition.score == "mean"
 
@@ -116,11 +132,10 @@ class Form:
 
 
 def _keys(definition: Definition) -> tuple[ItemKey, ...]:
-    own = {number: scale for scale in definition.item_answers for number in scale.items}
     lists = [
         (scale.labels, _points(scale.points, number, definition))
         for number in range(1, definition.items + 1)
-        for scale in [own.get(number) or definition.answers]
+        for scale in [definition.scale_of(number)]
     ]
     keys = {each: _key(*each, definition.answers.also) for each in set(lists)}
     return tuple(keys[each] for each in lists)
@@ -152,7 +167,7 @@ def _band(band: BandDefinition, items: tuple[int, ...], definition: Definition) 
     else:
         most = math.floor(bound) if band.below is None else math.ceil(bound) - 1
     refers, ages = band.result == "refer", _ages(band.ages_months)
-    return Band(items, least, most, refers, band.name, band.advice, ages)
+    return Band(items, least, most, refers, band.name, band.advice, ages, band.informant)
 
 
 def _check_bands(bands: tuple[Band, ...], keys: tuple[ItemKey, ...]) -> None:
@@ -165,7 +180,8 @@ def _check_bands(bands: tuple[Band, ...], keys: tuple[ItemKey, ...]) -> None:
 
 
 def _cutoff(bands: tuple[Band, ...], scored: tuple[int, ...]) -> int | None:
-    referring = [band for band in bands if band.refers]
+    usual = next((band.informant for band in bands if band.informant), "")
+    referring = [band for band in bands if band.refers and band.informant in ("", usual)]
     if all(b.items == scored and b.most == math.inf and not b.depends_on_age for b in referring):
         return min((int(band.least) for band in referring), default=None)
     return None

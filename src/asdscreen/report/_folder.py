@@ -10,7 +10,7 @@ import pandas as pd
 
 from asdscreen.core import RESULTS, Origin, Source, check_folder
 from asdscreen.report._tables import to_json
-from asdscreen.tables import to_csv
+from asdscreen.tables import write_csv
 
 REPORT = "report.html"
 PREDICTIONS = "predictions.csv"
@@ -58,8 +58,10 @@ def write_views(
         REPORT: page,
         RESULTS: to_json(data),
         **{f"figures/{name}.svg": svg for name, svg in figures.items()},
-        **{f"tables/{name}.csv": to_csv(table) for name, table in tables.items()},
     }
     for name, text in texts.items():
         (stage / name).parent.mkdir(exist_ok=True)
         (stage / name).write_bytes(text.encode())
+    for name, table in tables.items():
+        (stage / "tables").mkdir(exist_ok=True)
+        write_csv(table.reset_index(drop=True), stage / f"tables/{name}.csv")

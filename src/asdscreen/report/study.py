@@ -23,7 +23,7 @@ from asdscreen.report._wording import item_topics, model_marks
 from asdscreen.report.figures import caveat_of, draw
 from asdscreen.report.parts import parts_of
 from asdscreen.study import Study
-from asdscreen.tables import to_csv
+from asdscreen.tables import open_csv, to_csv
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
@@ -178,7 +178,8 @@ def write_study(study: Study, stage: Path) -> None:
     if study.final:
         study.final.save_in(stage)
     if study.comparison:
-        with (stage / PREDICTIONS).open("w", encoding="utf-8", newline="") as file:
+        is_ascii = all(learner.label.isascii() for learner in study.comparison.learners)
+        with open_csv(stage / PREDICTIONS, is_ascii=is_ascii) as file:
             file.writelines(_predictions_csv(study.comparison))
 
 

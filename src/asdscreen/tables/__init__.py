@@ -1,16 +1,31 @@
 """Files and DataFrames to clean tables, and tables back to files."""
 
+from asdscreen.tables._cells import SheetPlace
 from asdscreen.tables._frames import as_frame, frame_fingerprint
-from asdscreen.tables._load import load_as_typed, load_table
-from asdscreen.tables._write import check_table_file, to_csv, with_columns, write_table
+from asdscreen.tables._load import AsTyped, load_as_typed, load_table
+from asdscreen.tables._vendors import REDCAP_CODES, is_form_status
+from asdscreen.tables._write import (
+    check_table_file,
+    open_csv,
+    to_csv,
+    with_columns,
+    write_csv,
+    write_table,
+)
 
 __all__ = [
+    "REDCAP_CODES",
+    "AsTyped",
+    "SheetPlace",
     "as_frame",
     "check_table_file",
     "frame_fingerprint",
+    "is_form_status",
     "load_as_typed",
     "load_table",
+    "open_csv",
     "to_csv",
     "with_columns",
+    "write_csv",
     "write_table",
 ]

@@ -6,10 +6,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+import webencodings
 from numpy.typing import NDArray
 
 from asdscreen.core import (
@@ -49,9 +50,10 @@ _BOOLEANS = (bool, np.bool_)
 class FileOptions(NamedTuple):
     """What the user said about a file, and whether its cells are also wanted as they were typed."""
 
-    encoding: str | None
-    sheet: str | None
-    no_header: bool
+    encoding: str | None = None
+    sheet: str | None = None
+    no_header: bool = False
+    missing: tuple[str, ...] = ()
     as_typed: bool = False
 
 
@@ -102,10 +104,20 @@ Cells = Texts | Floats
 class Vendor:
     """A survey service whose exports have codes in place of missing answers."""
 
-    name: str
+    name: Literal["Qualtrics", "REDCap"]
     missing_codes: frozenset[str]
     possibly_real: Callable[[set[str]], set[str]]
     """From a column's distinct values, gives the codes that could be real values there."""
+
+
+@dataclass(frozen=True, eq=False)
+class SheetPlace:
+    """Where a table lies in an .xlsx file. Both count from 0. The first row is the header."""
+
+    workbook: bytes
+    sheet: str
+    rows: list[int]
+    columns: list[int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +136,8 @@ class RawTable:
     typed: list[Any] | None = None
     """The columns as the file holds them, where `columns` has lost some of that."""
     earlier_notes: tuple[str, ...] = ()
+    descriptions: Mapping[int, str] = field(default_factory=dict)
+    place: SheetPlace | None = None
 
 
 def row_repairs(kind: RepairKind, rows: list[int]) -> list[Repair]:
@@ -202,18 +216,12 @@ def without_missing(texts: list[str]) -> list[str | None]:
     return [None if text.lower() in markers else text for text in texts]
 
 
-def as_utf8(data: bytes, encoding: str | None) -> bytes:
-    """Give checked UTF-8, holding no second copy of a file that already is that."""
-    if encoding is None:
-        decoded(data, None)
-        return data.removeprefix(codecs.BOM_UTF8)
-    return decoded(data, encoding).encode(errors="replace")
-
-
 def decoded(data: bytes, encoding: str | None) -> str:
-    """Turn bytes into text: UTF-8, unless the user names another encoding."""
+    """Turn bytes into text: UTF-8, unless the user or a byte-order mark names another."""
     try:
-        text = data.decode(encoding or "utf-8")
+        text = (
+            data.decode(encoding) if encoding else webencodings.decode(data, "utf-8", "strict")[0]
+        )
     except LookupError:
         fault = f"'{encoding}' is not the name of an encoding"
     except UnicodeError as error:
@@ -225,8 +233,7 @@ def decoded(data: bytes, encoding: str | None) -> str:
         fault = f"this is not {encoding or 'UTF-8'} text"
     raise InputError(
         f"{fault}. Save the table as CSV UTF-8, or name its encoding: --encoding cp1252 (Excel's "
-        "CSV in western Europe and the Americas), cp1250 (central Europe) or utf-16 (Excel's "
-        "Unicode text, Qualtrics).",
+        "CSV in western Europe and the Americas) or cp1250 (central Europe).",
         option="encoding",
     )
 

@@ -1,7 +1,7 @@
 """From the cells that a reader found to a table of numbers and categories."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from asdscreen.tables._cells import (
     trimmed,
     without_missing,
 )
+from asdscreen.tables._missing import blank_missing_codes
 from asdscreen.tables._numbers import (
     Notation,
     are_identifiers,
@@ -26,12 +27,11 @@ from asdscreen.tables._numbers import (
     read_numbers,
     without_unit,
 )
-from asdscreen.tables._vendors import blank_missing_codes
 
 _GLANCE = 20
 
 
-def clean_table(raw: RawTable, source: Source) -> Table:
+def clean_table(raw: RawTable, source: Source, missing: Sequence[str] = ()) -> Table:
     """Name the columns and give each its type."""
     if not raw.names:
         raise InputError("there are no columns. Give a table with one column for each question.")
@@ -41,9 +41,7 @@ def clean_table(raw: RawTable, source: Source) -> Table:
         )
     names, renamed = _unique_names(raw.names)
     trusts_points = raw.separator in (",", None) and not any(map(_has_decimal_comma, raw.columns))
-    columns, blanked = (
-        blank_missing_codes(raw.vendor, names, raw.columns) if raw.vendor else (raw.columns, [])
-    )
+    columns, blanked = blank_missing_codes(raw, names, missing)
     tidy, with_units = _tidy_columns(names, columns, trusts_points)
     numeric = {
         name: cells
@@ -82,6 +80,8 @@ def clean_table(raw: RawTable, source: Source) -> Table:
         declared_outcome=None if raw.outcome is None else names[raw.outcome],
         repairs=repairs,
         earlier_notes=raw.earlier_notes,
+        descriptions={names[place]: text for place, text in raw.descriptions.items() if text},
+        vendor=raw.vendor.name if raw.vendor else None,
     )
 
 

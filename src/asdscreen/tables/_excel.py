@@ -9,8 +9,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from asdscreen.core import SHEET_LIMIT, InputError, Repair, RepairKind, quoted, suggestion
-from asdscreen.tables._cells import FileOptions, RawTable, as_text, as_texts, row_repairs
+from asdscreen.tables._cells import (
+    FileOptions,
+    RawTable,
+    SheetPlace,
+    as_text,
+    as_texts,
+    row_repairs,
+)
 from asdscreen.tables._layout import SAMPLE_ROWS, find_body, find_header, is_blank
+from asdscreen.tables._xlsx import is_xlsx, out_of_sight
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
@@ -46,7 +54,12 @@ def read_workbook(data: bytes, options: FileOptions) -> RawTable:
     repairs = [Repair(RepairKind.SHEET, details=(sheet,))] if len(sheets) > 1 else []
     repairs += [*merged, *body.repairs, *(repair for _, mixed in converted for repair in mixed)]
     typed = [under[:, place][body.kept] for place in body.used]
-    return replace(body.table(), repairs=repairs, typed=typed)
+    table = replace(body.table(), repairs=repairs, typed=typed)
+    if not is_xlsx(data):
+        return table
+    rows = [header.names_row - 1, *(np.flatnonzero(body.kept) + header.last_row).tolist()]
+    place = SheetPlace(data, sheet, rows, body.used)
+    return replace(table, repairs=[*repairs, *out_of_sight(place, table.names)], place=place)
 
 
 def _unreadable(data: bytes, error: Exception) -> InputError:

@@ -40,6 +40,7 @@ def as_frame(table: Table) -> pd.DataFrame:
         "value_labels": {name: dict(labels) for name, labels in table.value_labels.items()},
         "declared_outcome": table.declared_outcome,
         "declared_values": declared,
+        "descriptions": dict(table.descriptions),
         "reading_notes": list(table.notes),
     }
     return frame
@@ -74,6 +75,7 @@ def read_frame(frame: pd.DataFrame, encoding: str | None = None) -> RawTable:
     check_size(*frame.shape)
     labelled = _attribute(frame, "value_labels", dict)
     declared = _attribute(frame, "declared_values", dict)
+    described = _attribute(frame, "descriptions", dict)
     outcome = _attribute(frame, "declared_outcome", str)
     names, columns, repairs = [], [], []
     value_labels: dict[int, Mapping[float | str, str]] = {}
@@ -95,6 +97,7 @@ def read_frame(frame: pd.DataFrame, encoding: str | None = None) -> RawTable:
         declared_outcome,
         vendor=find_vendor(names, columns),
         earlier_notes=tuple(_attribute(frame, "reading_notes", list)),
+        descriptions={place: described.get(name, "") for place, name in enumerate(names)},
     )
 
 

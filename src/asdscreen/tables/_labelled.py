@@ -9,9 +9,10 @@ from typing import Any
 
 import pandas as pd
 
-from asdscreen.core import InputError, RepairKind
-from asdscreen.tables._cells import RawTable, cell_repairs, check_size
+from asdscreen.core import InputError, Repair, RepairKind
+from asdscreen.tables._cells import RawTable, cell_repairs, check_size, row_repairs
 from asdscreen.tables._frames import read_frame
+from asdscreen.tables._vendors import has_qualtrics_columns, qualtrics_trials
 
 _SPSS = re.compile(rb"\$FL[23]")
 # Before Stata 13: a release number, the byte order and the file type.
@@ -34,6 +35,7 @@ def is_labelled(data: bytes) -> bool:
 def read_labelled(data: bytes, encoding: str | None) -> RawTable:
     """Read the codes, keeping their labels apart and blanking those that mean missing."""
     frame, meta = _parse(data, encoding)
+    frame, skipped = _without_trials(frame)
     typed = [column.array for _, column in frame.items()]
     value_labels, declared, undeclared = {}, {}, {}
     for place, name in enumerate(frame.columns):
@@ -49,10 +51,26 @@ def read_labelled(data: bytes, encoding: str | None) -> RawTable:
         if labels:
             value_labels[place] = labels
     repairs = [
+        *skipped,
         *cell_repairs(RepairKind.DECLARED_MISSING, declared),
         *cell_repairs(RepairKind.LABELLED_MISSING, undeclared),
     ]
-    return replace(read_frame(frame), value_labels=value_labels, repairs=repairs, typed=typed)
+    return replace(
+        read_frame(frame),
+        value_labels=value_labels,
+        repairs=repairs,
+        typed=typed,
+        descriptions=dict(enumerate(meta.column_labels)),
+    )
+
+
+def _without_trials(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Repair]]:
+    if has_qualtrics_columns(list(frame)):
+        raw = read_frame(frame)
+        if not (is_trial := qualtrics_trials(raw.names, raw.columns)).all():
+            skipped = row_repairs(RepairKind.TRIAL_ROWS, (frame.index[is_trial] + 1).tolist())
+            return frame[~is_trial].reset_index(drop=True), skipped
+    return frame, []
 
 
 def _within(codes: pd.Series, ranges: list[dict[str, Any]]) -> pd.Series:

@@ -50,7 +50,7 @@ _STATISTIC = re.compile(
     r"(n|count|sd|se|std?\.? ?(dev\w*)?|variance|median|mode|range|(min|max)(imum)?)[.:]?",
     re.IGNORECASE,
 )
-_REMARK = re.compile(r"[#*†©]|\(.*\)$|(notes?|source|key|nb):", re.IGNORECASE)
+_REMARK = re.compile(r"[#*†©]|\(.*\)$|(notes?|source|key|nb):|end of file$", re.IGNORECASE)
 _LEAST_FIGURES = 4
 _MOST_FIGURES = 30
 _LEAST_SPARE_ROWS = 3
@@ -65,6 +65,8 @@ class TableHeader:
     """The number of the file's last row before the data, or 0."""
     repairs: list[Repair]
     vendor: Vendor | None = None
+    descriptions: Sequence[str] = ()
+    names_row: int = 0
 
 
 # The header
@@ -102,7 +104,8 @@ def find_header(numbered: Mapping[int, list[str]], no_header: bool) -> TableHead
         *row_repairs(RepairKind.TWO_ROW_HEADER, numbers[n_above:top]),
         *row_repairs(RepairKind.DESCRIPTION_ROWS, numbers[top + 1 : end]),
     ]
-    return TableHeader(names, numbers[end - 1], repairs, QUALTRICS if n_qualtrics else None)
+    vendor, descriptions = QUALTRICS if n_qualtrics else None, sample[top + 1 : end] or [[]]
+    return TableHeader(names, numbers[end - 1], repairs, vendor, descriptions[0], numbers[top])
 
 
 def count_rows_describing(sample: Sequence[list[str]]) -> int:
@@ -263,7 +266,9 @@ class Body:
                 each.rows(kept) if isinstance(each, Texts) else each[kept] for each in columns
             ]
         vendor = self.header.vendor or find_vendor(names, columns)
-        return RawTable(names, columns, self.repairs, vendor=vendor)
+        texts = dict(enumerate(self.header.descriptions))
+        descriptions = {place: texts.get(i, "") for place, i in enumerate(self.used)}
+        return RawTable(names, columns, self.repairs, vendor=vendor, descriptions=descriptions)
 
 
 def find_body(header: TableHeader, columns: Sequence[Cells]) -> Body:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
@@ -25,7 +26,7 @@ from asdscreen.core import (
     quoted,
 )
 from asdscreen.tables._arff import is_arff, read_arff
-from asdscreen.tables._cells import FileOptions, RawTable, Texts, as_utf8
+from asdscreen.tables._cells import FileOptions, RawTable, SheetPlace, Texts, decoded
 from asdscreen.tables._clean import clean_table
 from asdscreen.tables._delimited import read_delimited
 from asdscreen.tables._excel import OLD_WORKBOOK, read_workbook
@@ -50,13 +51,19 @@ _OTHER_FORMAT = re.compile(
 )
 
 
-def load_table(
-    source: str | os.PathLike[str] | pd.DataFrame,
-    *,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    no_header: bool = False,
-) -> Table:
+class AsTyped(NamedTuple):
+    """A table, and the same rows as they came, for writing back.
+
+    `rows` has the file's own names, blank or repeated. A text file's cells are categories of
+    text, so that 007 and 1.50 keep their digits. A DataFrame is given back as it is.
+    """
+
+    table: Table
+    rows: pd.DataFrame
+    place: SheetPlace | None = None
+
+
+def load_table(source: str | os.PathLike[str] | pd.DataFrame, **options: Any) -> Table:
     """Read a file or a DataFrame into clean columns of numbers and categories.
 
     Parameters
@@ -64,43 +71,28 @@ def load_table(
     source
         A CSV, TSV, ARFF, Excel, SPSS or Stata file, a zip that holds one, or a DataFrame, which
         is left as it is.
-    encoding
-        The text's encoding, when it is not UTF-8.
-    sheet
-        The workbook's sheet, when several could hold the data.
-    no_header
-        The first row of a text file or a sheet is data. Columns are then column1, column2 and on.
+    options
+        Those of `FileOptions`.
 
     Raises
     ------
     InputError
         With the file, the place and the remedy, when the table cannot be read for certain.
     """
-    return _load(source, FileOptions(encoding, sheet, no_header))[0]
+    return _load(source, FileOptions(**options))[0]
 
 
-def load_as_typed(
-    source: str | os.PathLike[str] | pd.DataFrame,
-    *,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    no_header: bool = False,
-) -> tuple[Table, pd.DataFrame]:
-    """Give what `load_table` does, and the same rows as they came, for writing back.
-
-    The second has the file's own names, blank or repeated. A text file's cells are categories of
-    text, so that 007 and 1.50 keep their digits. A DataFrame is given back as it is.
-    """
-    table, raw = _load(source, FileOptions(encoding, sheet, no_header, as_typed=True))
+def load_as_typed(source: str | os.PathLike[str] | pd.DataFrame, **options: Any) -> AsTyped:
+    table, raw = _load(source, FileOptions(**options, as_typed=True))
     if isinstance(source, pd.DataFrame):
-        return table, source
+        return AsTyped(table, source)
     columns = {
         place: pd.Series(cells.categorical())
         if isinstance(cells, Texts)
         else pd.Series(cells, dtype=cells.dtype)
         for place, cells in enumerate(raw.typed or raw.columns)
     }
-    return table, pd.DataFrame(columns, copy=False).set_axis(raw.names, axis=1)
+    return AsTyped(table, pd.DataFrame(columns, copy=False).set_axis(raw.names, axis=1), raw.place)
 
 
 def _load(
@@ -111,7 +103,7 @@ def _load(
         with _naming(origin.name):
             raw = read_frame(source, options.encoding)
             check_starts_with_data(source, options.encoding)
-            table = clean_table(raw, origin)
+            table = clean_table(raw, origin, options.missing)
         if not options.as_typed:
             origin = replace(origin, fingerprint=frame_fingerprint(table.frame))
         return replace(table, source=origin), raw
@@ -125,7 +117,7 @@ def _load(
         origin = Source(path.name, path, sha256, fingerprint=fingerprint)
         raw = _read(data, options)
         del data
-        return clean_table(raw, origin), raw
+        return clean_table(raw, origin, options.missing), raw
 
 
 @contextmanager
@@ -174,7 +166,7 @@ def _read(data: bytes, options: FileOptions, in_zip: bool = False) -> RawTable:
         return read_labelled(data, options.encoding)
     if _OTHER_FORMAT.match(data):
         raise InputError(f"this kind of file is not read. Save the table as {_FORMATS}.")
-    data = as_utf8(data, options.encoding).removesuffix(b"\x1a")
+    data = decoded(data, options.encoding).encode(errors="replace").removesuffix(b"\x1a")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if not data or data.isspace():

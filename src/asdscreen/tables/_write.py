@@ -4,6 +4,8 @@ import datetime as dt
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -11,9 +13,10 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.core import OutputError, check_file, printable, staged_file
-from asdscreen.tables._cells import as_text, distinct_cells
+from asdscreen.tables._cells import SheetPlace, as_text, distinct_cells
 from asdscreen.tables._frames import named_columns
 from asdscreen.tables._numbers import is_number
+from asdscreen.tables._xlsx import cell_styles
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
 _MOST_DIGITS = 15
@@ -56,9 +59,16 @@ def check_table_file(path: Path, inputs: Iterable[Path] = (), command: str = "")
 
 
 def write_table(
-    table: pd.DataFrame, out: Path | TextIO, inputs: Iterable[Path] = (), command: str = ""
+    table: pd.DataFrame,
+    out: Path | TextIO,
+    inputs: Iterable[Path] = (),
+    command: str = "",
+    formats: SheetPlace | None = None,
 ) -> None:
-    """Write CSV to a stream, or a whole .csv, .tsv or .xlsx file. No text becomes a formula."""
+    """Write CSV to a stream, or a whole .csv, .tsv or .xlsx file. No text becomes a formula.
+
+    A workbook's first columns keep the `formats` of the cells that they came from.
+    """
     if not isinstance(out, Path):
         for text in _lines(table, ","):
             out.write("\n".join(map(printable, text.split("\n"))) if out.isatty() else text)
@@ -67,10 +77,26 @@ def write_table(
     check_table_file(out, inputs, command)
     with staged_file(out, inputs, command) as staged:
         if out.suffix.lower() == _WORKBOOK:
-            _write_workbook(named_columns(table), staged)
+            _write_workbook(named_columns(table), staged, formats)
         else:
-            with staged.open("w", encoding="utf-8", errors="replace", newline="") as file:
-                file.writelines(_lines(table, _SEPARATORS[out.suffix.lower()]))
+            write_csv(table, staged, _SEPARATORS[out.suffix.lower()])
+
+
+def write_csv(table: pd.DataFrame, path: Path, separator: str = ",") -> None:
+    is_ascii = all(name.isascii() and _is_ascii(column) for name, column in named_columns(table))
+    with open_csv(path, is_ascii=is_ascii) as file:
+        file.writelines(_lines(table, separator))
+
+
+def open_csv(path: Path, *, is_ascii: bool) -> TextIO:
+    """Excel needs a byte-order mark to keep accents. Plain text does without, as scripts prefer."""
+    return path.open(
+        "w", encoding="utf-8" if is_ascii else "utf-8-sig", errors="replace", newline=""
+    )
+
+
+def _is_ascii(column: pd.Series) -> bool:
+    return column.dtype.kind in "biuf" or "".join(map(str, distinct_cells(column)[1])).isascii()
 
 
 def to_csv(table: pd.DataFrame, *, header: bool = True) -> str:
@@ -109,7 +135,9 @@ def _field(text: str, separator: str) -> str:
     return text
 
 
-def _write_workbook(columns: Sequence[tuple[str, pd.Series]], path: Path) -> None:
+def _write_workbook(
+    columns: Sequence[tuple[str, pd.Series]], path: Path, formats: SheetPlace | None
+) -> None:
     """Write one sheet under a header that stays in view."""
     from openpyxl import Workbook
 
@@ -120,9 +148,9 @@ def _write_workbook(columns: Sequence[tuple[str, pd.Series]], path: Path) -> Non
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Results")
     sheet.freeze_panes = "A2"
-    sheet.append([_placed(sheet, name) for name in header])
-    for row in zip(*cells, strict=True):
-        sheet.append([_placed(sheet, cell) for cell in row])
+    styles = cell_styles(formats, sheet) if formats else iter(())
+    for row in chain([header], zip(*cells, strict=True)):
+        sheet.append([_placed(sheet, *cell) for cell in zip_longest(row, next(styles, []))])
     book.save(path)
 
 
@@ -164,17 +192,18 @@ def _sheet_text(text: str) -> str | None:
     return _NOT_IN_XML.sub(" ", text) or None
 
 
-def _placed(sheet: Any, value: object) -> object:
-    """Give a number its format, and stop openpyxl from taking text for a formula or an error."""
+def _placed(sheet: Any, value: object, style: Any) -> object:
+    """Give a cell its format, and stop openpyxl from taking text for a formula or an error."""
     is_risky = isinstance(value, str) and value.startswith(("=", "#"))
-    if not (is_risky or isinstance(value, tuple)):
+    if not (is_risky or style or isinstance(value, tuple)):
         return value
     from openpyxl.cell import WriteOnlyCell
 
+    cell = WriteOnlyCell(sheet, value[0] if isinstance(value, tuple) else value)
+    if style:
+        cell._style = copy(style)
     if isinstance(value, tuple):
-        cell = WriteOnlyCell(sheet, value[0])
         cell.number_format = value[1]
-    else:
-        cell = WriteOnlyCell(sheet, value)
+    if is_risky:
         cell.data_type, cell.quotePrefix = "s", True
     return cell

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from asdscreen import InputError, read_cohort, run_study, score_answers
+from asdscreen import InputError, audit_cohort, read_cohort, run_study, score_answers
 from asdscreen.instruments import FORMS
 
 SPELLINGS = {
@@ -37,24 +37,58 @@ def simulated(name, spelling, n, seed):
     return pd.DataFrame(columns), sums
 
 
+def in_pages(frame, _):
+    names = [f"part{n // 4 + 1}_{n % 4 + 1}" for n in range(frame.shape[1] - 1)]
+    return frame.set_axis([*names, "total"], axis=1)
+
+
+def in_groups(frame, _):
+    return frame.rename(
+        columns=lambda name: f"{'ab'[len(name) % 2]}/{name}" if "q" in name else name
+    )
+
+
+def moved(frame, random):
+    """The file's order is the form's, and the numbers are not."""
+    return frame.set_axis([*random.permutation(frame.columns[:-1]), "total"], axis=1)
+
+
+LAYOUTS = {
+    "plain": lambda frame, _: frame,
+    "shuffled": lambda frame, random: frame[random.permutation(frame.columns)],
+    "moved": moved,
+    "pages": in_pages,
+    "groups": in_groups,
+    "long": lambda frame, random: (
+        frame.assign(participant=range(len(frame)))
+        .melt(["participant", "total"], var_name="item", value_name="response")
+        .sample(frac=1, random_state=random)
+        .sort_values("participant", kind="stable")
+    ),
+}
+
+
 @given(
     st.sampled_from(sorted(FORMS)),
     st.sampled_from(sorted(SPELLINGS)),
     st.sampled_from([None, *sorted(SPELLINGS.keys() - {"words"})]),
+    st.sampled_from(sorted(LAYOUTS)),
     st.integers(0, 999),
 )
-def test_with_a_true_total_no_stated_coding_is_silently_wrong(name, spelling, stated, seed):
+def test_with_a_true_total_no_coding_order_or_layout_is_silently_wrong(
+    name, spelling, stated, layout, seed
+):
     frame, sums = simulated(name, spelling, 30, seed)
-    options = {"instrument": name, "items": list(frame), "coding": stated}
+    table = LAYOUTS[layout](frame.assign(total=sums), np.random.default_rng(seed))
     try:
-        points = score_answers(frame.assign(total=sums), **options).points
+        points = score_answers(table, instrument=name, coding=stated).points
     except InputError:
-        assert stated not in (None, spelling)
+        assert stated not in (None, spelling) or layout in ("moved", "shuffled")
     else:
         assert points.sum(axis=1).tolist() == sums.tolist()
 
 
-@pytest.mark.parametrize("name", ["aq10-adult", "aq50", "cat-q", "qchat25"])
+@pytest.mark.parametrize("name", ["aq10-adult", "aq50", "cat-q", "qchat10", "qchat25"])
 @pytest.mark.parametrize(("spelling", "wrong"), [("keyed", "positions"), ("positions", "keyed")])
 def test_without_a_total_a_key_applied_twice_or_never_is_caught(name, spelling, wrong):
     frame, sums = simulated(name, spelling, 100, 0)
@@ -115,17 +149,20 @@ def test_a_form_with_several_orders_gives_only_what_holds_in_all_of_them():
     assert "score_routine" in score_answers(frame, instrument="aq28", items="q1..q28").scores
 
 
-def test_a_second_file_has_answers_of_its_own():
+def test_a_model_remembers_its_files_answers_and_a_second_file_may_have_others():
     first, second = (
         (5 - frame).assign(diagnosis=1 * (sums + np.random.default_rng(0).normal(0, 3, 80) > 5))
         for frame, sums in (simulated("aq10-adult", "positions", 80, seed) for seed in (1, 2))
     )
     options = {"instrument": "aq10-adult", "answers": "4,3,2,1", "external": second}
     options |= {"models": "lr", "folds": 3, "repeats": 1, "prepare": "none"}
+    study = run_study(first, **options)
+    assert (auc := study.to_dict()["validation"]["auc"]["value"]) > 0.7
+    options["external"] = second.assign(**(second.drop(columns="diagnosis") * 10))
     with pytest.raises(InputError, match="--external-coding"):
         run_study(first, **options)
-    study = run_study(first, external_answers="4,3,2,1", **options)
-    assert study.to_dict()["validation"]["auc"]["value"] > 0.7
+    study = run_study(first, external_answers="40,30,20,10", **options)
+    assert study.to_dict()["validation"]["auc"]["value"] == auc
 
 
 def test_correlations_offer_a_scale_and_its_mirror_image():
@@ -140,3 +177,59 @@ def test_pass_and_fail_are_already_keyed_and_recognition_can_be_turned_off():
     scores = score_answers(frame.map(["Pass", "Fail"].__getitem__)).scores
     assert scores["score_min"].tolist() == [*sums]
     assert read_cohort(frame.assign(diagnosis=[0, 1] * 30), instrument="none").instrument is None
+
+
+def test_without_a_total_an_order_in_doubt_is_asked_about_and_each_remedy_works():
+    frame, sums = simulated("aq10-adult", "words", 12, 0)
+    table = moved(frame.assign(total=0), np.random.default_rng(0)).drop(columns="total")
+    with pytest.raises(InputError, match="the file's order is not that of the numbers") as raised:
+        score_answers(table, instrument="aq10-adult")
+    in_file, by_number = (
+        score_answers(table, instrument="aq10-adult", items=choice)
+        for choice in raised.value.choices
+    )
+    assert in_file.scores["score_min"].tolist() == [*sums]
+    assert list(by_number.points) == list(frame)
+
+
+@pytest.mark.parametrize("n", [12, 200])
+@pytest.mark.parametrize(
+    ("how", "change"), [("reversed", lambda x: 1 - 2 * x), ("left out", np.negative)]
+)
+def test_a_total_that_no_reading_gives_is_traced_to_its_item(n, how, change):
+    points, sums = simulated("aq10-adult", "points", n, 1)
+    frame = simulated("aq10-adult", "words", n, 1)[0].assign(aq=sums + change(points["q4"]))
+    scored = score_answers(frame, instrument="aq10-adult")
+    assert scored.scores["score_min"].tolist() == [*sums]
+    assert f"With 'q4' {how}, the items would match in them all" in repr(scored)
+    assert scored.scores["result_note"].str.contains("total differs").equals(frame["aq"] != sums)
+    audit = audit_cohort(frame, instrument="aq10-adult", outcome="none").audit
+    assert audit.find("key-mismatch").columns == ("aq", "q4")
+
+
+def test_a_subscale_or_a_typing_error_is_not_put_down_to_the_key():
+    frame, sums = simulated("aq10-adult", "points", 100, 1)
+    options = {"instrument": "aq10-adult", "coding": "points"}
+    assert "mismatch" not in repr(
+        score_answers(frame.assign(social=frame.iloc[:, :6].sum(axis=1)), **options)
+    )
+    frame["total"] = sums + (np.arange(100) == 6)
+    assert "(data row 7). No single item" in repr(score_answers(frame, **options))
+    assert not audit_cohort(frame, outcome="none", **options).audit.find("key-mismatch")
+
+
+def test_an_item_against_the_rest_is_named_though_the_total_agrees():
+    frame, _ = simulated("aq10-adult", "points", 300, 1)
+    frame["q3"] = 1 - frame["q3"]
+    scored = score_answers(frame.assign(total=frame.sum(axis=1)), instrument="aq10-adult")
+    assert "the answers to 'q3' run against" in repr(scored)
+
+
+def test_places_in_an_unverified_order_need_the_files_evidence():
+    frame, sums = simulated("qchat25", "positions", 150, 0)
+    options = {"instrument": "qchat25", "coding": "positions"}
+    assert score_answers(frame, **options).scores["score_min"].tolist() == [*sums]
+    assert len(score_answers(frame[:4].assign(total=sums[:4]), **options).scores) == 4
+    for table in (frame[:4], frame.assign(q18=6 - frame["q18"])):
+        with pytest.raises(InputError, match="not been verified"):
+            score_answers(table, **options)

@@ -47,6 +47,14 @@ KEYS = {
 }
 
 
+@pytest.fixture(scope="module")
+def named(tmp_path_factory):
+    """Give each instrument's option. The Q-CHAT-25 takes places only once its order is verified."""
+    file = tmp_path_factory.mktemp("forms") / "verified.toml"
+    file.write_text('id = "mine"\nextends = "qchat25"\nunverified_order = []')
+    return {name: name for name in KEYS} | {"qchat25": file}
+
+
 def spelt(instrument, forms, spelling):
     _, points, words = KEYS[instrument]
     spell = {
@@ -74,12 +82,14 @@ def form_scoring(instrument, wanted):
 
 @pytest.mark.parametrize("spelling", ["words", "letters", "positions", "positions0", "points"])
 @pytest.mark.parametrize("instrument", KEYS)
-def test_every_answer_and_both_sides_of_the_cutoff(instrument, spelling):
+def test_every_answer_and_both_sides_of_the_cutoff(named, instrument, spelling):
     cutoff, points, _ = KEYS[instrument]
     forms = [form_scoring(instrument, cutoff + step) for step in (-1, 0, 1)]
     forms += [[place] * len(points) for place in range(len(points[0]))]
     coding = None if spelling in ("words", "letters") else spelling
-    found = score_answers(spelt(instrument, forms, spelling), instrument=instrument, coding=coding)
+    found = score_answers(
+        spelt(instrument, forms, spelling), instrument=named[instrument], coding=coding
+    )
     assert found.scores["result"][:3].tolist() == ["below-cutoff", "refer", "refer"]
     assert found.scores["score_min"].tolist() == [total(instrument, form) for form in forms]
     assert found.scores["score_max"].equals(found.scores["score_min"])
@@ -87,13 +97,15 @@ def test_every_answer_and_both_sides_of_the_cutoff(instrument, spelling):
 
 
 @given(st.sampled_from(list(KEYS)), st.integers(0, 10_000), st.floats(0, 1))
-def test_however_the_blanks_are_filled_the_score_is_within_the_bounds(instrument, seed, share):
+def test_however_the_blanks_are_filled_the_score_is_within_the_bounds(
+    named, instrument, seed, share
+):
     cutoff, points, _ = KEYS[instrument]
     random = np.random.default_rng(seed)
     given, *fillings = random.integers(len(points[0]), size=(20, len(points)))
     is_blank = random.random(len(points)) < share
     partial = spelt(instrument, [np.where(is_blank, None, given)], "letters")
-    found = score_answers(partial, instrument=instrument).scores.iloc[0]
+    found = score_answers(partial, instrument=named[instrument]).scores.iloc[0]
     fillings += [np.argmin(points, axis=1), np.argmax(points, axis=1)]
     totals = np.array([total(instrument, np.where(is_blank, f, given)) for f in fillings])
     assert (totals.min(), totals.max()) == (found["score_min"], found["score_max"])
@@ -121,11 +133,13 @@ def test_the_invalid_polish_answer_is_named_and_counts_as_blank(shared):
 
 
 @given(st.sampled_from(list(KEYS)), st.integers(0, 10_000))
-def test_a_form_scores_alike_alone_or_among_others_in_any_column_order(instrument, seed):
+def test_a_form_scores_alike_alone_or_among_others_in_any_column_order(named, instrument, seed):
     points = KEYS[instrument][1]
     random = np.random.default_rng(seed)
     places = random.integers(len(points[0]), size=(4, len(points)))
     forms = spelt(instrument, np.where(random.random(places.shape) < 0.2, None, places), "letters")
-    together = score_answers(forms, instrument=instrument).scores
-    alone = score_answers(forms.iloc[[2], random.permutation(len(points))], instrument=instrument)
+    together = score_answers(forms, instrument=named[instrument]).scores
+    alone = score_answers(
+        forms.iloc[[2], random.permutation(len(points))], instrument=named[instrument]
+    )
     assert alone.scores.iloc[0].tolist() == together.iloc[2].tolist()

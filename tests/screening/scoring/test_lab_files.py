@@ -63,12 +63,48 @@ def test_stale_value_labels_stop_and_the_remedy_works(shared):
     assert scores["score_min"].tolist() == TWELVE
 
 
-def test_a_row_that_was_moved_in_qualtrics_is_asked_about(shared):
+def test_a_row_that_was_moved_in_qualtrics_goes_by_its_label(shared):
     file = shared / "cases/forms/qualtrics-moved-row.csv"
-    with pytest.raises(InputError, match=r"6\.\.15 for the file's order"):
-        score_answers(file, instrument="aq10-adult")
-    scores = score_answers(file, instrument="aq10-adult", items="6..15").scores
-    assert scores["score_min"].tolist() == TWELVE
+    for items in ((), "6..15"):
+        scores = score_answers(file, instrument="aq10-adult", items=items).scores
+        assert scores["score_min"].tolist() == TWELVE
+    with pytest.raises(InputError, match=r"6\.\.15 for the labels' order"):
+        score_answers(file, instrument="aq10-adult", items="Q1_1..Q1_10")
+
+
+FIFTY = [12, 44, 14, 17, 19, 44, 3, 42, 20, 40, 19, 38]
+TODDLERS = [3, 7, 6, 6, 6, 8, 7, 7, 6, 5, 7, 7]
+
+
+@pytest.mark.parametrize(
+    ("file", "options", "wanted"),
+    [
+        ("aq50-five-pages.csv", {"instrument": "aq50", "coding": "positions"}, FIFTY),
+        ("aq50-keyed-1to4.csv", {"instrument": "aq50", "coding": "keyed"}, FIFTY),
+        ("gorilla-long.csv", {"instrument": "aq10-adult"}, TWELVE[:3]),
+        ("google-unnumbered.csv", {"items": "5..14"}, TODDLERS),
+        ("redcap-points.csv", {"coding": "points"}, TODDLERS),
+        ("redcap-events.csv", {"coding": "positions0"}, TODDLERS),
+        ("redcap-calculated-zeros.csv", {"instrument": "aq50"}, FIFTY[:4]),
+    ],
+)
+def test_exports(shared, file, options, wanted):
+    scores = score_answers(shared / "cases/forms" / file, **options).scores
+    assert scores["score_min"][scores["result"] != "incomplete"].tolist() == wanted
+
+
+@pytest.mark.parametrize(
+    ("file", "options", "counts"),
+    [
+        ("long-numeric-item.csv", {}, (20, 10, 10)),
+        ("redcap-checkbox-outcome.csv", {"outcome": "dx___1"}, (44, 22, 10)),
+        ("redcap-NI.csv", {"positive": 1}, (56, 28, 10)),
+        ("qualtrics-previews.sav", {}, (90, 46, 10)),
+    ],
+)
+def test_who_is_in_an_export(shared, file, options, counts):
+    cohort = read_cohort(shared / "cases/forms" / file, **options)
+    assert (cohort.n_people, cohort.n_cases, len(cohort.items)) == counts
 
 
 def test_a_parents_age_picks_no_form(shared):

@@ -11,6 +11,7 @@ from asdscreen.cohorts.items._evidence import (
     Trial,
     confirming_total,
     fullest,
+    item_agreement,
     points_under,
     sample_rows,
     sampled,
@@ -34,8 +35,17 @@ from asdscreen.core import (
     Question,
     counted,
     listed,
+    policy,
 )
-from asdscreen.instruments import MOST_ANSWERS, ORDERED_SCALES, YES_OR_NO, Codes, Form, to_points
+from asdscreen.instruments import (
+    MOST_ANSWERS,
+    ORDERED_SCALES,
+    YES_OR_NO,
+    Codes,
+    Form,
+    original_id,
+    to_points,
+)
 
 _MEANINGS = {
     "points": "points",
@@ -44,6 +54,8 @@ _MEANINGS = {
     "keyed": "ranks from 1, with backward items already turned",
     "keyed0": "ranks from 0, with backward items already turned",
 }
+KEYED = ("points", "keyed", "keyed0")
+"""Under these codings, neither the order of items nor that of answers can change a sum."""
 _FEWEST_TO_SHOW_POINTS = 100
 """So many answers that are all 0 or 1 are not the first two places of a longer scale."""
 
@@ -88,7 +100,7 @@ class Keying:
     points: Sequence[Floats]
     expected: str
     note: str
-    coding: str | None = None
+    coding: Codes | None = None
     evidence: Evidence | None = None
     words: tuple[str, ...] = ()
 
@@ -99,12 +111,61 @@ def key_form(
     form: Form,
     purpose: Purpose,
     given: Codes | None,
-    trained: str | None = None,
+    trained: Codes | None = None,
 ) -> Keying | Question:
     """Score a known instrument's words, letters, labelled codes or numbers.
 
     `given` is the user's coding, and `trained` that of these columns in a model's training file.
     """
+    if isinstance(trained, tuple):
+        keying = _key_as_given(index, columns, form, trained, Evidence.AS_TRAINED)
+        if isinstance(keying, Keying) and not given:
+            return keying
+        trained = None
+    keying = _key_form(index, columns, form, purpose, given, trained)
+    if isinstance(keying, Question) or (trained and keying.coding == trained):
+        return keying
+    return _unverified_order(index, columns, form, keying) or keying
+
+
+def _unverified_order(
+    index: ColumnIndex, columns: ItemColumns, form: Form, keying: Keying
+) -> Question | None:
+    """Refuse places and letters where our order of answers is unchecked, unless the file agrees."""
+    is_whole = len(form.keys) == form.instrument.n_items
+    places = [
+        number - 1
+        for number in (form.definition.unverified_order if is_whole else ())
+        if share_in_words(index, [columns.names[number - 1]], [form.keys[number - 1]]) < 0.5
+        and index.levels(columns.names[number - 1]).n_filled
+    ]
+    if not places or keying.coding in KEYED:
+        return None
+    if isinstance(keying.coding, tuple) and not any(map(str.isdecimal, keying.coding)):
+        return None
+    trial = Trial.of(index, columns.names, form, keying.points)
+    if trial.total or item_agreement(trial.points)[places].min() >= policy.KEY_CONFIRMED_Z:
+        return None
+    return index.ask(
+        "instrument",
+        f"the answers are given by their places, but the printed order for the "
+        f"{form.instrument.name}'s items {listed([place + 1 for place in places], most=20)} has "
+        "not been verified, and the file does not confirm it. Export the answers as words, or add "
+        "the forms' totals.",
+        f"Or compare 'asdscreen instruments show {form.instrument.id}' with your form, and give "
+        f'{OPTION} a file with the lines id = "mine", extends = "{original_id(form)}" and '
+        "unverified_order = [].",
+    )
+
+
+def _key_form(
+    index: ColumnIndex,
+    columns: ItemColumns,
+    form: Form,
+    purpose: Purpose,
+    given: Codes | None,
+    trained: str | None,
+) -> Keying | Question:
     items = columns.names
     if isinstance(given, tuple):
         return _key_as_given(index, columns, form, given)
@@ -164,7 +225,7 @@ def _key_numbers(
         why = "--answers says" if coding.evidence is Evidence.GIVEN else coding.why
         note = f"The items hold {meaning}, as {why}."
         return Keying(
-            points, listed(codes, most=MOST_ANSWERS, last="or"), note, None, coding.evidence
+            points, listed(codes, most=MOST_ANSWERS, last="or"), note, codes, coding.evidence
         )
     least = min(min(key.points) for key in form.keys if any(key.points))
     expected = f"{least} to {form.instrument.max_points}"
@@ -178,7 +239,11 @@ def _key_numbers(
 
 
 def _key_as_given(
-    index: ColumnIndex, columns: ItemColumns, form: Form, given: Codes
+    index: ColumnIndex,
+    columns: ItemColumns,
+    form: Form,
+    given: Codes,
+    evidence: Evidence = Evidence.GIVEN,
 ) -> Keying | Question:
     sizes = sorted({len(key.points) for key in form.keys})
     if isinstance(given, tuple) and not len(given) == len({*map(str.casefold, given)}) in sizes:
@@ -187,7 +252,7 @@ def _key_as_given(
             f"the {form.instrument.name}'s items have {listed(sizes, last='or')} answers.",
             f"Give {OPTION} one value for each, in printed order.",
         )
-    keying = _key_numbers(index, columns, form, Coding(given, Evidence.GIVEN))
+    keying = _key_numbers(index, columns, form, Coding(given, evidence))
     if isinstance(keying, Question):
         return keying
     return _contradiction(index, columns, form, keying, f"as {_meaning(given)}") or keying
@@ -207,7 +272,7 @@ def _contradiction(
     index: ColumnIndex, columns: ItemColumns, form: Form, keying: Keying, how: str
 ) -> Question | None:
     """Stop where the file speaks against this reading of its numbers, and for another."""
-    own = Trial.of(index, columns.names, form, keying.points)
+    own = Trial.of(index, columns.names, form, keying.points, keying.coding)
     if own.total:
         return None
     others = {codes: t for codes, t in try_readings(index, columns, form).items() if not t.is_split}

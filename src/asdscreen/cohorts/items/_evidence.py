@@ -1,8 +1,8 @@
 """What a file says for or against one reading of its answers: totals, correlations and strays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, shown, some
 from asdscreen.cohorts.items._names import ItemColumns
 from asdscreen.cohorts.items._scale import LEAST_SHARE
 from asdscreen.core import CODINGS, Floats, Ints, policy, quoted
-from asdscreen.instruments import Codes, Form, to_points
+from asdscreen.instruments import Codes, Form, ItemKey, to_points
 
 MOST_TYPOS = 9
 """So few unscored cells may be typing errors even in a file of one or two rows."""
@@ -37,12 +37,21 @@ class Trial:
 
     @classmethod
     def of(
-        cls, index: ColumnIndex, items: Sequence[str], form: Form, of_values: Sequence[Floats]
+        cls,
+        index: ColumnIndex,
+        items: Sequence[str],
+        form: Form,
+        of_values: Sequence[Floats],
+        codes: Codes | None = None,
     ) -> Self:
-        points = sampled(index, items, of_values)
+        points = graded = sampled(index, items, of_values)
+        if codes not in (None, "points") and any(_has_ties(key.points) for key in form.keys):
+            # Ranks keep what a score of 0 or 1 throws away, so a single backward item can tell.
+            ranked = replace(form, keys=tuple(map(_ranked, form.keys)))
+            graded = sampled(index, items, points_under(index, items, ranked, codes or ""))
         is_backward = np.array([key.points[0] > key.points[-1] for key in form.keys])
         total = confirming_total(index, items, points.sum(axis=1))
-        return cls(points, total, _agreement(points[:, is_backward], points[:, ~is_backward]))
+        return cls(points, total, _agreement(graded[:, is_backward], graded[:, ~is_backward]))
 
     @property
     def is_split(self) -> bool:
@@ -53,16 +62,41 @@ class Trial:
         return np.array_equal(self.points, other.points, equal_nan=True)
 
 
+def _has_ties(points: tuple[int, ...]) -> bool:
+    return 1 < len(set(points)) < len(points)
+
+
+def _ranked(key: ItemKey) -> ItemKey:
+    ranks = tuple(range(len(key.points))) if any(key.points) else key.points
+    return ItemKey(ranks[:: -1 if key.points[0] > key.points[-1] else 1], {})
+
+
+def item_agreement(points: Floats) -> Floats:
+    """Give Fisher's z for each item's correlation with the sum of the others."""
+    centred = _centred(points)
+    rest = centred.sum(axis=1, keepdims=True) - centred
+    spread = np.linalg.norm(centred, axis=0) * np.linalg.norm(rest, axis=0)
+    n_rows = np.isfinite(points).sum(axis=0)
+    z = _fishers_z((centred * rest).sum(axis=0) / spread.clip(1e-9), n_rows)
+    return np.where(n_rows >= _LEAST_ROWS_TO_CORRELATE, z, 0)
+
+
+def _centred(points: Floats) -> Floats:
+    """A blank counts as its item's mean."""
+    means = np.nansum(points, axis=0) / np.isfinite(points).sum(axis=0).clip(1)
+    return np.nan_to_num(points - means)
+
+
+def _fishers_z(correlation: Any, n_rows: Any) -> Any:
+    return np.arctanh(np.clip(correlation, -0.999, 0.999)) * np.sqrt(np.maximum(n_rows - 3, 0))
+
+
 def _agreement(*halves: Floats) -> float:
-    # Each item is centred, so that a blank counts as its mean.
-    sums = [
-        np.nansum(half - np.nansum(half, axis=0) / np.isfinite(half).sum(axis=0).clip(1), axis=1)
-        for half in halves
-    ]
+    sums = [_centred(half).sum(axis=1) for half in halves]
     n_rows = np.count_nonzero(sums[0] * sums[1])
     if n_rows < _LEAST_ROWS_TO_CORRELATE or not all(map(np.ptp, sums)):
         return 0.0
-    return float(np.arctanh(np.corrcoef(sums)[0, 1].clip(-0.999, 0.999)) * np.sqrt(n_rows - 3))
+    return float(_fishers_z(np.corrcoef(sums)[0, 1], n_rows))
 
 
 def sample_rows(index: ColumnIndex) -> Ints:
@@ -102,7 +136,7 @@ def try_readings(index: ColumnIndex, columns: ItemColumns, form: Form) -> dict[C
     for codes in readings:
         points = points_under(index, columns.names, form, codes)
         if not strays(index, columns, points):
-            trial = Trial.of(index, columns.names, form, points)
+            trial = Trial.of(index, columns.names, form, points, codes)
             if not any(map(trial.has_points_of, trials.values())):
                 trials[codes] = trial
     return trials

@@ -23,6 +23,7 @@ from asdscreen.instruments import (
     SEXES,
     YES,
     YES_OR_NO,
+    Codes,
     Form,
     ItemKey,
     fold,
@@ -31,8 +32,6 @@ from asdscreen.instruments import (
 
 MOST_COLUMNS_NAMED = 10
 _ROWS_TO_RECOGNISE = 2000
-# The AQ-10's forms ask much the same things, of different ages.
-_ALIKE = {"aq10-adult", "aq10-adolescent", "aq10-child"}
 _FIRST_PLACE = {"positions": 1, "positions0": 0}
 _MOST_WRONG_NUMBERS, _MOST_WRONG_CELLS = 0.1, 0.5
 _YES_NO = ItemKey.of((NO, YES), (0, 1))
@@ -78,7 +77,7 @@ class ItemSchema:
     items: tuple[ExpectedItem, ...]
     form: Form | None
     numbers: tuple[int, ...]
-    coding: str | None
+    coding: Codes | None
     has_long_names: bool
 
 
@@ -211,7 +210,8 @@ def _other_form(index: ColumnIndex, form: Form, names: tuple[str, ...]) -> Form 
     # A form that could not score these answers, whatever the numbers stand for, is not theirs.
     if all(isinstance(key_form(index, columns, held, SCORE, each), Question) for each in CODINGS):
         return None
-    if {held.instrument.id, own} <= _ALIKE:
+    # A family's forms of one length ask much the same things, of different ages.
+    if held.family and (held.family, len(held.keys)) == (FORMS[own].family, len(form.keys)):
         return held
     return AnotherQuestionnaire(
         index.source,

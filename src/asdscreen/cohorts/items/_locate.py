@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise, product, takewhile
 
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._columns import ColumnIndex, is_question, some_rows, vocabulary, words_of
+from asdscreen.cohorts._columns import ColumnIndex, is_question, some_rows
+from asdscreen.cohorts.items._follow_up import without_follow_up
 from asdscreen.cohorts.items._names import (
     ItemColumns,
     NumberedName,
@@ -19,6 +21,7 @@ from asdscreen.cohorts.items._names import (
     numbered,
     unnumbered,
 )
+from asdscreen.cohorts.items._order import as_labelled, joined_pages, places_of
 from asdscreen.cohorts.items._purposes import Purpose
 from asdscreen.cohorts.items._recognise import (
     family_named,
@@ -42,10 +45,7 @@ _LEAST_ROWS = 15
 _LEAST_AGREEMENT = 0.9
 _MOST_NEIGHBOURS = 20
 _MOST_TOTALS = 50
-_ITEM = vocabulary("item question variable")
-_ANSWER = vocabulary("answer response value score rating points")
-_QUALIFIERS = vocabulary("id no nr num number name code label text raw")
-_QUALTRICS_ID = "ResponseId"
+_MOST_TO_JOIN = 5000
 _OTHERWISE = f"To study the columns as they are, with no sum, give {OPTION} none."
 
 
@@ -59,8 +59,10 @@ def locate_items(
     """Take the items that the user named, or else those that the file makes plain, if any."""
     if given:
         return _given_items(index, candidates, given)
+    candidates = without_follow_up(candidates)
     families = header_families(candidates)
     sets = [by_number(headers) for family in families for headers in _on_one_scale(index, family)]
+    sets = _with_pages_joined(index, candidates, sets, form)
     if form or purpose.needs_instrument:
         sets = _of_a_forms_size(sets, families, form) or sets
     if not sets:
@@ -68,8 +70,31 @@ def locate_items(
         return unnumbered(run) if run else None
     sets = _likeliest(sets)
     if len(sets) == 1 and _is_whole_form(sets[0], form):
-        return _in_order(sets[0], form)
+        return _in_order(as_labelled(index, sets[0]), form)
     return _by_totals(index, candidates, sets)
+
+
+def _with_pages_joined(
+    index: ColumnIndex, candidates: Sequence[str], sets: list[ItemColumns], form: Form | None
+) -> list[ItemColumns]:
+    """Put a whole in place of its parts, unless they could be visits that each hold a form."""
+    for whole in joined_pages(index, candidates) if len(candidates) <= _MOST_TO_JOIN else ():
+        parts = [found for found in sets if set(found.names) <= set(whole.names)]
+        if any(len(part.names) == len(whole.names) for part in parts):
+            continue
+        longest = max((len(part.names) for part in parts), default=0)
+        counts_on = _last_number(whole.names[-1]) == len(whole.names)
+        is_form = len(whole.names) in _sizes(form) and longest != len(form.keys if form else ())
+        if counts_on or (form and is_form):
+            sets = [*(found for found in sets if found not in parts), whole]
+        elif len(parts) > 1:
+            are_visits = family_named(whole.stem) and longest in _sizes(None)
+            sets = [*sets, whole] if are_visits else [whole, *sets]
+    return sets
+
+
+def _last_number(name: str) -> int:
+    return int(re.findall(r"\d{1,5}", name.split(" ")[0] if is_question(name) else name)[-1])
 
 
 def _given_items(
@@ -183,6 +208,7 @@ def _of_a_forms_size(
     whole = [found for found in complete if len(found.names) in sizes]
     if form and form.instrument.id not in RECOGNISABLE:
         # Its answers may be in words that only its own file knows.
+        whole += [found for found in sets if not found.numbers and len(found.names) in sizes]
         return [found for found in whole if not names_another(found.stem, form)]
     whole = [found for found in whole if family_named(found.stem) or has_plain_stem(found.stem)]
     completing = [w for w in whole if any(set(found.names) <= set(w.names) for found in sets)]
@@ -212,7 +238,7 @@ def _is_whole_form(found: ItemColumns, form: Form | None) -> bool:
 
 def _in_order(found: ItemColumns, form: Form | None) -> ItemColumns:
     """Put a short form's items in its own order where they bear the long form's numbers."""
-    if form is None or set(found.numbers) != set(form.long_items):
+    if not (form and form.long_items) or set(found.numbers) != set(form.long_items):
         return found
     places = [found.numbers.index(number) for number in form.long_items]
     names, short_names = (
@@ -225,38 +251,31 @@ def _by_totals(
     index: ColumnIndex, candidates: Sequence[str], sets: list[ItemColumns]
 ) -> ItemColumns | Question:
     """Let a total join sets or add columns to them, and ask where it cannot."""
-    numbered = [name for found in sets for name in found.names]
+    numbered = list(dict.fromkeys(name for found in sets for name in found.names))
     if run := _widened(index, candidates, numbered):
         return unnumbered(run)
     if len(sets) == 1:
-        return _misnamed_item(index, candidates, sets[0]) or sets[0]
+        question = _misnamed_item(index, candidates, sets[0]) if sets[0].numbers else None
+        return question or as_labelled(index, sets[0])
     if (run := _summed_run(index, candidates)) and set(run) == set(numbered):
         return unnumbered(run)
+    # Columns that stand together are likelier to be a form than one from each page.
+    sets = sorted(sets, key=lambda found: "," in places_of(index, found.names))
+    choices = [_as_items(index, candidates, found) for found in sets]
     return index.ask(
         "items",
         f"there are {len(sets)} sets of numbered answers: {listed(sets)}.",
-        f"Say which are the items, as in {OPTION} '{sets[0]}'.",
-        choices=map(str, sets),
-    )
-
-
-def moved_items(index: ColumnIndex, columns: ItemColumns) -> Question | None:
-    """Qualtrics numbers questions as they were created, and exports them as they were shown."""
-    places = (index.frame.columns.get_indexer(columns.names) + 1).tolist()
-    if _QUALTRICS_ID not in index.frame or places == sorted(places):
-        return None
-    is_run = max(places) - min(places) == len(places) - 1
-    choices = {
-        _span(sorted(places)) if is_run else ",".join(map(str, sorted(places))): "the file's order",
-        ",".join(map(str, places)): "the numbers' order",
-    }
-    offers = ", or ".join(f"{OPTION} {items} for {order}" for items, order in choices.items())
-    return index.ask(
-        "items",
-        f"the columns {columns} do not stand in the order of their numbers.",
-        f"Say which is the form's: {offers}.",
+        f"Say which are the items, as in {OPTION} '{choices[0]}'.",
         choices=choices,
+        meanings=(f"the {len(found.names)} columns {found}" for found in sets),
     )
+
+
+def _as_items(index: ColumnIndex, candidates: Sequence[str], found: ItemColumns) -> str:
+    """Spell a set by its ends, if that would give it back."""
+    read = _given_items(index, candidates, [str(found)])
+    is_same = isinstance(read, ItemColumns) and read.names == found.names
+    return str(found) if is_same else places_of(index, found.names)
 
 
 def _misnamed_item(
@@ -349,30 +368,20 @@ def _is_among(total: pd.Series, others: pd.DataFrame) -> bool:
 
 def items_needed(index: ColumnIndex, asked: Form | None) -> Question:
     """Explain that scoring, or the instrument that was asked for, needs items."""
-    if problem := _long_shape(index):
-        return index.ask("", problem)
     whose = f"the {asked.instrument.name}'s" if asked else "a questionnaire's"
-    run = _answer_run(index)
-    example = f"{run} for the columns in those places" if run else "FIRST..LAST"
-    return index.ask(
+    return _offer_neighbours(index, asked) or index.ask(
         "items",
         f"no columns are numbered like {whose} items.",
-        f"Name them in the form's order, as in {OPTION} {example}.",
+        f"Name them in the form's order, as in {OPTION} FIRST..LAST.",
     )
 
 
 def overlooked_questionnaire(index: ColumnIndex, candidates: Sequence[str]) -> Question | None:
     """Ask where a study without items would lose the answers or their published cut-off."""
-    if problem := _long_shape(index) or _ticks(index, candidates):
+    if problem := _ticks(index, candidates):
         return index.ask("items", problem, _OTHERWISE)
-    if run := _answer_run(index):
-        return index.ask(
-            "items",
-            f"the columns in places {run} hold a known questionnaire's answers, but are not "
-            "numbered.",
-            f"If they are in the form's order, give {OPTION} {run}. {_OTHERWISE}",
-        )
-    return None
+    question = _offer_neighbours(index, None)
+    return question and replace(question, remedy=f"{question.remedy} {_OTHERWISE}")
 
 
 def answers_without_outcomes(
@@ -414,21 +423,6 @@ def _could_be_items(family: list[NumberedName]) -> bool:
     return len(family) >= LEAST_ITEMS and has_own_numbers(family)
 
 
-def _long_shape(index: ColumnIndex) -> str | None:
-    def named(words: frozenset[str]) -> list[str]:
-        return [n for n, own in names.items() if own & words and own <= words | _QUALIFIERS]
-
-    names = {name: words_of(name) for name in index.names}
-    for item in named(_ITEM) if named(_ANSWER) else ():
-        levels = index.levels(item)
-        if len(levels) >= LEAST_ITEMS and levels.counts.min() >= max(2, levels.counts.max() / 2):
-            return (
-                f"each row seems to be one answer, to the question in column '{item}'. Reshape "
-                "the table to one row for each form and one column for each question."
-            )
-    return None
-
-
 def _ticks(index: ColumnIndex, candidates: Sequence[str]) -> str | None:
     ticked = [
         name
@@ -445,10 +439,20 @@ def _ticks(index: ColumnIndex, candidates: Sequence[str]) -> str | None:
     return None
 
 
-def _answer_run(index: ColumnIndex) -> str | None:
-    """Give the places of a form's length of columns in its words, as --items takes them."""
-    run = _longest_run(index, lambda name: holds_answers(index, name))
-    return _span(run) if len(run) in _sizes(None) else None
+def _offer_neighbours(index: ColumnIndex, asked: Form | None) -> Question | None:
+    """Offer a form's length of columns in its words. Only the user can know their order."""
+    run = _longest_run(index, lambda name: holds_answers(index, name, asked))
+    if len(run) not in _sizes(asked):
+        return None
+    whose = f"the {asked.instrument.name}'s" if asked else "a known questionnaire's"
+    places = places_of(index, [index.names[place - 1] for place in run])
+    return index.ask(
+        "items",
+        f"the columns in places {_span(run)} hold {whose} answers, but are not numbered.",
+        f"If they are in the form's order, give {OPTION} {places}.",
+        choices=[places],
+        meanings=["they are in the form's order"],
+    )
 
 
 def _longest_run(index: ColumnIndex, holds: Callable[[str], bool]) -> list[int]:

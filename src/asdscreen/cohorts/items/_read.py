@@ -11,8 +11,15 @@ from typing import Literal
 import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, says_none
-from asdscreen.cohorts.items._coding import Evidence, Keying, are_points, key_form, key_unknown
-from asdscreen.cohorts.items._evidence import Trial
+from asdscreen.cohorts.items._coding import (
+    KEYED,
+    Evidence,
+    Keying,
+    are_points,
+    key_form,
+    key_unknown,
+)
+from asdscreen.cohorts.items._evidence import Trial, points_under, strays
 from asdscreen.cohorts.items._expected import (
     MOST_COLUMNS_NAMED,
     ItemSchema,
@@ -23,15 +30,24 @@ from asdscreen.cohorts.items._expected import (
 from asdscreen.cohorts.items._locate import (
     items_needed,
     locate_items,
-    moved_items,
     no_items_note,
     overlooked_questionnaire,
 )
 from asdscreen.cohorts.items._names import ItemColumns, named_items
-from asdscreen.cohorts.items._purposes import Purpose
+from asdscreen.cohorts.items._order import as_labelled, order_note, other_orders, which_order
+from asdscreen.cohorts.items._purposes import SCORE, Purpose
 from asdscreen.cohorts.items._recognise import Recognition, settle_form
-from asdscreen.core import OPTION, Instrument, InvalidCells, ItemSum, Question, Reading, listed
-from asdscreen.instruments import Form, find_form, related_form, short_forms
+from asdscreen.core import (
+    OPTION,
+    Bools,
+    Instrument,
+    InvalidCells,
+    ItemSum,
+    Question,
+    Reading,
+    listed,
+)
+from asdscreen.instruments import Codes, Form, find_form, related_form, short_forms, to_points
 
 Topic = Literal["items", "instrument", "coding"]
 
@@ -45,6 +61,8 @@ class Answers:
     points
         Every item column of the file in points, under its name in `renamed` if it has one. For a
         model, just its items, in its order.
+    columns
+        The table's own names for the items of the whole form.
     sums
         Over `points`: the sum of all the items, then that of each short form inside them.
     short_form
@@ -62,6 +80,7 @@ class Answers:
     """
 
     points: pd.DataFrame = field(default_factory=pd.DataFrame)
+    columns: tuple[str, ...] = ()
     stem: str = ""
     renamed: Mapping[str, str] = field(default_factory=dict)
     instrument: Instrument | None = None
@@ -71,7 +90,7 @@ class Answers:
     notes: Mapping[Topic, str] = field(default_factory=dict)
     clues: str = ""
     is_ordered: bool = True
-    coding: str | None = None
+    coding: Codes | None = None
     evidence: Evidence | None = None
     words: tuple[str, ...] = ()
     match: Match = field(default_factory=lambda: Match({}))
@@ -137,9 +156,16 @@ def _read_found(
         recognition = settle_form(index, columns, asked, purpose)
     if isinstance(recognition, Question):
         return recognition
-    form, items_note = (
-        recognition.form,
-        f"The items are the {len(columns.names)} columns {columns}.",
+    form, why = recognition.form, ""
+    if (
+        form
+        and not reading.items
+        and (confirmed := _confirmed_order(index, columns, form, reading))
+    ):
+        columns, why = confirmed
+    items_note = (
+        f"The items are the {len(columns.names)} columns {columns}"
+        f"{why or order_note(index, columns)}."
     )
     columns = replace(columns, short_names=_free_names(index, columns))
     if form:
@@ -151,11 +177,11 @@ def _read_found(
     if isinstance(keying, Question):
         return keying
     is_ordered = not (form and form.definition.order_varies) or bool(reading.items)
-    if form and not reading.items and (question := _open_order(index, columns, form, keying)):
+    if form and (question := _open_order(index, columns, form, keying, reading.items)):
         return question
     sums, studied = _sums(columns.short_names, form), asked or form
     return replace(
-        _in_points(index, columns, keying),
+        _in_points(index, columns, keying, form),
         instrument=studied.instrument if studied else None,
         sums=sums,
         short_form=_short_sum(columns.short_names, asked) if asked and form is not asked else None,
@@ -165,25 +191,47 @@ def _read_found(
     )
 
 
+def _confirmed_order(
+    index: ColumnIndex, columns: ItemColumns, form: Form, reading: Reading
+) -> tuple[ItemColumns, str] | None:
+    """Take another order where the file's total, or else its answers' words, fit only that."""
+
+    def fit(each: ItemColumns) -> int:
+        keying = key_form(index, each, form, SCORE, reading.answers or reading.coding)
+        if isinstance(keying, Question) or strays(index, each, keying.points):
+            return 0
+        return 1 + bool(Trial.of(index, each.names, form, keying.points).total)
+
+    for words, other in other_orders(index, columns).items():
+        if fit(other) > fit(columns):
+            return other, f", in {words}, which alone fits the answers"
+    return None
+
+
 def _open_order(
-    index: ColumnIndex, columns: ItemColumns, form: Form, keying: Keying
+    index: ColumnIndex, columns: ItemColumns, form: Form, keying: Keying, given: Sequence[str]
 ) -> Question | None:
-    """Ask which item is which, where the names may mislead and the sum depends on it."""
-    if keying.coding in ("points", "keyed", "keyed0"):
+    """Ask which item is which, where the names may mislead and the score depends on it."""
+    if keying.coding in KEYED and (form.definition.order_varies or not form.subscales):
         return None
-    question = moved_items(index, columns)
     if form.definition.order_varies:
-        question = index.ask(
-            "items",
-            f"the {form.instrument.name} is numbered in more than one way.",
-            f"Name the items with {OPTION}, in the order that 'asdscreen instruments show "
-            f"{form.instrument.id}' gives.",
+        question = (
+            None
+            if given
+            else index.ask(
+                "items",
+                f"the {form.instrument.name} is numbered in more than one way.",
+                f"Name the items with {OPTION}, in the order that 'asdscreen instruments show "
+                f"{form.instrument.id}' gives.",
+            )
         )
-    return (
-        None
-        if not question or Trial.of(index, columns.names, form, keying.points).total
-        else question
-    )
+    else:
+        # A range of names says which columns, more than in what order. Only labels dispute it.
+        is_range = len(given) == 1 and not given[0].replace("..", "").isdecimal()
+        is_open = not given or (is_range and as_labelled(index, columns) is not columns)
+        question = which_order(index, columns) if is_open else None
+    is_confirmed = question and Trial.of(index, columns.names, form, keying.points).total
+    return None if is_confirmed else question
 
 
 def _answers_need_a_form(index: ColumnIndex) -> Question:
@@ -224,7 +272,9 @@ def _short_sum(items: tuple[str, ...], short: Form) -> ItemSum:
     )
 
 
-def _in_points(index: ColumnIndex, columns: ItemColumns, keying: Keying) -> Answers:
+def _in_points(
+    index: ColumnIndex, columns: ItemColumns, keying: Keying, form: Form | None
+) -> Answers:
     """Spread the points over the rows, under the columns' short names."""
     items, names = columns.names, columns.short_names
     points, invalid = {}, []
@@ -232,8 +282,14 @@ def _in_points(index: ColumnIndex, columns: ItemColumns, keying: Keying) -> Answ
         points[name] = index.levels(item).by_row(of_value)
         cells = index.invalid(item, pd.isna(of_value), keying.expected)
         invalid += [replace(record, column=name) for record in cells]
+    for skip in form.definition.skips if form else ():
+        assert form
+        is_skipped = _gave(index, items[skip.after - 1], form, skip.after, skip.answer, keying)
+        for number in skip.items:
+            points[names[number - 1]][is_skipped] = min(form.keys[number - 1].points)
     return Answers(
         points=pd.DataFrame(points, index=index.frame.index, copy=False),
+        columns=items,
         stem=columns.stem,
         renamed={old: new for old, new in zip(items, names, strict=True) if old != new},
         invalid=tuple(invalid),
@@ -241,6 +297,21 @@ def _in_points(index: ColumnIndex, columns: ItemColumns, keying: Keying) -> Answ
         evidence=keying.evidence,
         words=keying.words,
     )
+
+
+def _gave(
+    index: ColumnIndex, item: str, form: Form, number: int, answer: str, keying: Keying
+) -> Bools:
+    """Mark the rows with this answer, which an unscored item's points could not show."""
+    key, levels = form.keys[number - 1], index.levels(item)
+    place = key.answers.index(answer)
+    if key.points.count(key.points[place]) == 1:
+        return levels.by_row(keying.points[number - 1]) == key.points[place]
+    marker = form.key_for(number, tuple(int(n == place) for n in range(len(key.points))))
+    if keying.coding is None or keying.coding in KEYED:
+        return levels.by_row(to_points(index.labelled(item), marker, None)) == 1
+    [of_value] = points_under(index, [item], replace(form, keys=(marker,)), keying.coding)
+    return levels.by_row(of_value) == 1
 
 
 def _read_expected(
@@ -296,10 +367,11 @@ def _key_expected(
     )
     if isinstance(keying, Question):
         return keying
-    is_settled = reading.items or (match.by_name and keying.coding == schema.coding)
-    if not is_settled and (question := _open_order(index, columns, keyed_as, keying)):
+    is_settled = match.by_name and keying.coding == schema.coding
+    question = None if is_settled else _open_order(index, columns, keyed_as, keying, reading.items)
+    if question:
         return question
-    answers = _in_points(index, columns, keying)
+    answers = _in_points(index, columns, keying, keyed_as if match.whole_form else None)
     names = tuple(answers.renamed.get(column, column) for column in wanted)
     own = ItemSum(
         form.instrument.name, names, point_from=(form.point_from or 1) if is_long else None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from asdscreen.cohorts._columns import ColumnIndex
-from asdscreen.cohorts._people import find_age, is_of_kin
+from asdscreen.cohorts._people import find_age, is_for_toddlers, is_of_kin
 from asdscreen.cohorts.items._coding import total_counts_yeses
 from asdscreen.cohorts.items._names import ItemColumns
 from asdscreen.cohorts.items._purposes import Purpose
@@ -19,19 +19,11 @@ from asdscreen.cohorts.items._scale import (
 from asdscreen.core import OPTION, Question, listed
 from asdscreen.instruments import FORMS, RECOGNISABLE, Form, fold, fold_joined, related_form
 
-_FAMILY_NAMES = {
-    "qchat": re.compile(r"q ?chat"),
-    "aq": re.compile(
-        r"\baq(?![a-z])|\baq(item|q|score|total|sum|adult|adol|child)|autism ?spectrum ?quotient"
-    ),
+_SIGNS = {
+    name: signs for name, form in RECOGNISABLE.items() if (signs := form.definition.recognition)
 }
 _PLAIN_STEM = re.compile(r"(a|q|i|p|item|question|answer|puntuacionp|column|q\d+)?")
 _ASDTESTS_STEM = "a"
-_AGE_DESCRIPTIONS = {
-    "aq10-child": re.compile(r"4 (to )?11 years"),
-    "aq10-adolescent": re.compile(r"12 (to )?1[56] years"),
-    "aq10-adult": re.compile(r"1[678] (years )?(and|or) (more|over|older)"),
-}
 
 
 @dataclass(frozen=True)
@@ -112,8 +104,8 @@ def _wrong_length(index: ColumnIndex, columns: ItemColumns, form: Form) -> Quest
 
 
 def family_named(text: str) -> set[str]:
-    """Give the families of instruments, 'aq' and 'qchat', that a header names."""
-    return {family for family, name in _FAMILY_NAMES.items() if name.search(fold(text))}
+    """Give the families of instruments, such as 'aq', that a header names."""
+    return {s.family for s in _SIGNS.values() if s.header and re.search(s.header, fold(text))}
 
 
 def has_plain_stem(stem: str) -> bool:
@@ -128,7 +120,7 @@ def _form_named(stem: str) -> Form | None:
 
 def is_named_for(columns: ItemColumns, form: Form) -> bool:
     """Tell whether these are all of a form's items by their names, if nothing else can tell."""
-    return _is_called(form, columns.stem, len(columns.names)) and not form.definition.recognisable
+    return _is_called(form, columns.stem, len(columns.names)) and not form.family
 
 
 def _is_called(form: Form, stem: str, n_items: int) -> bool:
@@ -164,10 +156,10 @@ def recognise(index: ColumnIndex, items: Sequence[str], stem: str) -> tuple[Form
         if len(form.keys) == len(items) and not (is_binary and form.instrument.max_points > 1)
     ]
     if len(families) == 1:
-        forms = [form for form in forms if form.instrument.id.startswith(tuple(families))]
+        forms = [form for form in forms if form.family in families]
     elif families or not (is_binary and has_plain_stem(stem) and len(items) == 10):
         return None
-    if families == {"qchat"}:
+    if len({f.instrument.age_months for f in RECOGNISABLE.values() if f.family in families}) == 1:
         return (forms[0], evidence) if forms else None
     return _by_age(index, forms, stem, evidence)
 
@@ -176,10 +168,10 @@ def _find_families(index: ColumnIndex, items: Sequence[str], stem: str) -> tuple
     if families := family_named(stem):
         return families, "the items' names"
     for form in RECOGNISABLE.values():
-        # Other questionnaires share the AQ's words, but none has the Q-CHAT's run of scales.
+        # Many questionnaires may share one scale, but not a run of different ones.
         could_be = has_plain_stem(stem) or len({key.answers for key in form.keys}) > 1
         if could_be and len(form.keys) == len(items) and _has_answers_of(form, index, items):
-            return family_named(form.instrument.id), "the answers' words"
+            return {form.family}, "the answers' words"
     if not has_plain_stem(stem):
         return set(), ""
     naming = [name for name in index.names if index.is_numeric(name) and family_named(name)]
@@ -190,9 +182,8 @@ def _find_families(index: ColumnIndex, items: Sequence[str], stem: str) -> tuple
 def _has_answers_of(form: Form, index: ColumnIndex, items: Sequence[str]) -> bool:
     if share_in_words(index, items, form.keys) < LEAST_SHARE:
         return False
-    # Many questionnaires ask for agreement, but few in the AQ's words.
     answers = " ".join(fold(str(answer)) for name in items for answer in index.labelled(name))
-    return "agree" not in answers or "definitely" in answers
+    return _SIGNS[form.instrument.id].telling_word in answers
 
 
 def _could_add_up(index: ColumnIndex, name: str, items: Sequence[str]) -> bool:
@@ -207,7 +198,7 @@ def _by_age(
     index: ColumnIndex, forms: Sequence[Form], stem: str, evidence: str
 ) -> tuple[Form, str] | None:
     """Tell apart the forms of one length. Without other evidence, ages alone prove nothing."""
-    named = {f"aq10-{who}" for who in ("adult", "adolescent", "child") if who in stem}
+    named = {name for name in RECOGNISABLE if "-" in name and name.rpartition("-")[2] in stem}
     found, clue = named or _described_ages(index), "" if named else "the age description"
     if not found and (evidence or stem == _ASDTESTS_STEM):
         found, clue = _fitting_ages(index, forms), "the ages"
@@ -225,7 +216,7 @@ def _described_ages(index: ColumnIndex) -> set[str]:
         if index.is_numeric(name) or not 0 < len(index.levels(name)) <= 5 or is_of_kin(name):
             continue
         found = [
-            next((form for form, ages in _AGE_DESCRIPTIONS.items() if ages.fullmatch(text)), "")
+            next((form for form, s in _SIGNS.items() if s.ages and re.fullmatch(s.ages, text)), "")
             for text in map(fold, index.levels(name).distinct)
         ]
         if all(found):
@@ -237,11 +228,12 @@ def _fitting_ages(index: ColumnIndex, forms: Sequence[Form]) -> set[str]:
     age = find_age(index)
     if age is None:
         return set()
+    toddlers = {form.instrument.id for form in forms if is_for_toddlers(form.instrument)}
     if age.named_unit == "age-months" and age.could_be_toddler_months:
-        return {"qchat10"}
+        return toddlers
     # A bare 18 to 36 could be toddlers' months, unless the toddlers' form is ruled out.
     is_ambiguous = not age.named_unit and age.could_be_toddler_months and age.usual[1] > 17
-    if is_ambiguous and FORMS["qchat10"] in forms:
+    if is_ambiguous and toddlers:
         return set()
     youngest, oldest = (n * (1 if age.named_unit == "age-months" else 12) for n in age.usual)
     return {

@@ -12,6 +12,7 @@ from asdscreen.instruments import (
     ORDERED_SCALES,
     RECOGNISABLE,
     YES_OR_NO,
+    Form,
     ItemKey,
 )
 
@@ -142,11 +143,12 @@ def are_yes_or_no(index: ColumnIndex, names: Sequence[str]) -> bool:
     )
 
 
-def holds_answers(index: ColumnIndex, name: str) -> bool:
-    """Tell whether a column is mostly in the words of the instruments' answers."""
+def holds_answers(index: ColumnIndex, name: str, form: Form | None = None) -> bool:
+    """Tell whether a column is mostly in the words of this form's answers, or a known one's."""
     if index.is_numeric(name) and name not in index.value_labels:
         return False
-    return could_be_item(index, name) and share_in_words(index, [name], [_FORMS_ANSWERS]) > 0.5
+    words = ItemKey((), {w: 0 for key in form.keys for w in key.words}) if form else _FORMS_ANSWERS
+    return could_be_item(index, name) and share_in_words(index, [name], [words]) > 0.5
 
 
 def share_in_words(index: ColumnIndex, names: Sequence[str], keys: Sequence[ItemKey]) -> float:

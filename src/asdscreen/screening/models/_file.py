@@ -133,7 +133,7 @@ def _check(model: Model) -> None:
 def _check_schema(schema: InputSchema) -> None:
     names = {each.name for each in schema.inputs}
     require(0 < len(names) == len(schema.inputs) <= COLUMN_LIMIT.most, "the inputs")
-    require(schema.coding in (None, *CODINGS), "the items")
+    require(not isinstance(schema.codes, str) or schema.codes in CODINGS, "the items")
     for each in schema.inputs:
         require(np.isfinite([each.high - each.low, *each.usual]), "the inputs' ranges")
         require(np.isfinite([*each.codes.values()]), "the codes")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts import AgesInMonths, ColumnIndex, is_missing_code
+from asdscreen.cohorts import AgesInMonths, ColumnIndex, is_missing_code, key_doubts, key_mismatch
 from asdscreen.cohorts.items import (
     MOST_COLUMNS_NAMED,
     PREDICT,
@@ -15,7 +15,7 @@ from asdscreen.cohorts.items import (
     with_trained_codes,
 )
 from asdscreen.core import Bools, Floats, InputError, Ints, Question, Reading, Table, settled
-from asdscreen.instruments import Form, form_of
+from asdscreen.instruments import Codes, Form, form_of
 from asdscreen.screening._notes import BLANK, INVALID, cells_in_words
 from asdscreen.screening.models._schema import OTHER, Input, InputSchema
 from asdscreen.screening.scoring import age_message, age_note
@@ -56,7 +56,7 @@ class Readings:
     messages: tuple[str, ...]
     whole_form: tuple[str, ...]
     form: Form | None
-    coding: str | None
+    coding: Codes | None
 
     def values(self, rows: slice | Ints = _ALL_ROWS) -> Floats:
         return np.array([column[rows] for column in self.columns]).T
@@ -77,12 +77,13 @@ def read_inputs(table: Table, schema: InputSchema, reading: Reading = _NO_OPTION
 
 def find_inputs(table: Table, schema: InputSchema, reading: Reading) -> Readings | Question:
     """Do as `read_inputs` does, for a caller who may answer a question about the items."""
-    answers = read_items(ColumnIndex.of(table), reading, PREDICT, expected=schema.item_schema)
+    index = ColumnIndex.of(table)
+    answers = read_items(index, reading, PREDICT, expected=schema.item_schema)
     if isinstance(answers, Question):
         return answers
     pairs = zip(schema.items, answers.points.items(), strict=True)
     points = {item.name: (name, cells.to_numpy()) for item, (name, cells) in pairs}
-    messages = list(answers.notes.values())
+    messages = [*answers.notes.values(), *key_doubts(key_mismatch(index, answers), answers)]
     columns: list[Floats] = []
     inputs: list[Input] = []
     cell_flags: dict[str, dict[str, Bools]] = {label: {} for label in (INVALID, BLANK, *_REMARKS)}

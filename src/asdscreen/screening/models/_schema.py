@@ -11,9 +11,10 @@ import pandas as pd
 
 from asdscreen.cohorts.items import ExpectedItem, ItemSchema
 from asdscreen.core import CRIES, Cohort, Floats, ItemSum, modality_of_features, policy
-from asdscreen.instruments import Form, form_of, related_form, stored_form
+from asdscreen.instruments import Codes, Form, form_of, related_form, stored_form
 from asdscreen.learners import Features, medians
 
+_APART = "\n"
 OTHER = "(other)"
 """Stands for every category that too few people had for it to be named."""
 
@@ -55,7 +56,8 @@ class Input:
 class InputSchema:
     """A model's inputs, and how they were written down in training.
 
-    `coding` is what the items' numbers were. `cry_analysis` is the audio settings, as text.
+    `coding` is what the items' numbers were, or the file's own answers with a line for each.
+    `cry_analysis` is the audio settings, as text.
     `definition` is the instrument's, unless that is built in.
     """
 
@@ -87,13 +89,18 @@ class InputSchema:
                 for each in (_with_codes(each, cohort) for each in inputs)
             ),
             form.instrument.id if form else None,
-            cohort.coding,
+            cohort.coding or _APART.join(cohort.answers) or None,
             definition=(form.instrument.definition or None) if form else None,
         )
 
     @property
     def form(self) -> Form | None:
         return stored_form(self.instrument, self.definition) if self.instrument else None
+
+    @property
+    def codes(self) -> Codes | None:
+        coding = self.coding
+        return tuple(coding.split(_APART)) if coding and _APART in coding else coding
 
     @property
     def items(self) -> tuple[Input, ...]:
@@ -123,7 +130,7 @@ class InputSchema:
             tuple(ExpectedItem(i.name, i.low, i.high, i.answers, i.codes) for i in self.items),
             self.form,
             tuple(self.item_numbers),
-            self.coding,
+            self.codes,
             self.has_long_names,
         )
 

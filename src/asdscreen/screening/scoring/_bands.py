@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts import AgesInMonths
-from asdscreen.core import Bools, InputError, Ints
+from asdscreen.core import Bools, Floats, InputError, Ints
 from asdscreen.instruments import Band, Form
 
 
@@ -31,7 +31,7 @@ def bands_with_cutoff(form: Form, cutoff: float | None) -> tuple[Band, ...]:
             "cutoff",
         )
     chosen = form.referring_from(cutoff)
-    if chosen.least == form.instrument.cutoff:
+    if chosen.least == form.instrument.cutoff and not form.informants:
         return form.bands
     named = (replace(band, refers=False, advice="") for band in form.bands if band.name)
     return (*named, chosen)
@@ -44,7 +44,23 @@ def sum_bounds(form: Form, points: pd.DataFrame, items: tuple[int, ...]) -> tupl
         column, possible = points.iloc[:, place], form.keys[place].points
         lowest += column.fillna(min(possible)).to_numpy(np.int64)
         spread += column.isna().to_numpy() * (max(possible) - min(possible))
-    return lowest, lowest + spread
+    highest = lowest + spread
+    if not (rule := form.definition.blanks) or rule.fill == "nothing":
+        return lowest, highest
+    filled, is_filled = lowest, ~too_blank(form, points)
+    if rule.fill == "mean":
+        means = points.iloc[:, list(items)].mean(axis=1).to_numpy()
+        is_filled &= np.isfinite(means)
+        prorated = np.floor(np.nan_to_num(means) * len(items) + 0.5 + 1e-9).astype(np.int64)
+        filled = prorated.clip(lowest, highest)
+    return np.where(is_filled, filled, lowest), np.where(is_filled, filled, highest)
+
+
+def too_blank(form: Form, points: pd.DataFrame) -> Bools:
+    """Mark the forms with more blanks than the instrument's own rule allows."""
+    if not (rule := form.definition.blanks):
+        return np.zeros(len(points), bool)
+    return points.iloc[:, list(form.scored)].isna().sum(axis=1).to_numpy() > rule.most
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +74,12 @@ class Placing:
 
     @classmethod
     def of(
-        cls, form: Form, bands: tuple[Band, ...], points: pd.DataFrame, ages: AgesInMonths
+        cls,
+        form: Form,
+        bands: tuple[Band, ...],
+        points: pd.DataFrame,
+        ages: AgesInMonths,
+        informant: Ints,
     ) -> Self:
         bounds = cache(lambda items: sum_bounds(form, points, items))
         surely, possibly = np.ones((2, len(bands), len(points)), bool)
@@ -68,10 +89,12 @@ class Placing:
             possibly[n] = ~ages.are_outside(*bands[n].age_months)
         # An age that no band covers says as little as a blank one.
         possibly[by_age] |= ~possibly[by_age].any(axis=0)
+        is_void = too_blank(form, points)
         for n, band in enumerate(bands):
             lowest, highest = bounds(band.items)
-            surely[n] &= (lowest >= band.least) & (highest <= band.most)
-            possibly[n] &= (highest >= band.least) & (lowest <= band.most)
+            applies = not band.informant or informant == form.informants.index(band.informant)
+            surely[n] &= applies & ~is_void & (lowest >= band.least) & (highest <= band.most)
+            possibly[n] &= applies & (is_void | (highest >= band.least) & (lowest <= band.most))
         return cls(bands, bounds(form.scored), surely, possibly)
 
     @property
@@ -87,3 +110,29 @@ class Placing:
             last[self.possibly[n]] = -1
             last[self.surely[n]] = n
         return last
+
+
+@dataclass(frozen=True, eq=False)
+class SecondStage:
+    """The rows that a follow-up `confirms` or `clears`, and the items that still score in it."""
+
+    score: pd.api.extensions.ExtensionArray
+    confirms: Bools
+    clears: Bools
+
+    @classmethod
+    def of(
+        cls, form: Form, placing: Placing, first: pd.DataFrame, second: Floats | None
+    ) -> Self | None:
+        if second is None or not (rule := form.definition.follow_up):
+            return None
+        named = [n for n, band in enumerate(placing.bands) if band.name]
+        is_due = np.isin(
+            placing.band_of(named), [n for n in named if placing.bands[n].name == rule.band]
+        )
+        is_asked = first.to_numpy() != 0
+        is_due &= (is_asked & np.isfinite(second)).any(axis=1)
+        least, most = ((is_asked & scores).sum(axis=1) for scores in (second == 1, second != 0))
+        score = pd.array(least)
+        score[~is_due | (least < most)] = pd.NA
+        return cls(score, is_due & (least >= rule.at_least), is_due & (most < rule.at_least))

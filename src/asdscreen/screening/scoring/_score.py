@@ -1,6 +1,6 @@
 """From answers to bounds, results and what is said with them. A screen is not a diagnosis.
 
-A blank is never scored as 0, and nothing is prorated.
+A blank is never scored as 0, and nothing is prorated, unless the instrument's own rule says so.
 """
 
 from collections.abc import Sequence
@@ -11,10 +11,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts import AgesInMonths, ColumnIndex
-from asdscreen.cohorts.items import MOST_COLUMNS_NAMED, SCORE, read_items
+from asdscreen.cohorts import (
+    AgesInMonths,
+    ColumnIndex,
+    informants_of,
+    key_doubts,
+    key_mismatch,
+)
+from asdscreen.cohorts.items import MOST_COLUMNS_NAMED, SCORE, read_follow_up, read_items
 from asdscreen.core import (
     Bools,
+    Floats,
     Instrument,
     Ints,
     InvalidCells,
@@ -25,7 +32,13 @@ from asdscreen.core import (
 )
 from asdscreen.instruments import Form, form_of
 from asdscreen.screening._notes import BLANK, INVALID, cells_in_words, row_notes
-from asdscreen.screening.scoring._bands import Placing, bands_with_cutoff, sum_bounds
+from asdscreen.screening.scoring._bands import (
+    Placing,
+    SecondStage,
+    bands_with_cutoff,
+    sum_bounds,
+    too_blank,
+)
 
 _MEAN_DECIMALS = 4
 _IF_CONCERNED = "It does not rule out autism; if you have concerns, speak to a health professional."
@@ -44,15 +57,27 @@ class Forms:
 
     Attributes
     ----------
+    columns
+        The table's names for the items.
     points
         The instrument's items in its order, under names that hold no wording. A blank or invalid
         answer is NaN.
+    informant
+        Each row's place among the form's `informants`.
+    follow_up
+        The same items' points at the second stage, if the file has it.
+    differs
+        The rows whose own total is another.
     """
 
     form: Form
+    columns: tuple[str, ...]
     points: pd.DataFrame
     invalid: tuple[InvalidCells, ...]
     ages: AgesInMonths
+    informant: Ints
+    follow_up: Floats | None
+    differs: Bools
     notes: tuple[str, ...]
 
     @property
@@ -84,10 +109,12 @@ class _Cutoff:
 
     form: Form
     chosen: float | None
+    varies: bool = False
+    """The forms are from informants with different cut-offs."""
 
     @property
     def usual(self) -> float | None:
-        cutoff = self.form.instrument.cutoff
+        cutoff = None if self.varies else self.form.instrument.cutoff
         return cutoff and _as_score(self.form, cutoff, len(self.form.scored))
 
     @property
@@ -122,7 +149,8 @@ class _Cutoff:
 
 def read_forms(table: Table, reading: Reading) -> Forms:
     """Find a table's instrument and turn its answers into points."""
-    answers = settled(read_items(ColumnIndex.of(table), reading, SCORE))
+    index = ColumnIndex.of(table)
+    answers = settled(read_items(index, reading, SCORE))
     assert answers.instrument
     points = (answers.short_form or answers.sums[0]).points(answers.points)
     # The notes repeat no question's wording.
@@ -134,21 +162,33 @@ def read_forms(table: Table, reading: Reading) -> Forms:
     if form.subscales and not answers.is_ordered:
         form = replace(form, subscales={})
         notes.append("Its items are numbered in more than one way, so subscales need --items.")
+    has_codes = answers.coding not in (None, "points")
+    second = read_follow_up(index, form, answers.columns, points, has_codes=has_codes)
+    mismatch = key_mismatch(index, answers)
+    notes += [second.note if second else "", *key_doubts(mismatch, answers)]
     return Forms(
         form,
+        answers.columns,
         points,
         tuple(cells for cells in answers.invalid if cells.column in points),
         AgesInMonths.of(table, answers.instrument),
+        informants_of(index, form.informants),
+        second.points if second else None,
+        points.index.isin(mismatch.total.mismatched_rows if mismatch else ()),
         (*replace(table, repairs=repairs).notes, *notes),
     )
 
 
 def score_forms(forms: Forms, cutoff: float | None = None) -> ScoredForms:
     """Give each form its lowest and highest possible score, and a result if they agree on one."""
-    form, points, rule = forms.form, forms.points, _Cutoff(forms.form, cutoff)
-    placing = Placing.of(form, bands_with_cutoff(form, cutoff), points, forms.ages)
+    form, points = forms.form, forms.points
+    rule = _Cutoff(form, cutoff, varies=cutoff is None and bool(forms.informant.any()))
+    placing = Placing.of(form, bands_with_cutoff(form, cutoff), points, forms.ages, forms.informant)
     lowest, highest = (_as_score(form, each, len(form.scored)) for each in placing.total)
     results, texts = _results(placing, rule)
+    second = SecondStage.of(form, placing, points, forms.follow_up) if cutoff is None else None
+    if second:
+        results, texts = _after_follow_up(second, results, texts)
     is_at_cutoff = lowest == (np.nan if rule.value is None else rule.value)
     frame = pd.DataFrame(
         {
@@ -157,6 +197,7 @@ def score_forms(forms: Forms, cutoff: float | None = None) -> ScoredForms:
             "result": results,
             **_band_names(placing),
             **{f"score_{name}": _subscale(forms, items) for name, items in form.subscales.items()},
+            **({"score_follow_up": second.score} if second else {}),
             "items_answered": sum(column.notna().to_numpy() for _, column in points.items()),
             "result_text": texts,
             "result_note": _notes(forms, rule, results, is_at_cutoff),
@@ -208,6 +249,17 @@ def _results(placing: Placing, rule: _Cutoff) -> tuple[pd.Categorical, pd.Catego
     )
 
 
+def _after_follow_up(
+    second: SecondStage, results: pd.Categorical, texts: pd.Categorical
+) -> tuple[pd.Categorical, pd.Categorical]:
+    below = f"After the Follow-Up, this screen does not suggest referral. {_IF_CONCERNED}"
+    refer = "The Follow-Up suggests considering a full assessment. It is not a diagnosis."
+    results, texts = results.copy(), texts.add_categories([below, refer])
+    results[second.clears], texts[second.clears] = Result.BELOW.value, below
+    texts[second.confirms] = refer
+    return results, texts
+
+
 def _chosen(texts: Sequence[str | None], places: Ints) -> pd.Categorical:
     codes, distinct = pd.factorize(np.array(texts, dtype=object))
     return pd.Categorical.from_codes(codes[places], distinct)
@@ -223,10 +275,22 @@ def _notes(
     is_partial, is_empty = is_unscored.any(axis=1).to_numpy(), is_blank.all(axis=1).to_numpy()
     blank = {name: rows.to_numpy() & ~is_empty for name, rows in is_blank.items()}
     is_decided = results.isin([Result.REFER, Result.BELOW])
+    own = forms.form.definition.blanks
+    is_filled = is_partial & is_decided & bool(own and own.fill != "nothing")
+    is_too_blank = too_blank(forms.form, forms.points)
     sentences = {
         "The result depends on the age in months.": (results == Result.INCOMPLETE) & ~is_partial,
         "No item was answered.": is_empty,
-        "The form is partial, but no answer could change the result.": is_partial & is_decided,
+        "The instrument allows fewer blanks.": is_too_blank & ~is_empty,
+        "Blanks were filled by the instrument's rule.": is_filled,
+        "The form is partial, but no answer could change the result.": is_partial
+        & is_decided
+        & ~is_filled,
+        "The file's own total differs.": forms.differs,
+        **{
+            f"The cut-off is the {who}'s.": (forms.informant == n) & rule.varies
+            for n, who in enumerate(forms.form.informants)
+        },
         rule.when_met_exactly: is_at_cutoff & ~is_partial,
         age_note(forms.form.instrument): forms.is_outside_ages,
         rule.caveat: np.full(len(is_empty), bool(rule.caveat)),
@@ -253,7 +317,7 @@ def _summary(forms: Forms, rule: _Cutoff, frame: pd.DataFrame) -> list[str]:
         f"{counts.get(result, 0):,}" for result in (Result.REFER, Result.BELOW, Result.INCOMPLETE)
     )
     tally = f"{n_refer} suggest referral, {n_below} do not and {n_open} are incomplete"
-    if rule.value is not None:
+    if rule.value is not None and "score_follow_up" not in frame:
         tally = (
             f"{n_refer} at or above the {rule.kind} cut-off of {rule.value}, {n_below} below it "
             f"and {n_open} incomplete"

@@ -34,6 +34,10 @@ def write_sheet(form: Form, path: Path) -> None:
         advice = "Choose an answer from the list, or leave the cell empty."
         if len(answers) <= _LONGEST_LIST:
             _restrict(sheet, column, advice, type="list", formula1=f'"{answers}"')
+    if form.informants:
+        column = _add_column(sheet, instrument.n_items + 3, "informant", 14)
+        who = ",".join(each.translate(_NOT_IN_LISTS) for each in form.informants)
+        _restrict(sheet, column, "Choose who answered.", type="list", formula1=f'"{who}"')
     _add_guide(book.create_sheet("How to use"), form)
     # Whatever an instrument's file holds is text, though it start with '='.
     for cell in (cell for each in book for row in each for cell in row if cell.value):

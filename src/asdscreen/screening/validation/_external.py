@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.audit import Audit, Overlap, find_overlap, run_audit
-from asdscreen.cohorts import Draft, draft_cohort, with_records_gathered, without_oversampling
+from asdscreen.cohorts import Draft, draft_cohort, one_row_a_form, without_oversampling
 from asdscreen.cohorts.items import AnotherQuestionnaire, Answers, Evidence, Topic
 from asdscreen.core import (
     OPTION,
@@ -114,7 +114,7 @@ def read_external(
     for name in ("outcome", "person"):
         if not getattr(reading, name) and as_trained.get(name) in table.frame:
             reading = replace(reading, **{name: as_trained[name]})
-    table = with_records_gathered(table, reading)
+    table = one_row_a_form(table, reading)
     found = _read(table, schema, reading)
     if isinstance(found, Question) and _is_answered_by_training(found, reading, as_trained):
         reading = replace(reading, **{found.option: as_trained[found.option]})
@@ -138,7 +138,10 @@ def _read(table: Table, schema: InputSchema, reading: Reading) -> tuple[Draft, R
     if isinstance(readings, Question):
         return readings
     items = readings.whole_form
-    own = replace(reading, instrument=None, items=items or reading.items, coding=readings.coding)
+    codes: dict[str, Any] = {
+        "answers" if isinstance(readings.coding, tuple) else "coding": readings.coding
+    }
+    own = replace(reading, instrument=None, items=items or reading.items, **codes)
     draft = draft_cohort(table, own, form=readings.form if items else None)
     return draft if isinstance(draft, Question) else (draft, readings)
 

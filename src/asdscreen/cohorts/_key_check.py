@@ -1,0 +1,98 @@
+"""What a file still says against a key once no other reading fits it better."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from asdscreen.cohorts._columns import ColumnIndex, some_rows
+from asdscreen.cohorts._totals import is_named_as_total, is_of_another_form
+from asdscreen.cohorts.items import Answers, item_agreement
+from asdscreen.core import Floats, KeyMismatch, TotalCheck, policy, quoted
+from asdscreen.instruments import form_of
+
+_SAMPLE_ROWS = 2000
+_FEWEST_EXPLAINED = 3
+_MOST_ITEMS_AT_FAULT = 5
+_LEAST_MATCHING = 0.6
+
+
+def key_mismatch(index: ColumnIndex, answers: Answers) -> KeyMismatch | None:
+    """Compare the column that comes closest to the items' sum, if any is near or named so."""
+    if not answers.instrument or answers.points.shape[1] != answers.instrument.n_items:
+        return None
+    form, points = form_of(answers.instrument), answers.points
+    rows = some_rows(len(points), _SAMPLE_ROWS)
+    sample = points.iloc[rows].to_numpy()
+    ends = np.array([min(key.points) + max(key.points) for key in form.keys])
+    changes = {"reversed": ends - 2 * sample, "left out": -sample}
+    best: tuple[float, str, dict[int, str]] | None = None
+    for name in index.names:
+        if name in answers.columns or name in points or not index.is_numeric(name):
+            continue
+        given = index.cells(name)[rows]
+        is_compared = np.isfinite(gaps := given - sample.sum(axis=1))
+        if not is_compared.any():
+            continue
+        gaps, given = gaps[is_compared], given[is_compared]
+        is_varied = len(np.unique(given)) > _FEWEST_EXPLAINED
+        if is_varied and not gaps.any() and len(rows) == len(points):
+            return None
+        faults, left = _explain(gaps, {how: each[is_compared] for how, each in changes.items()})
+        share = float(np.mean(left == 0))
+        is_named = is_named_as_total(name, answers)
+        is_named &= not (form.is_mean or is_of_another_form(name, given, gaps == 0, answers))
+        # A subscale is the total with many items left out.
+        is_near = share >= _LEAST_MATCHING and is_varied and len(faults) <= len(ends) // 5
+        if (is_named or is_near) and (best is None or share - len(faults) / 100 > best[0]):
+            best = share - len(faults) / 100, name, faults
+    if best is None:
+        return None
+    _, name, faults = best
+    gaps = index.cells(name) - sum(column.to_numpy() for _, column in points.items())
+    differs = np.isfinite(gaps) & (gaps != 0)
+    for place, how in faults.items():
+        item = points.iloc[:, place].to_numpy()
+        gaps = gaps - (ends[place] - 2 * item if how == "reversed" else -item)
+    total = TotalCheck(name, int(np.isfinite(gaps).sum()), tuple(points.index[differs].tolist()))
+    explained = {points.columns[place]: how for place, how in sorted(faults.items())}
+    return (
+        KeyMismatch(total, explained, int(np.sum(differs & (gaps != 0)))) if differs.any() else None
+    )
+
+
+def _explain(gaps: Floats, changes: dict[str, Floats]) -> tuple[dict[int, str], Floats]:
+    """Change one item at a time while that narrows the gaps, and keep what closes half of them."""
+    faults: dict[int, str] = {}
+    left, kept = gaps, (dict(faults), gaps)
+    while left.any() and len(faults) < _MOST_ITEMS_AT_FAULT:
+        errors = {how: np.square(left[:, None] - each).sum(axis=0) for how, each in changes.items()}
+        for each in errors.values():
+            each[list(faults)] = np.inf
+        how = min(errors, key=lambda how: errors[how].min())
+        place = int(errors[how].argmin())
+        if errors[how][place] >= np.square(left).sum():
+            break
+        faults[place], left = how, left - changes[how][:, place]
+        before, after = np.count_nonzero(kept[1]), np.count_nonzero(left)
+        if 2 * after <= before and before - after >= _FEWEST_EXPLAINED:
+            kept = dict(faults), left
+    return kept
+
+
+def items_against_the_rest(answers: Answers) -> list[str]:
+    """Give those whose correlation with the others is negative beyond chance."""
+    points = answers.points.iloc[some_rows(len(answers.points), _SAMPLE_ROWS)]
+    by_chance = NormalDist().inv_cdf(policy.KEYING_ALPHA / max(points.shape[1], 1))
+    return points.columns[item_agreement(points.to_numpy()) < by_chance].tolist()
+
+
+def key_doubts(mismatch: KeyMismatch | None, answers: Answers) -> list[str]:
+    """Word both checks, for the commands that have no audit."""
+    against = items_against_the_rest(answers) if answers.instrument else []
+    doubts = [f"Warning (key-mismatch): {mismatch.message}"] if mismatch else []
+    if against:
+        doubts.append(
+            f"Warning (reversed-item): the answers to {quoted(against)} run against those to the "
+            "other items. They were scored by the instrument's key, so check how they were coded."
+        )
+    return doubts
