@@ -32,6 +32,7 @@ FUNCTIONS = {
     "audit": "audit_cohort",
     "rank": "rank_features",
     "factors": "analyse_factors",
+    "items": "analyse_items",
     "compare": "compare_models",
     "study": "run_study",
     "demo": "run_demo",
@@ -48,7 +49,7 @@ FUNCTIONS = {
 """The library's name for each command. The last two are the library's alone."""
 
 # Commands, by what they do.
-_READ_COHORT = {"read cohort", "audit", "rank", "factors", "compare", "shorten", "study"}
+_READ_COHORT = {"read cohort", "audit", "rank", "factors", "items", "compare", "shorten", "study"}
 _READ_ANSWERS = _READ_COHORT | {"score", "predict", "validate"}
 _READ_OUTCOME = _READ_COHORT | {"validate", "cry study"}
 _READ_CRIES = {"cry features", "cry study"}
@@ -65,6 +66,7 @@ HEADINGS = (
     _CRIES := "A study of cries",
     _SCORING := "Scoring",
     _COMPARING := "Comparing models",
+    _ITEMS := "The items",
     _FACTORS := "Factor analysis",
     _DECISION := "Figures for a decision",
     _MODEL := "The final model",
@@ -100,7 +102,7 @@ class Reading:
     )
     outcome: Text = option(
         "Outcome",
-        "The column that says who is a case, or none for an audit or factors.",
+        "The column that says who is a case, or none for an audit, items or factors.",
         _READING,
         _READ_OUTCOME | _READ_CRIES,
     )
@@ -256,9 +258,9 @@ class Plan:
     )
     models: ModelList = option(
         "Models",
-        "Any of cutoff, points, lr, lda, cart, nb, knn, svm, adaboost, gbm, rf, et, c45, mlp, "
-        "weka-nb, weka-logistic, weka-ibk, weka-smo, ssi, ssi-plain, wsi-majority and "
-        "wsi-threshold, with commas. The sum of any items is always compared.",
+        "Any of cutoff, points, answer-weights, lr, lda, cart, nb, knn, svm, adaboost, gbm, rf, "
+        "et, c45, mlp, weka-nb, weka-logistic, weka-ibk, weka-smo, ssi, ssi-plain, wsi-majority "
+        "and wsi-threshold, with commas. The sum of any items is always compared.",
         _COMPARING,
         _COMPARE,
     )
@@ -268,6 +270,20 @@ class Plan:
         _COMPARING,
         _COMPARE,
         (),
+    )
+    dif: Names = option(
+        "Groups to compare the items across",
+        "Columns such as age, language or site, or none. Default: sex.",
+        _ITEMS,
+        _STUDY_ANSWERS | {"items"},
+        (),
+    )
+    keyed_items: Switch = option(
+        "Save the keyed items",
+        "Also write each person's points as tables/keyed-items.csv, for lavaan or JASP.",
+        _ITEMS,
+        _STUDY_ANSWERS | {"items"},
+        False,
     )
     factors: Whole = option(
         "Number of factors",
@@ -379,7 +395,7 @@ class Plan:
         "Seed",
         "The same seed gives the same figures. Default: 0.",
         _RUNNING,
-        _SPLIT | {"rank", "factors", "validate"},
+        _SPLIT | {"rank", "factors", "items", "validate"},
         0,
     )
     external: FileOrFrame = option(
