@@ -1,6 +1,7 @@
 from ._analyses import CryStudyResult as CryStudyResult
 from ._analyses import StudyResult as StudyResult
 from ._analyses import analyse_factors as analyse_factors
+from ._analyses import analyse_items as analyse_items
 from ._analyses import audit_cohort as audit_cohort
 from ._analyses import audit_cohorts as audit_cohorts
 from ._analyses import compare_files as compare_files
@@ -27,6 +28,7 @@ from ._results import AuditResult as AuditResult
 from ._results import CompareResult as CompareResult
 from ._results import ExperimentResult as ExperimentResult
 from ._results import FactorResult as FactorResult
+from ._results import ItemResult as ItemResult
 from ._results import RankResult as RankResult
 from ._results import ShortenResult as ShortenResult
 from ._results import Shown as Shown

@@ -21,6 +21,7 @@ from asdscreen.api._results import (
     CompareResult,
     ExperimentResult,
     FactorResult,
+    ItemResult,
     RankResult,
     ShortenResult,
     from_study,
@@ -63,8 +64,11 @@ class _WholeStudy(AuditResult, RankResult, CompareResult):
         return ScreeningModel(self.final.model, withheld=self.final.withheld)
 
 
-class StudyResult(_WholeStudy, FactorResult):
-    """A whole study. `validation` is the model's test on the `external` file."""
+class StudyResult(_WholeStudy, FactorResult, ItemResult):
+    """A whole study. `validation` is the model's test on the `external` file.
+
+    `items` is None where the file has none.
+    """
 
     validation: Validation | None = from_study()
 
@@ -103,6 +107,23 @@ def rank_features(data: Data, **options: Any) -> RankResult:
 def analyse_factors(data: Data, **options: Any) -> FactorResult:
     """Find which items go together, by exploratory factor analysis."""
     return FactorResult(_run("factors", data, options))
+
+
+@takes_options("items")
+def analyse_items(data: Data, *, progress: Progress = no_progress, **options: Any) -> ItemResult:
+    """Check the items: reliability, a graded-response model, and differences between groups.
+
+    Of several sittings of one form, the first is analysed and the rest are its retests.
+    """
+    from asdscreen.screening.items import are_sittings
+
+    try:
+        return ItemResult(_run("items", data, options, progress))
+    except InputError as error:
+        if error.option != "items" or not are_sittings(error.choices):
+            raise
+        options["items"] = error.choices[0]
+    return ItemResult(_run("items", data, options, progress))
 
 
 @takes_options("compare")

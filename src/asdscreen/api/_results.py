@@ -17,11 +17,20 @@ from asdscreen import report
 from asdscreen.audit import Audit, Finding
 from asdscreen.core import Cohort, InputError
 from asdscreen.report import experiment as experiment_views
-from asdscreen.study import Description, Experiment, PrintedScorecard, PrintedTree, Run, Study
+from asdscreen.study import (
+    Description,
+    Experiment,
+    PrintedScorecard,
+    PrintedTree,
+    PrintedWeights,
+    Run,
+    Study,
+)
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison, Recommendation, Selection
     from asdscreen.features import FactorAnalysis, Ranking
+    from asdscreen.screening.items import ItemAnalysis
     from asdscreen.screening.short_forms import ShortForms
     from asdscreen.screening.validation import Validation
 
@@ -136,13 +145,20 @@ class FactorResult(CohortResult):
     factors: FactorAnalysis = from_study()
 
 
+class ItemResult(CohortResult):
+    """The analysis in `items`: reliability, each item, the graded model and DIF."""
+
+    items: ItemAnalysis = from_study()
+
+
 class CompareResult(CohortResult):
-    """The models compared. The last three attributes need a baseline, `c45` and `points`."""
+    """The models compared. `experiment` needs a baseline, and the rest their learners."""
 
     comparison: Comparison = from_study()
     experiment: Experiment | None = from_study()
     tree: PrintedTree | None = from_study()
     scorecard: PrintedScorecard | None = from_study()
+    answer_weights: PrintedWeights | None = from_study()
 
     @property
     def leaderboard(self) -> pd.DataFrame:

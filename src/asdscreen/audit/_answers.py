@@ -26,6 +26,7 @@ from asdscreen.audit._rows import (
     standardised,
 )
 from asdscreen.core import Bools, Cohort, Floats, Ints, counted, listed, policy
+from asdscreen.features import Consistency, first_answers
 
 _MOST_IN_A_BLOCK = 5
 _NARROW = 2
@@ -130,7 +131,8 @@ def _isolated(distinct: Floats, counts: Ints, commonest: Ints, answers: Floats) 
 def check_keying(cohort: Cohort) -> Iterator[Finding]:
     """Report negative item-rest correlations that are significant, or that the outcome confirms.
 
-    The test is Fisher's z, with Bonferroni's correction.
+    The test is Fisher's z, with Bonferroni's correction, against the rest turned one way. The
+    figure quoted is the usual one, with the rest as they are.
     """
     if len(cohort.items) < 3:
         return
@@ -146,17 +148,19 @@ def check_keying(cohort: Cohort) -> Iterator[Finding]:
     is_sure = np.minimum(correlation, with_outcome) < -by_chance
     backward = np.flatnonzero(is_sure & (correlation < -policy.KEYING_LEAST_CORRELATION))
     if len(backward):
-        named = listed((f"'{cohort.items[i]}' ({correlation[i]:.2f})" for i in backward), most=10)
+        plain = Consistency.of(first_answers(cohort)[1]).without_each_item()["item_rest"]
+        named = listed((f"'{cohort.items[i]}' ({plain[i]:.2f})" for i in backward), most=10)
         yield Finding(
             "reversed-item",
             Severity.WARNING,
             tuple(cohort.items[i] for i in backward),
-            f"The correlation with the other items is negative for {counted(len(backward), 'item')}"
-            f": {named}. Such an item may be keyed backwards, which weakens the sum. The answers "
-            "were used as they are; check them against the scoring key.",
+            f"{counted(len(backward), 'item runs', 'items run')} against the others (item-rest "
+            f"correlations in brackets): {named}. Such an item may be keyed backwards, which "
+            "weakens the sum. The answers were used as they are; check them against the scoring "
+            "key.",
             {
                 "items": len(backward),
                 "of_items": len(cohort.items),
-                "lowest_correlation": correlation[backward].min(),
+                "lowest_correlation": plain[backward].min(),
             },
         )

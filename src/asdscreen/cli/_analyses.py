@@ -29,7 +29,7 @@ def demo(*, output: Output = _PRINT, **options: Any) -> None:
 
 @with_flags("study")
 def study(file: File, /, *, output: Output = _PRINT, **options: Any) -> None:
-    """Audit a file, rank and factor its items, compare classifiers and write a report.
+    """Audit a file, rank, factor and check its items, compare classifiers and write a report.
 
     The results go to a new folder named after the file, unless --out names one.
     """
@@ -65,6 +65,14 @@ def rank(file: File, /, *, output: Output = _PRINT, **options: Any) -> None:
 def factors(file: File, /, *, output: Output = _PRINT, **options: Any) -> None:
     """Find which items go together, by exploratory factor analysis."""
     run_and_show(lambda _: [asdscreen.analyse_factors(file, **options)], output)
+
+
+@with_flags("items")
+def items(file: File, /, *, output: Output = _PRINT, **options: Any) -> None:
+    """Check the items: reliability, a graded-response model, and differences between groups."""
+    run_and_show(
+        lambda progress: [asdscreen.analyse_items(file, progress=progress, **options)], output
+    )
 
 
 @with_flags("compare")

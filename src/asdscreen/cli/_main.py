@@ -135,6 +135,7 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
     analyses.audit,
     analyses.rank,
     analyses.factors,
+    analyses.items,
     analyses.compare,
     analyses.shorten,
     rows.score,

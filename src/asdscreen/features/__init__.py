@@ -1,37 +1,8 @@
-"""Ranking features by their association with the outcome, and their factor structure."""
+"""Describing features: their ranking, their factors, and how well items measure.
 
-from asdscreen.features._ranking import N_RANK_DRAWS, Method, Ranking, rank, relevance
-from asdscreen.features.factors import (
-    FEWEST_FACTORED,
-    MOST_FACTORED,
-    N_PARALLEL_DRAWS,
-    SALIENT,
-    FactorAnalysis,
-    FactorOptions,
-    FactorScores,
-    Solution,
-    Structure,
-    analyse_structure,
-    check_n_factors,
-    fit_factor_scores,
-)
+`__init__.pyi` lists the names. Each loads on first use, so that an audit needs no SciPy.
+"""
 
-__all__ = [
-    "FEWEST_FACTORED",
-    "MOST_FACTORED",
-    "N_PARALLEL_DRAWS",
-    "N_RANK_DRAWS",
-    "SALIENT",
-    "FactorAnalysis",
-    "FactorOptions",
-    "FactorScores",
-    "Method",
-    "Ranking",
-    "Solution",
-    "Structure",
-    "analyse_structure",
-    "check_n_factors",
-    "fit_factor_scores",
-    "rank",
-    "relevance",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

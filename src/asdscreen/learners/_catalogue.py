@@ -10,6 +10,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from asdscreen.core import WEKA, Cohort
 from asdscreen.learners import bags, trees, weka
+from asdscreen.learners._answer_weights import AnswerWeights
 from asdscreen.learners._forms import GaussianBayes, Logistic, Network
 from asdscreen.learners._large import Discriminant, FiveNeighbours, KernelSvm
 from asdscreen.learners._learner import Complexity, Estimator, Learner, View
@@ -94,6 +95,9 @@ CATALOGUE = {
             View.CODED,
             Complexity.POINTS,
             has_own_rule=True,
+        ),
+        _probabilistic(
+            "answer-weights", "Answer weights", AnswerWeights, View.POINTS, Complexity.WEIGHTS
         ),
         _rules("ssi", "Subset of instances (SSI)", lambda _: bags.SubsetInstance()),
         _rules(

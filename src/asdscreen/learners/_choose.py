@@ -33,7 +33,8 @@ def choose_learners(cohort: Cohort, models: Models | None = None) -> tuple[Learn
     if models is None and cohort.convention == WEKA:
         models = WEKA_IDS
     if models is None:
-        return (*rules.values(), *(CATALOGUE[name] for name in DEFAULT_IDS))
+        of_items = ("answer-weights",) if cohort.items else ()
+        return (*rules.values(), *(CATALOGUE[name] for name in (*of_items, *DEFAULT_IDS)))
     chosen = {rule.id: rule for rule in rules.values() if not rule.is_reference}
     named = models.items() if isinstance(models, Mapping) else ((None, one) for one in models)
     for name, model in named:
@@ -53,9 +54,9 @@ def choose_learners(cohort: Cohort, models: Models | None = None) -> tuple[Learn
 
 def _look_up(name: str, known: Mapping[str, Learner], cohort: Cohort) -> Learner:
     name = name.strip().lower()
-    if name in known:
+    if name in known and (cohort.items or known[name].view is not View.POINTS):
         return known[name]
-    if name == "sum" or (name == "cutoff" and not cohort.sums):
+    if name in (*known, "sum", "cutoff") and not cohort.items:
         problem = f"'{name}' adds up items, and none were found. Name them with --items."
     elif name == "cutoff" and cohort.instrument:
         problem = f"the {cohort.instrument.name} has no one cut-off, so leave out 'cutoff'."

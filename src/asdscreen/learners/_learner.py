@@ -42,6 +42,7 @@ class Complexity(IntEnum):
 
     SUM = auto()
     POINTS = auto()
+    WEIGHTS = auto()
     LINEAR = auto()
     TREE = auto()
     OTHER = auto()

@@ -22,7 +22,7 @@ from asdscreen.learners._forms import (
     ScoreBounds,
 )
 from asdscreen.learners._preparation import FactorProjection, Imputation
-from asdscreen.learners._scorecard import Condition, Scorecard
+from asdscreen.learners._scorecard import Condition, Scorecard, WeightTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +126,8 @@ PREDICTOR_TAGS: dict[type, str] = {
 
 def stored_forms() -> Iterator[type[FittedForm]]:
     """Give the forms that a model file may hold."""
-    yield from (PointSum, Scorecard, Logistic, Network, GaussianBayes, KernelSum, NearestRows)
+    yield from (PointSum, Scorecard, WeightTable, Logistic, Network, GaussianBayes)
+    yield from (KernelSum, NearestRows)
     yield from (weka.LinearModel, weka.BayesModel, bags.ThresholdRules, bags.KernelVote)
     # Importing these loads Numba, so they come last: a search for any other form stops short.
     yield from (trees.TreeEnsemble, weka.BranchingTree, weka.Neighbours)

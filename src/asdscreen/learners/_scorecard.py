@@ -1,4 +1,4 @@
-"""A scorecard: a few conditions, each worth a small whole number of points, and a cut-off."""
+"""Models that are added up by hand: a scorecard of a few conditions, and a table of weights."""
 
 import math
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.core import Bools, Floats, Ints
-from asdscreen.learners._checks import require, require_within
+from asdscreen.learners._checks import require, require_arrays, require_within
 from asdscreen.learners._features import Features, filled
-from asdscreen.learners._forms import FittedForm
+from asdscreen.learners._forms import FittedForm, LogOddsForm
 
 
 @dataclass(frozen=True)
@@ -75,3 +75,35 @@ def _in_words(line: Condition, categories: tuple[str, ...] | None) -> str:
     if categories is not None:
         return f"is {'not ' * line.is_negated}'{categories[int(line.value)]}'"
     return f"is below {line.value:.12g}" if line.is_negated else f"is {line.value:.12g} or more"
+
+
+@dataclass(frozen=True, eq=False)
+class WeightTable(LogOddsForm):
+    """`weights` has a row an item and a column for each of `answers`, which are item points.
+
+    The log odds are `intercept` plus `slope` times the total of a person's weights.
+    """
+
+    tag = "answer-weights"
+    takes_codes = True
+
+    answers: Floats
+    weights: Ints
+    intercept: float
+    slope: float
+
+    def weigh(self, values: Floats) -> Floats:
+        """Give each cell's weight. One between two answers, as a median may be, lies between."""
+        columns = zip(values.T, self.weights, strict=True)
+        return np.rint([np.interp(cells, self.answers, own) for cells, own in columns]).T
+
+    def margin(self, values: Floats) -> Floats:
+        return self.intercept + self.slope * self.weigh(values).sum(axis=1)
+
+    def check(self, n_levels: Ints) -> None:
+        n_answers = self.answers.size
+        require_arrays(self, answers=(n_answers,), weights=(len(n_levels), n_answers))
+        require(
+            n_answers and not n_levels.any() and (np.diff(self.answers) > 0).all(), "the answers"
+        )
+        require(math.isfinite(self.intercept + self.slope), "the log odds")

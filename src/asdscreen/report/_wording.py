@@ -4,6 +4,10 @@ from asdscreen.core import Cohort, LeftOut, counted
 from asdscreen.study import Study
 
 METRIC_TITLES = {"auc": "AUC", "sensitivity": "Sensitivity", "specificity": "Specificity"}
+CRONBACH = {
+    "Cronbach 1951": "Cronbach LJ (1951). Coefficient alpha and the internal structure of tests. "
+    "Psychometrika 16, 297–334.",
+}
 HOLM = {
     "Holm 1979": "Holm S (1979). A simple sequentially rejective multiple test procedure. "
     "Scandinavian Journal of Statistics 6, 65–70.",

@@ -30,6 +30,7 @@ from asdscreen.stats._logistic import (
     platt_scaling,
     riley_size,
 )
+from asdscreen.stats._ordinal import auc_of_counts
 from asdscreen.stats._roc import (
     RocCurve,
     ScoreCounts,
@@ -39,7 +40,13 @@ from asdscreen.stats._roc import (
     roc_curve,
     widened_auc,
 )
-from asdscreen.stats._significance import corrected_t_test, holm, mcnemar_test, permutation_p
+from asdscreen.stats._significance import (
+    corrected_t_test,
+    holm,
+    mcnemar_test,
+    normal_test,
+    permutation_p,
+)
 
 __all__ = [
     "ALPHA",
@@ -53,6 +60,7 @@ __all__ = [
     "RileySize",
     "RocCurve",
     "ScoreCounts",
+    "auc_of_counts",
     "calibration",
     "complement",
     "confusion_metrics",
@@ -66,6 +74,7 @@ __all__ = [
     "holm",
     "mcnemar_test",
     "net_benefit",
+    "normal_test",
     "percentile_interval",
     "permutation_p",
     "placements",

@@ -2,7 +2,7 @@
 
 from asdscreen.study._description import Description
 from asdscreen.study._experiment import Experiment, tabulate
-from asdscreen.study._printed import PrintedScorecard, PrintedTree
+from asdscreen.study._printed import PrintedScorecard, PrintedTree, PrintedWeights
 from asdscreen.study._study import (
     ANALYSES,
     CIRCULAR_CAVEAT,
@@ -20,6 +20,7 @@ __all__ = [
     "Experiment",
     "PrintedScorecard",
     "PrintedTree",
+    "PrintedWeights",
     "Run",
     "Study",
     "conduct",

@@ -1,4 +1,4 @@
-"""The models that can be followed by hand, fitted on everyone: C4.5's tree and the scorecard."""
+"""The models that can be followed by hand, fitted on everyone."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.core import Cohort, counted, policy
+from asdscreen.instruments import form_of
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
@@ -111,3 +112,60 @@ def print_scorecard(cohort: Cohort, comparison: Comparison, seed: int) -> Printe
     training = Training.on_everyone(cohort, seed)
     card = training.fit(learner).estimator.form_
     return PrintedScorecard(card.to_frame(training.sample.features), card.cutoff)
+
+
+@dataclass(frozen=True, eq=False)
+class PrintedWeights:
+    """The `answer-weights` table. A total's log odds are `intercept` plus `slope` times it.
+
+    Attributes
+    ----------
+    lines
+        A row for each `item` and `answer`, in printed order where the form is known, with the
+        `points` of the scoring key, the answer's `weight`, and the item's weight `if_blank`.
+    cutoff
+        The total from which the study's threshold refers, or None if no total reaches it.
+    """
+
+    lines: pd.DataFrame
+    cutoff: int | None
+    intercept: float
+    slope: float
+
+
+def print_weights(cohort: Cohort, comparison: Comparison, seed: int) -> PrintedWeights | None:
+    from scipy.special import expit
+
+    from asdscreen.learners import Complexity, Training
+
+    model = next((m for m in comparison.models if m.learner.complexity is Complexity.WEIGHTS), None)
+    if model is None:
+        return None
+    fitted = Training.on_everyone(cohort, seed).fit(model.predictions.final_learner)
+    table, answers = fitted.estimator.form_, _answers(cohort)
+    points = pd.DataFrame([[points for _, points in each] for each in answers]).to_numpy(float)
+    weights = table.weigh(points.T).T
+    [blanks] = table.weigh(np.atleast_2d(np.asarray(fitted.view.point_fill)))
+    lines = [
+        (item, *answer, int(weight), int(blank))
+        for item, own, row, blank in zip(cohort.items, answers, weights, blanks, strict=True)
+        for answer, weight in zip(own, row, strict=False)
+    ]
+    totals = np.arange(table.weights.max(axis=1).sum() + 1)
+    referred = totals[expit(table.intercept + table.slope * totals) > fitted.learner.flags_above]
+    return PrintedWeights(
+        pd.DataFrame(lines, columns=["item", "answer", "points", "weight", "if_blank"]),
+        int(referred[0]) if len(referred) else None,
+        table.intercept,
+        table.slope,
+    )
+
+
+def _answers(cohort: Cohort) -> list[list[tuple[str, float]]]:
+    """Give each item's answers with their points: the form's, or else those in the file."""
+    if cohort.instrument:
+        keys = form_of(cohort.instrument).keys
+        return [list(zip(key.answers, key.points, strict=True)) for key in keys]
+    given = np.unique(np.concatenate([cohort.frame[i].dropna().unique() for i in cohort.items]))
+    words = dict(enumerate(cohort.item_words))
+    return [[(words.get(value, f"{value:g}"), value) for value in given]] * len(cohort.items)

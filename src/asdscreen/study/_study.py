@@ -32,7 +32,7 @@ from asdscreen.core import (
 )
 from asdscreen.study._description import Description, describe
 from asdscreen.study._experiment import check_baseline, tabulate
-from asdscreen.study._printed import print_scorecard, print_tree
+from asdscreen.study._printed import print_scorecard, print_tree, print_weights
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,11 +41,12 @@ if TYPE_CHECKING:
     from asdscreen.features import FactorAnalysis, Ranking
     from asdscreen.learners import Learner
     from asdscreen.screening.decisions import DecisionPlan, Decisions
+    from asdscreen.screening.items import ItemAnalysis
     from asdscreen.screening.models import FinalModel
     from asdscreen.screening.short_forms import ShortForms
     from asdscreen.screening.validation import External, Validation
     from asdscreen.study._experiment import Experiment
-    from asdscreen.study._printed import PrintedScorecard, PrintedTree
+    from asdscreen.study._printed import PrintedScorecard, PrintedTree, PrintedWeights
     from asdscreen.study.cries import Cries, CryUnits, Spectrogram
 
 
@@ -77,10 +78,12 @@ class Study:
     ranking: Ranking | None = None
     comparison: Comparison | None = None
     factors: FactorAnalysis | None = None
+    items: ItemAnalysis | None = None
     decisions: Decisions | None = None
     experiment: Experiment | None = None
     tree: PrintedTree | None = None
     scorecard: PrintedScorecard | None = None
+    answer_weights: PrintedWeights | None = None
     short_forms: ShortForms | None = None
     cries: Cries | None = None
     final: FinalModel | None = None
@@ -212,6 +215,17 @@ def _factor(study: Study, plan: Plan, _progress: Progress) -> Study:
     return replace(study, factors=analyse_structure(study.cohort, options, plan.seed))
 
 
+def _items(study: Study, plan: Plan, progress: Progress) -> Study:
+    from asdscreen.screening.items import examine_items
+
+    return replace(study, items=examine_items(study.cohort, plan, progress))
+
+
+def _items_if_any(study: Study, plan: Plan, progress: Progress) -> Study:
+    is_wanted = study.cohort.items or plan.dif or plan.keyed_items
+    return _items(study, plan, progress) if is_wanted else study
+
+
 def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
     from asdscreen.evaluation import compare
     from asdscreen.learners import choose_learners, default_preparations, with_preparations
@@ -244,6 +258,7 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
         comparison=comparison,
         tree=print_tree(cohort, comparison, plan.seed),
         scorecard=print_scorecard(cohort, comparison, plan.seed),
+        answer_weights=print_weights(cohort, comparison, plan.seed),
     )
 
 
@@ -436,11 +451,14 @@ def _label(plan: Plan, learners: tuple[Learner, ...]) -> str | None:
 
 
 # Stages that can still refuse an option or the cohort come first.
-_WHOLE_STUDY = Analysis("Study", (_factor, _compare, _decide, _fit_final, _describe, _rank))
+_WHOLE_STUDY = Analysis(
+    "Study", (_factor, _items_if_any, _compare, _decide, _fit_final, _describe, _rank)
+)
 ANALYSES = {
     "audit": Analysis(AUDIT, (_describe,), OutcomeNeed.EXPECTED),
     "rank": Analysis("Feature ranking", (_rank,)),
     "factors": Analysis("Factor analysis", (_factor,), OutcomeNeed.OPTIONAL),
+    "items": Analysis("Item analysis", (_items,), OutcomeNeed.OPTIONAL),
     "compare": Analysis("Model comparison", (_compare,)),
     "shorten": Analysis("Short forms", (_shorten,)),
     "study": _WHOLE_STUDY,

@@ -1,4 +1,4 @@
-"""Exploratory factor analysis, to describe items and to prepare them for a learner."""
+"""Exploratory factor analysis, to describe items or prepare them for a learner, and reliability."""
 
 from asdscreen.features.factors._analysis import analyse_structure
 from asdscreen.features.factors._fitting import (
@@ -9,10 +9,12 @@ from asdscreen.features.factors._fitting import (
     check_n_factors,
     fit_factor_scores,
 )
+from asdscreen.features.factors._reliability import agreement, cronbach_alpha, mcdonald_omega
 from asdscreen.features.factors._results import (
     SALIENT,
     FactorAnalysis,
     FactorOptions,
+    Problem,
     Solution,
     Structure,
 )
@@ -25,9 +27,13 @@ __all__ = [
     "FactorAnalysis",
     "FactorOptions",
     "FactorScores",
+    "Problem",
     "Solution",
     "Structure",
+    "agreement",
     "analyse_structure",
     "check_n_factors",
+    "cronbach_alpha",
     "fit_factor_scores",
+    "mcdonald_omega",
 ]

@@ -9,19 +9,18 @@ import pandas as pd
 from scipy import special
 
 from asdscreen.core import Bools, Cohort, Floats, InputError, Ints, counted, listed, quoted
+from asdscreen.features._consistency import MOST_DELETED_LISTWISE, Consistency, first_answers
 from asdscreen.features._ranking import as_numbers
 from asdscreen.features.factors._correlations import (
     MOST_LEVELS,
     Bartlett,
     Correlations,
     bartlett_test,
-    cronbach_alpha,
     kaiser_meyer_olkin,
     latent,
     pair_tests,
     pearson,
     smoothed,
-    without_each_item,
 )
 from asdscreen.features.factors._fitting import (
     FEWEST_FACTORED,
@@ -38,6 +37,7 @@ from asdscreen.features.factors._fitting import (
     regression_weights,
     rotate,
 )
+from asdscreen.features.factors._reliability import cronbach_alpha
 from asdscreen.features.factors._results import (
     SALIENT,
     FactorAnalysis,
@@ -48,8 +48,6 @@ from asdscreen.features.factors._results import (
 )
 from asdscreen.stats import ALPHA
 
-_MOST_DELETED_LISTWISE = 0.05
-"""Up to this share of people with missing values, deletion is listwise. Past it, pairwise."""
 _ENOUGH_PAIRED, _LEAST_PAIRED_SHARE = 30, 0.2
 """A correlation from fewer people than both of these would swamp the others with its noise."""
 _EMPTY_FACTOR = 1e-3
@@ -164,7 +162,7 @@ def _listwise_if_few_missing(everyone: Floats, analysed: Ints) -> tuple[Ints, li
     if not has_gap.any():
         return analysed, []
     people = counted(int(has_gap.sum()), "person", "people")
-    if has_gap.mean() <= _MOST_DELETED_LISTWISE:
+    if has_gap.mean() <= MOST_DELETED_LISTWISE:
         message = f"The correlations leave out {people} with a gap."
         return analysed[~has_gap], [Problem("gaps", "note", (), message)]
     message = (
@@ -278,15 +276,13 @@ def _structure(
     cohort: Cohort, columns: _FactorData, correlations: Correlations, seed: int
 ) -> Structure:
     names, plain, n_people = columns.names, columns.plain.values, columns.plain.n_people
-    table = pd.DataFrame(np.nan, names, ["kmo", "alpha_if_dropped", "item_rest"])
+    table = pd.DataFrame(np.nan, names, ["kmo"])
     kmo, bartlett = np.nan, Bartlett()
     if eigenvalues_of(plain)[-1] >= SINGULAR_BELOW:
         kmo, table["kmo"] = kaiser_meyer_olkin(plain)
         bartlett = bartlett_test(plain, n_people)
-    is_item = table.index.isin(cohort.items)
-    covariances = (plain * np.outer(columns.spread, columns.spread))[np.ix_(is_item, is_item)]
-    without_each = np.column_stack(without_each_item(covariances))
-    table.loc[is_item, ["alpha_if_dropped", "item_rest"]] = without_each
+    items = Consistency.of(first_answers(cohort)[1])
+    table = table.join(items.without_each_item().set_axis(list(cohort.items)))
     eigenvalues = eigenvalues_of(correlations.values)
     inflation = np.sqrt(n_people / correlations.precision)
     chance = chance_eigenvalues(n_people, len(names), seed, inflation)
@@ -298,8 +294,8 @@ def _structure(
         pairs=pair_tests(names, columns.plain, correlations),
         kmo=kmo,
         bartlett=bartlett,
-        alpha=cronbach_alpha(covariances, n_people),
-        columns=table.assign(item=is_item),
+        alpha=cronbach_alpha(items),
+        columns=table.assign(item=table.index.isin(cohort.items)),
         eigenvalues=eigenvalues,
         chance=chance,
         suggested={

@@ -1,4 +1,4 @@
-"""The correlation matrices that are factored, and the checks of their adequacy and reliability."""
+"""The correlation matrices that are factored, and the checks of their adequacy."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from scipy import special
 
 from asdscreen.core import Bools, Floats
-from asdscreen.stats import ALPHA, UNDEFINED, Estimate, holm
+from asdscreen.features._consistency import paired_moments
+from asdscreen.stats import holm
 
 _BLOCK_CELLS = 4_000_000
 _INFINITE_THRESHOLD = 8.0
@@ -19,7 +20,6 @@ _MOST_STEPS = 100
 Kind = Literal["pearson", "tetrachoric", "polychoric", "mixed"]
 MOST_LEVELS = 7
 """A column with more distinct values is taken as continuous."""
-_FEWEST_PAIRED = 4
 _SMALLEST_SMOOTHED = 0.001
 
 
@@ -52,19 +52,7 @@ class Correlations:
 
 
 def pearson(values: Floats) -> Correlations:
-    """A pair is undefined if few people have both values, or if either is constant among them."""
-    known = ~np.isnan(values)
-    x = np.where(known, values - np.nanmean(values, axis=0), 0)
-    if known.all():
-        n = np.full((x.shape[1],) * 2, float(len(x)))
-        totals, squares = np.zeros_like(n), np.einsum("ij,ij->j", x, x)[:, None]
-    else:
-        has = known.astype(float)
-        n, totals, squares = has.T @ has, x.T @ has, (x**2).T @ has
-    spread = n * squares - totals**2
-    spread[(spread <= 1e-10 * n * squares) | (n < _FEWEST_PAIRED)] = np.nan
-    r = np.clip((n * (x.T @ x) - totals * totals.T) / np.sqrt(spread * spread.T), -1, 1)
-    np.fill_diagonal(r, 1)
+    r, n, _ = paired_moments(values)
     return Correlations("pearson", r, n, n, np.zeros(n.shape, dtype=bool))
 
 
@@ -216,7 +204,7 @@ def _scoring_step(shares: Floats, h: Floats, k: Floats, correlations: Floats) ->
     return (shares * relative).sum(axis=(1, 2)) / np.maximum(information, 1e-300)
 
 
-# Sampling adequacy and internal consistency
+# Sampling adequacy
 
 
 @dataclass(frozen=True)
@@ -244,23 +232,3 @@ def kaiser_meyer_olkin(correlations: Floats) -> tuple[float, Floats]:
     shared, paired = (((each * apart) ** 2).sum(axis=0) for each in (correlations, partial))
     with np.errstate(invalid="ignore"):
         return float(shared.sum() / (shared + paired).sum()), shared / (shared + paired)
-
-
-def cronbach_alpha(covariances: Floats, n_people: int) -> Estimate:
-    """Cronbach (1951), with Feldt's (1965) interval."""
-    n_items, total = len(covariances), covariances.sum()
-    if n_items < 2 or total <= 0:
-        return UNDEFINED
-    alpha = n_items / (n_items - 1) * (1 - covariances.trace() / total)
-    f = special.fdtri(n_people - 1, (n_people - 1) * (n_items - 1), [1 - ALPHA / 2, ALPHA / 2])
-    return Estimate(float(alpha), *(1 - (1 - alpha) * f).tolist())
-
-
-def without_each_item(covariances: Floats) -> tuple[Floats, Floats]:
-    """Give alpha without each item, and the item's correlation with the sum of the rest."""
-    n_left, own = len(covariances) - 1, covariances.diagonal()
-    with_rest = covariances.sum(axis=0) - own
-    rest = covariances.sum() - 2 * with_rest - own
-    rest[rest <= 0] = np.nan
-    factor = n_left / (n_left - 1) if n_left > 1 else np.nan
-    return factor * (1 - (own.sum() - own) / rest), with_rest / np.sqrt(own * rest)

@@ -171,7 +171,7 @@ def draw_grid(
     canvas.segments(x.start, y(y_ticks), x.end, y(y_ticks), RULE, linewidth=0.6, zorder=1)
     canvas.line([x.start, x.start, x.end], [y.end, y.start, y.start], MUTED, linewidth=0.6)
     for tick in x_ticks:
-        canvas.text(x(tick), y.start + 8, f"{tick:g}", "center", color=MUTED)
+        canvas.text(x(tick), y.start + 8, typeset(f"{tick:g}"), "center", color=MUTED)
     for tick in y_ticks if label_y else ():
         canvas.text(x.start - 6, y(tick), typeset(f"{tick:g}"), "right", color=MUTED)
 

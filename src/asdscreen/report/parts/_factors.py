@@ -16,7 +16,7 @@ from asdscreen.features import N_PARALLEL_DRAWS, SALIENT, FactorAnalysis, Soluti
 from asdscreen.report._format import estimate, fraction, number, p_value, percent
 from asdscreen.report._part import Part, Section, Statement
 from asdscreen.report._terminal import heading, labelled, number_table, plain_text
-from asdscreen.report._wording import item_topics
+from asdscreen.report._wording import CRONBACH, item_topics
 from asdscreen.stats import ALPHA
 
 if TYPE_CHECKING:
@@ -163,7 +163,7 @@ class FactorsPart(Part[FactorAnalysis]):
         return _factors_methods(self.result)
 
     def references(self) -> dict[str, str]:
-        return _REFERENCES
+        return CRONBACH | _REFERENCES
 
 
 PART = FactorsPart
@@ -295,8 +295,6 @@ def _correlation_methods(structure: Structure) -> Iterator[str]:
 _REFERENCES = {
     "Bartlett 1950": "Bartlett MS (1950). Tests of significance in factor analysis. British "
     "Journal of Statistical Psychology 3, 77–85.",
-    "Cronbach 1951": "Cronbach LJ (1951). Coefficient alpha and the internal structure of tests. "
-    "Psychometrika 16, 297–334.",
     "Harman and Jones 1966": "Harman HH, Jones WH (1966). Factor analysis by minimizing residuals "
     "(minres). Psychometrika 31, 351–368.",
     "Horn 1965": "Horn JL (1965). A rationale and test for the number of factors in factor "
