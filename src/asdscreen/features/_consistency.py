@@ -11,6 +11,7 @@ from asdscreen.core import Bools, Cohort, Floats, Ints, policy
 MOST_DELETED_LISTWISE = 0.05
 """Up to this share of people with missing values, deletion is listwise. Past it, pairwise."""
 _FEWEST_PAIRED = 4
+_ENOUGH_PAIRED, _LEAST_PAIRED_SHARE = 30, 0.2
 _BLOCK_CELLS = 1_000_000
 
 
@@ -29,6 +30,11 @@ def first_answers(cohort: Cohort) -> tuple[Ints, Floats]:
 
 def is_scorable(points: Floats) -> Bools:
     return np.isnan(points).sum(axis=1) <= policy.MOST_BLANK * points.shape[1]
+
+
+def fewest_to_correlate(n_people: int) -> float:
+    """A correlation from fewer of the people would swamp the others with its noise."""
+    return min(_ENOUGH_PAIRED, _LEAST_PAIRED_SHARE * n_people)
 
 
 def row_blocks(values: Floats) -> list[Floats]:
@@ -65,7 +71,8 @@ def paired_moments(values: Floats) -> tuple[Floats, Floats, Floats]:
 class Consistency:
     """The correlations among the items that vary, in the people whose `values` are used.
 
-    A pair that nobody answered together is given the mean correlation of the others.
+    An item that few answered is not among them. A pair that few answered together is given the
+    mean correlation of the others, and counts nobody in `n_paired`.
     """
 
     varies: Bools
@@ -78,16 +85,19 @@ class Consistency:
     def of(cls, answers: Floats, *, keep_gaps: bool = False) -> Self:
         """People with a gap are left out if they are few, unless `keep_gaps` is set."""
         is_blank = np.isnan(answers)
-        has_gap = is_blank[:, ~is_blank.all(axis=0)].any(axis=1)
+        is_answered = len(answers) - is_blank.sum(axis=0) >= fewest_to_correlate(len(answers))
+        has_gap = is_blank[:, is_answered].any(axis=1)
         if not keep_gaps and 0 < has_gap.sum() <= MOST_DELETED_LISTWISE * len(answers):
             answers = answers[~has_gap]
         lowest, highest = (f.reduce(answers, axis=0, initial=np.nan) for f in (np.fmin, np.fmax))
-        varies = lowest < highest
+        varies = is_answered & (lowest < highest)
         values = answers if varies.all() else answers[:, varies]
         r, n_paired, spread = paired_moments(values)
-        known = r[np.triu(~np.isnan(r), 1)]
-        r[np.isnan(r)] = known.mean() if len(known) else 0
-        return cls(varies, values, r, n_paired, np.nan_to_num(spread))
+        is_known = ~np.isnan(r) & (n_paired >= fewest_to_correlate(len(values)))
+        known = r[np.triu(is_known, 1)]
+        r = np.where(is_known, r, known.mean() if len(known) else 0)
+        np.fill_diagonal(r, 1)
+        return cls(varies, values, r, n_paired * is_known, np.nan_to_num(spread))
 
     @property
     def n_people(self) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -143,8 +143,8 @@ def print_weights(cohort: Cohort, comparison: Comparison, seed: int) -> PrintedW
         return None
     fitted = Training.on_everyone(cohort, seed).fit(model.predictions.final_learner)
     table, answers = fitted.estimator.form_, _answers(cohort)
-    points = pd.DataFrame([[points for _, points in each] for each in answers]).to_numpy(float)
-    weights = table.weigh(points.T).T
+    points = zip_longest(*([points for _, points in each] for each in answers), fillvalue=0.0)
+    weights = table.weigh(np.array(list(points), float)).T
     [blanks] = table.weigh(np.atleast_2d(np.asarray(fitted.view.point_fill)))
     lines = [
         (item, *answer, int(weight), int(blank))

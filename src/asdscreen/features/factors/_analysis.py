@@ -9,7 +9,12 @@ import pandas as pd
 from scipy import special
 
 from asdscreen.core import Bools, Cohort, Floats, InputError, Ints, counted, listed, quoted
-from asdscreen.features._consistency import MOST_DELETED_LISTWISE, Consistency, first_answers
+from asdscreen.features._consistency import (
+    MOST_DELETED_LISTWISE,
+    Consistency,
+    fewest_to_correlate,
+    first_answers,
+)
 from asdscreen.features._ranking import as_numbers
 from asdscreen.features.factors._correlations import (
     MOST_LEVELS,
@@ -48,8 +53,6 @@ from asdscreen.features.factors._results import (
 )
 from asdscreen.stats import ALPHA
 
-_ENOUGH_PAIRED, _LEAST_PAIRED_SHARE = 30, 0.2
-"""A correlation from fewer people than both of these would swamp the others with its noise."""
 _EMPTY_FACTOR = 1e-3
 _DEFAULTS = FactorOptions()
 _LEAST_KMO = 0.5
@@ -174,7 +177,7 @@ def _listwise_if_few_missing(everyone: Floats, analysed: Ints) -> tuple[Ints, li
 
 def _unpaired(columns: _FactorData) -> list[str]:
     """Take away the column with the most unusable correlations until none is left."""
-    fewest = min(_ENOUGH_PAIRED, _LEAST_PAIRED_SHARE * len(columns.values))
+    fewest = fewest_to_correlate(len(columns.values))
     unusable = np.isnan(columns.plain.values) | (columns.plain.n_paired < fewest)
     kept = list(range(len(unusable)))
     while (counts := unusable[np.ix_(kept, kept)].sum(axis=0)).any():

@@ -53,7 +53,7 @@ def mcdonald_omega(items: Consistency) -> Estimate:
 
 def _standard_error(items: Consistency, gradient: Floats) -> float:
     """Give that of a function of the correlations, by the infinitesimal jackknife."""
-    weights = gradient / np.maximum(items.n_paired - 1, 1)
+    weights = gradient / np.where(items.n_paired, items.n_paired - 1, np.inf)
     centre, variance = np.array([np.nanmean(column) for column in items.values.T]), 0.0
     for block in row_blocks(items.values):
         is_known = ~np.isnan(block)

@@ -12,13 +12,15 @@ import numpy as np
 from scipy import special
 
 from asdscreen.core import Floats, Ints
-from asdscreen.features.irt._estimation import Fit, Layout, informations, inverse, maximise
+from asdscreen.features.irt._estimation import Fit, Layout, inverse, likelihoods, maximise
 from asdscreen.features.irt._graded import Categories, GradedItems
-from asdscreen.features.irt._likelihood import PRIOR, Responses, items_of, traits_of
+from asdscreen.features.irt._likelihood import NODES, PRIOR, Responses, items_of, traits_of
 
-_MOST_PATTERNS = 30_000
+_MOST_PATTERNS = 20_000
 _N_DRAWS = 2_000
 _LARGEST_SHIFT = 4.0
+# Up to here, the shared model gives much the same standard error, and is already at hand.
+_SMALL_SHIFT = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +76,9 @@ class GroupModel:
         self.sizes = [int(each.counts.sum()) for each in self._groups]
         self._is_given = np.array([each.is_given for each in self._groups])
         parameters = np.tile(np.r_[start.parameters.ravel(), 0, 0], (len(self.sizes), 1))
-        self.fit = maximise(self._groups, Layout(self._is_given), parameters)
+        layout = Layout(self._is_given)
+        self.fit = maximise(self._groups, layout, likelihoods(self._groups, parameters))
+        self._shared = likelihoods(self._groups, self.fit.parameters)
 
     @property
     def means(self) -> Floats:
@@ -87,7 +91,7 @@ class GroupModel:
     def free(self, items: Sequence[int]) -> Contrast:
         """Refit with these items' parameters free in each group that answered them."""
         items, layout = list(items), Layout(self._is_given, items)
-        fit = maximise(self._groups, layout, self.fit.parameters, self._informations)
+        fit = maximise(self._groups, layout, self._shared)
         by_group, traits = self._items(fit), np.array([traits_of(row) for row in fit.parameters])
         gaps = np.array(
             [
@@ -99,9 +103,9 @@ class GroupModel:
         is_compared = is_answered[0] & is_answered[1:]
         gaps[~is_compared.any(axis=1)] = np.nan
         n_given = self._is_given[:, items].any(axis=0).sum(axis=1)
-        mean_gradient = self._gradients[:, items] @ PRIOR
-        rows, covariance = mean_gradient.reshape(len(gaps), -1), self._covariance(items)
         unsigned = np.abs(gaps) @ PRIOR
+        shift = unsigned / self.points_a_logit[:, items].sum(axis=1)
+        errors_at = fit if (shift > _SMALL_SHIFT).any() or len(items) > 1 else self.fit
         return Contrast(
             chi2=max(2 * (fit.log_likelihood - self.fit.log_likelihood), 0),
             df=int((is_compared * n_given * (n_given > 1)).sum()),
@@ -110,8 +114,8 @@ class GroupModel:
             traits=traits,
             signed=gaps @ PRIOR,
             unsigned=unsigned,
-            error=np.sqrt(np.einsum("ga,gagb,gb->g", rows, covariance, rows).clip(0)),
-            shift=unsigned / self.points_a_logit[:, items].sum(axis=1),
+            error=self._errors(errors_at, layout, items, gaps),
+            shift=shift,
         )
 
     @cached_property
@@ -121,7 +125,7 @@ class GroupModel:
 
     def power(self, item: int, group: int, level: float, least_shift: float) -> "Power":
         """Give the chance of flagging this item if it were shifted in this group alone."""
-        covariance = self._covariance([item])
+        covariance = self._null_covariance(item)
         n_others, width = covariance.shape[:2]
         values, vectors = np.linalg.eigh(covariance.reshape(n_others * width, -1))
         is_free = values > 1e-12 * values[-1]
@@ -143,26 +147,34 @@ class GroupModel:
         return tuple(GradedItems(items_of(row, width), self._points) for row in fit.parameters)
 
     @cached_property
-    def _informations(self) -> list[Floats]:
-        return informations(self._groups, self.fit.parameters)
-
-    @cached_property
     def _gradients(self) -> Floats:
         """Of expected points, by group after the reference, item, parameter and node."""
         shared = self._items(self.fit)[0]
         return np.array([shared.expected_gradient(traits_of(g)) for g in self.fit.parameters[1:]])
 
-    def _covariance(self, items: list[int]) -> Floats:
-        """Give that of each group's parameters for these items less the reference's.
+    def _errors(self, fit: Fit, layout: Layout, items: list[int], gaps: Floats) -> Floats:
+        """Give the standard error of each group's mean gap, by the delta method."""
+        there = self._shared if fit is self.fit else likelihoods(self._groups, fit.parameters)
+        covariance = inverse(layout.information(there))
+        by_group, variances = self._items(fit), []
+        for group, gap in enumerate(gaps, start=1):
+            own, moves = fit.parameters[group], np.zeros(fit.parameters.shape)
+            for at, sign in ((group, 1), (0, -1)):
+                by_item = by_group[at].expected_gradient(traits_of(own))[items] @ PRIOR
+                items_of(moves[at], by_item.shape[1])[items] = sign * by_item
+            moves[group, -2:] = [NODES / np.exp(own[-1]), NODES**2 - 1] @ (gap * PRIOR)
+            gradient = layout.gradient(moves)
+            variances.append(gradient @ covariance @ gradient)
+        return np.sqrt(variances)
 
-        It is taken where the groups share the items, as a group's own answers may be too few.
-        """
+    def _null_covariance(self, item: int) -> Floats:
+        """Give that of each group's parameters for an item less the reference's, with no DIF."""
         answered = self._is_given.sum(axis=2, keepdims=True) > 0
-        layout = Layout((self._is_given.sum(axis=0) > 0) & answered, items)
-        places = layout.items[:, items].reshape(len(self.sizes), -1)
+        layout = Layout((self._is_given.sum(axis=0) > 0) & answered, [item])
+        places = layout.items[:, item]
         is_at = (places[:, :, None] == np.arange(layout.size)).astype(float)
         contrasts = (is_at[1:] - is_at[0]).reshape(-1, layout.size)
-        covariance = contrasts @ inverse(layout.information(self._informations)) @ contrasts.T
+        covariance = contrasts @ inverse(layout.information(self._shared)) @ contrasts.T
         return covariance.reshape(places[1:].shape * 2)
 
 

@@ -18,8 +18,9 @@ _STEPS_ON_ONE_MATRIX = 8
 _MOST_HALVINGS = 30
 _LONGEST_STEP = 2.0
 _RIDGE = 1e-6
-# Of the log likelihood still to gain, for each person. Parameters are then good to about 1e-4.
-_TOLERANCE = 1e-10
+# Of the log likelihood still to gain, for each person. One more step, which needs no check, then
+# leaves the parameters good to about 1e-4.
+_TOLERANCE = 1e-8
 
 
 class Layout:
@@ -64,12 +65,12 @@ class Layout:
         places, values = self._places[self._is_free], by_group[self._is_free]
         return np.bincount(places, values, self.size).astype(float)
 
-    def information(self, by_group: Sequence[Floats]) -> Floats:
+    def information(self, by_group: Sequence[Likelihood]) -> Floats:
         total = _RIDGE * np.eye(self.size)
-        for places, is_free, matrix in zip(self._places, self._is_free, by_group, strict=True):
+        for places, is_free, each in zip(self._places, self._is_free, by_group, strict=True):
             cells = places[is_free], np.flatnonzero(is_free)
             gather = sparse.csr_array((np.ones(is_free.sum()), cells), (self.size, len(places)))
-            total += gather @ (gather @ matrix).T
+            total += gather @ (gather @ each.information).T
         return total
 
 
@@ -82,8 +83,8 @@ class Fit:
     converged: bool
 
 
-def informations(groups: Sequence[Responses], parameters: Floats) -> list[Floats]:
-    return [Likelihood(*each).information() for each in zip(groups, parameters, strict=True)]
+def likelihoods(groups: Sequence[Responses], parameters: Floats) -> list[Likelihood]:
+    return [Likelihood(*each) for each in zip(groups, parameters, strict=True)]
 
 
 def inverse(information: Floats) -> Floats:
@@ -99,35 +100,37 @@ def inverse(information: Floats) -> Floats:
 def maximise(
     groups: Sequence[Responses],
     layout: Layout,
-    start: Floats,
-    nearby: Sequence[Floats] | None = None,
+    start: Sequence[Likelihood],
+    nearby: Sequence[Likelihood] = (),
 ) -> Fit:
-    """Climb by BFGS from the information matrix, or from each group's at a `nearby` solution."""
+    """Climb by BFGS from the information at the `start`, or from that of likelihoods `nearby`."""
 
     def excess(free: Floats) -> Floats:
         return (free - free.clip(-STEEPEST, STEEPEST)) * layout.is_slope
 
-    def objective(free: Floats) -> tuple[float, Floats]:
-        each = zip(groups, layout.unpack(free), strict=True)
-        values, gradients = zip(*(Likelihood(*e).value_and_gradient() for e in each), strict=True)
+    def objective(free: Floats, at: Sequence[Likelihood]) -> tuple[float, Floats]:
+        values, gradients = zip(*(each.value_and_gradient for each in at), strict=True)
         over = excess(free)
         return float(sum(values) - over @ over / 2), layout.gradient(np.array(gradients)) - over
 
     tolerance = _TOLERANCE * sum(group.counts.sum() for group in groups)
-    free = layout.pack(start)
-    value, gradient = objective(free)
+    given = np.array([each.parameters for each in start])
+    free = layout.pack(given)
+    is_same = np.array_equal(layout.unpack(free), given)
+    here = start if is_same else likelihoods(groups, layout.unpack(free))
+    value, gradient = objective(free, here)
     for n_steps in range(_MOST_STEPS):
         if n_steps % _STEPS_ON_ONE_MATRIX == 0:
-            matrices = (
-                nearby if nearby and not n_steps else informations(groups, layout.unpack(free))
-            )
-            covariance = inverse(layout.information(matrices) + np.diag(excess(free) != 0))
+            information = layout.information(here if n_steps else nearby or start)
+            covariance = inverse(information + np.diag(excess(free) != 0))
         step = covariance @ gradient
-        if gradient @ step < tolerance:
-            return Fit(layout.unpack(free), value, converged=True)
-        step *= min(1, _LONGEST_STEP / np.abs(step).max())
+        gain = gradient @ step / 2
+        step *= _LONGEST_STEP / np.abs(step).max(initial=_LONGEST_STEP)
+        if gain < tolerance:
+            return Fit(layout.unpack(free + step), float(value + gain), converged=True)
         for _ in range(_MOST_HALVINGS):
-            new_value, new_gradient = objective(free + step)
+            here = likelihoods(groups, layout.unpack(free + step))
+            new_value, new_gradient = objective(free + step, here)
             if new_value >= value:
                 break
             step /= 2

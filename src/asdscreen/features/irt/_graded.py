@@ -8,11 +8,10 @@ import pandas as pd
 from scipy import special
 
 from asdscreen.core import Floats
-from asdscreen.features.irt._estimation import Layout, informations, inverse, maximise
+from asdscreen.features.irt._estimation import Layout, inverse, likelihoods, maximise
 from asdscreen.features.irt._likelihood import (
     NEVER,
     NODES,
-    PRIOR,
     Codes,
     Likelihood,
     Responses,
@@ -112,7 +111,8 @@ class GradedItems:
 class GradedFit:
     """The model of one group, whose trait is standard normal.
 
-    `scores` has each person's posterior mean (EAP) and standard deviation.
+    `scores` has each person's posterior mean (EAP) and standard deviation. `density` is the
+    share of people at each node, which need not be normal.
     """
 
     items: GradedItems
@@ -120,30 +120,35 @@ class GradedFit:
     log_likelihood: float
     converged: bool
     scores: Floats
+    density: Floats
 
 
 def fit_graded(answers: Categories, correlations: Floats) -> GradedFit:
     """Fit by marginal maximum likelihood, starting from the items' `correlations`."""
     responses, pattern = Responses.of(answers.codes, answers.width)
-    layout, start = Layout(responses.is_given[None]), _start(responses, correlations)
-    sample, nearby = responses, None
+    layout = Layout(responses.is_given[None])
+    start = layout.unpack(layout.pack(_start(responses, correlations)))
+    sample = responses
     if (step := len(responses.counts) // _MOST_FOR_A_START) > 1:
         sample = responses.thinned(step)
-        start = maximise([sample], layout, start).parameters
-        nearby = informations([sample], start)
-    fit = maximise([responses], layout, start, nearby)
+    fit = maximise([sample], layout, likelihoods([sample], start))
+    if sample is not responses:
+        nearby = likelihoods([sample], fit.parameters)
+        fit = maximise([responses], layout, likelihoods([responses], fit.parameters), nearby)
     [parameters] = fit.parameters
     items = GradedItems(parameters[:-2].reshape(answers.points.shape), answers.points)
     # The likelihood cannot tell the trait from its mirror image.
     if np.diff(items.expected(np.array([-1.0, 1.0])).sum(axis=0)) < 0:
         items.parameters[:, 0] *= -1
-    variances = inverse(layout.information(informations([sample], fit.parameters))).diagonal()
+    variances = inverse(layout.information(likelihoods([sample], fit.parameters))).diagonal()
+    scores, density = Likelihood(responses, parameters).trait_scores()
     return GradedFit(
         items,
         np.sqrt(variances[layout.items[0, :, 0]]),
         fit.log_likelihood,
         fit.converged,
-        Likelihood(responses, parameters).trait_scores()[pattern],
+        scores[pattern],
+        density,
     )
 
 
@@ -179,15 +184,17 @@ class Residuals:
     largest: float
 
 
-def residuals(items: GradedItems, correlations: Floats, n_paired: Floats) -> Residuals:
+def residuals(fit: GradedFit, correlations: Floats, n_paired: Floats) -> Residuals:
+    """Use the people's own density, as cases pooled with others are far from normal."""
+    items, density = fit.items, fit.density
     expected = items.expected(NODES)
     noise = np.einsum("jk,jkq->jq", items.points**2, items.chances(NODES)) - expected**2
-    signal = expected - (expected @ PRIOR)[:, None]
-    variances = (signal**2 + noise) @ PRIOR
-    pairs, scale = np.triu_indices(len(variances), 1), np.outer(variances, variances)
-    left = (correlations - signal * PRIOR @ signal.T / np.sqrt(scale))[pairs]
-    by_chance = (noise * PRIOR @ noise.T / scale / np.maximum(n_paired, 1))[pairs]
-    df, worst = len(left) - len(variances), left.argmax()
+    signal = expected - (expected @ density)[:, None]
+    variances = (signal**2 + noise) @ density
+    pairs, scale = np.nonzero(np.triu(n_paired, 1)), np.outer(variances, variances)
+    left = (correlations - signal * density @ signal.T / np.sqrt(scale))[pairs]
+    by_chance = (noise * density @ noise.T / scale)[pairs] / n_paired[pairs]
+    df, worst = max(len(left) - len(variances), 0), left.argmax()
     excess = np.mean(left**2) - by_chance.mean() * df / len(left)
     return Residuals(
         srmsr=float(np.sqrt(np.mean(left**2))),

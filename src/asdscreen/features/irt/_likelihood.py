@@ -91,6 +91,7 @@ class Likelihood:
     """One group's likelihood at given parameters. The E step is two matrix products."""
 
     def __init__(self, responses: Responses, parameters: Floats) -> None:
+        self.parameters = parameters
         self._responses, self._mean = responses, parameters[-2]
         self._items = items_of(parameters, responses.n_categories)
         self._traits = traits_of(parameters)
@@ -99,6 +100,7 @@ class Likelihood:
         is_middle = responses.is_given[:, 1:-1]
         self._gaps = np.where(is_middle, -np.diff(self._items[:, 1:]), np.inf)
 
+    @cached_property
     def value_and_gradient(self) -> tuple[float, Floats]:
         """The value is minus infinity where an item's intercepts are out of order."""
         if not (self._gaps > 0).all():
@@ -116,8 +118,9 @@ class Likelihood:
         gradient[:, 2:] -= spreading
         return value, np.r_[gradient.ravel(), self._trait_moves() @ gradient.ravel()]
 
+    @cached_property
     def information(self) -> Floats:
-        """Give the observed information: that of known traits less what is missing (Louis 1982).
+        """The observed information: that of known traits less what is missing (Louis 1982).
 
         The missing part is each person's posterior variance of the score. Posteriors are narrow,
         so the score's linear and quadratic terms in the trait hold nearly all of it.
@@ -143,11 +146,18 @@ class Likelihood:
         border = moves @ information
         return np.block([[information, border.T], [border, border @ moves.T]])
 
-    def trait_scores(self) -> Floats:
-        """Give each pattern's posterior mean and standard deviation, as two columns."""
-        powers = np.array([self._traits, self._traits**2])
-        mean, square = np.hstack([powers @ posterior for _, _, posterior, _ in self._posteriors()])
-        return np.column_stack([mean, np.sqrt(np.maximum(square - mean**2, 0))])
+    def trait_scores(self) -> tuple[Floats, Floats]:
+        """Give each pattern's posterior mean and standard deviation, and the mean posterior."""
+        powers, moments, people = (
+            np.array([self._traits, self._traits**2]),
+            [],
+            np.zeros(len(NODES)),
+        )
+        for counts, _, posterior, _ in self._posteriors():
+            moments.append(powers @ posterior)
+            people += posterior @ counts
+        mean, square = np.hstack(moments)
+        return np.column_stack([mean, np.sqrt((square - mean**2).clip(0))]), people / people.sum()
 
     def _posteriors(self) -> Iterator[tuple[Floats, Floats, Floats, Floats]]:
         """Give, by block of patterns: counts, one-hot answers, posteriors and log likelihoods."""

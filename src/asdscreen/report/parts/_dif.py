@@ -134,7 +134,7 @@ def _found(dif: Dif) -> Iterator[str]:
             f"points {whose}against '{_reference(dif)}' at the same trait."
         )
     else:
-        yield f"By '{dif.by}', none of {n_tested} items is flagged, which does not show them fair."
+        yield f"By '{dif.by}', none of {n_tested} items is flagged. That does not rule out a bias."
     if n_small := int((dif.table["p_adjusted"] <= ALPHA).sum()) - len(flagged):
         yield f"{counted(n_small, 'other differs', 'others differ')} significantly but by little."
 
@@ -144,10 +144,11 @@ def _impact(dif: Dif) -> Iterator[str]:
         if len(dif.flagged):
             yield "Their joint effect on the total could not be estimated from the items left."
         return
+    is_one = len(dif.flagged) == 1
     row = dif.impact.loc[dif.impact["points"].abs().fillna(0).idxmax()]
     yield (
-        f"{'It moves' if len(dif.flagged) == 1 else 'Together they move'} the total of "
-        f"'{row['group']}' by {row['points']:+z.2f} points ({row['points_low']:+z.2f} to "
+        f"{'The flagged item moves' if is_one else 'Together, the flagged items move'} the total "
+        f"of '{row['group']}' by {row['points']:+z.2f} points ({row['points_low']:+z.2f} to "
         f"{row['points_high']:+z.2f})."
     )
     if "referred" in row:
@@ -160,13 +161,13 @@ def _impact(dif: Dif) -> Iterator[str]:
 def _power(dif: Dif) -> str:
     text = (
         f"With {listed((f'{n:,}' for n in dif.groups['used']), most=13)} people, a typical item "
-        f"shifted by {POWER_SHIFT:g} logits had a {percent(min(dif.power, 0.995))} chance of being "
-        "flagged"
+        f"shifted by {POWER_SHIFT:g} logits would be flagged {percent(min(dif.power, 0.995))} of "
+        "the time"
     )
     if math.isinf(dif.detectable_shift):
-        return f"{text}, and no plausible shift had 80%."
+        return f"{text}, and no plausible shift gives a power of 80%."
     return (
-        f"{text}; 80% takes {dif.detectable_shift:.2f} logits, or about "
+        f"{text}; a power of 80% takes {dif.detectable_shift:.2f} logits, or about "
         f"{dif.detectable_points:.2f} points."
     )
 

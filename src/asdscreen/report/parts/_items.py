@@ -44,14 +44,16 @@ class ItemsPart(Part[ItemAnalysis]):
         if (model := self.result.model) and model.converged:
             texts = [*_fit(model), *texts, *_precision(model)]
         yield Statement(
-            "One trait", " ".join(texts), "warning" if grave else "plain", is_aside=True
+            "Trait model", " ".join(texts), "warning" if grave else "plain", is_aside=True
         )
 
     def _reliability(self) -> str:
         found, cohort = self.result, self.study.cohort
-        text = (
-            f"The total's alpha is {estimate(found.alpha)} and its omega {estimate(found.omega)}."
+        alpha, omega = (
+            "undefined" if pd.isna(each.value) else estimate(each)
+            for each in (found.alpha, found.omega)
         )
+        text = f"The total's alpha is {alpha} and its omega {omega}."
         rows = found.reliability
         within = rows[(rows["scale"] == rows["scale"][0]) & (rows["by"] == cohort.outcome.column)]
         if cohort.has_outcome and len(within):
@@ -137,7 +139,9 @@ class ItemsPart(Part[ItemAnalysis]):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         found = self.result
-        intercepts = pd.DataFrame(_intercepts(found)).rename(columns=lambda n: f"intercept{n + 1}")
+        intercepts = pd.DataFrame(dict(enumerate(each)) for each in _intercepts(found)).rename(
+            columns=lambda n: f"intercept{n + 1}"
+        )
         tables = {
             "reliability": found.reliability,
             "retest": found.retest,

@@ -63,10 +63,12 @@ def examine_items(cohort: Cohort, plan: Plan, progress: Progress = no_progress) 
     items = Consistency.of(points, keep_gaps=True)
     names = frame.columns[items.varies].tolist()
     if constant := frame.columns[~items.varies].tolist():
-        message = f"Left out for having one value for everyone, or none: {quoted(constant)}."
+        message = (
+            f"Left out for having one value for everyone, or too few answers: {quoted(constant)}."
+        )
         problems.append(Problem("constant", "note", tuple(constant), message))
     model, dif = None, [Dif(by, "there is no model") for by in by_dif]
-    if obstacle := why_no_model(len(names), len(rows)):
+    if obstacle := why_no_model(items):
         problems.append(obstacle)
     else:
         progress("Fitting the graded-response model", 0, 0)

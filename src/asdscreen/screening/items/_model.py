@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from asdscreen.core import Bools, Cohort, Floats, counted, policy, quoted
 from asdscreen.features import FEWEST_FACTORED, MOST_FACTORED, Consistency, Problem
@@ -19,20 +20,28 @@ _TRAITS = np.linspace(-4, 4, 81)
 _BIN = 0.25
 
 
-def why_no_model(n_items: int, n_people: int) -> Problem | None:
+def why_no_model(items: Consistency) -> Problem | None:
+    n_people, n_items = items.values.shape
+    evidence = (items.n_paired * items.correlations**2)[np.triu_indices(n_items, 1)]
     if not FEWEST_FACTORED <= n_items <= MOST_FACTORED:
         code = "too-few-items" if n_items < FEWEST_FACTORED else "too-many-items"
         need = f"from {FEWEST_FACTORED} to {MOST_FACTORED} items that vary, and has {n_items:,}"
     elif n_people < _FEWEST_PEOPLE:
         code, need = "too-few-people", f"{_FEWEST_PEOPLE} people or more, and has {n_people}"
+    elif special.chdtrc(len(evidence), evidence.sum()) > ALPHA:
+        code, need = (
+            "no-common-trait",
+            "items that go together, and these do no more than by chance",
+        )
     else:
         return None
     return Problem(code, "critical", (), f"The graded-response model needs {need}.")
 
 
 def cutoffs_of(cohort: Cohort, names: Sequence[str], answers: Categories) -> list[Cutoff]:
-    """Give the sums that have a cut-off, unless they hold an item that nobody answered."""
-    constants = {name: cohort.frame[name].max() for name in cohort.items if name not in names}
+    """Give the sums that have a cut-off, unless they hold an item that too few answered."""
+    others = {name: cohort.frame[name].dropna() for name in cohort.items if name not in names}
+    constants = {n: each.max() if each.nunique() == 1 else np.nan for n, each in others.items()}
     frame = pd.DataFrame(dict(zip(names, answers.points, strict=True)) | constants)
     cutoffs = []
     for item_sum in cohort.sums:
@@ -52,7 +61,7 @@ def describe_model(
     rows: pd.Index,
     groups: dict[str, Bools],
 ) -> TraitModel:
-    left = residuals(fit.items, items.correlations, items.n_paired)
+    left = residuals(fit, items.correlations, items.n_paired)
     misfits = left.beyond_chance > MOST_SRMSR and left.p < ALPHA
     is_told = not np.isnan(left.p) and (misfits or left.srmsr <= MOST_SRMSR)
     at = np.array(
