@@ -112,7 +112,7 @@ def test_a_model_that_found_no_rule_gives_no_result():
 @pytest.mark.parametrize(
     ("library", "names"),
     [
-        ("sklearn", ("sum", "points", "lr+factors", "cart", "c45", "weka-ibk")),
+        ("sklearn", ("sum", "points", "answer-weights", "lr+factors", "cart", "c45", "weka-ibk")),
         ("numba", ("sum", "points", "lr+factors", "mlp", "nb", "weka-smo", "weka-nb+impute")),
     ],
 )

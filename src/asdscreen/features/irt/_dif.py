@@ -38,6 +38,8 @@ class Contrast:
         `unsigned` in logits: the shift of all intercepts that would move as many points.
     """
 
+    freed: tuple[int, ...]
+    log_likelihood: float
     chi2: float
     df: int
     converged: bool
@@ -88,9 +90,13 @@ class GroupModel:
     def spreads(self) -> Floats:
         return np.exp(self.fit.parameters[:, -1])
 
-    def free(self, items: Sequence[int]) -> Contrast:
-        """Refit with these items' parameters free in each group that answered them."""
-        items, layout = list(items), Layout(self._is_given, items)
+    def free(self, items: Sequence[int], after: Contrast | None = None) -> Contrast:
+        """Refit with these items' parameters free in each group that answered them.
+
+        The items that were freed for `after` stay so, and the test is against that model.
+        """
+        items, freed = list(items), (*(after.freed if after else ()), *items)
+        layout, before = Layout(self._is_given, freed), after or self.fit
         fit = maximise(self._groups, layout, self._shared)
         by_group, traits = self._items(fit), np.array([traits_of(row) for row in fit.parameters])
         gaps = np.array(
@@ -107,7 +113,9 @@ class GroupModel:
         shift = unsigned / self.points_a_logit[:, items].sum(axis=1)
         errors_at = fit if (shift > _SMALL_SHIFT).any() or len(items) > 1 else self.fit
         return Contrast(
-            chi2=max(2 * (fit.log_likelihood - self.fit.log_likelihood), 0),
+            freed=freed,
+            log_likelihood=fit.log_likelihood,
+            chi2=max(2 * (fit.log_likelihood - before.log_likelihood), 0),
             df=int((is_compared * n_given * (n_given > 1)).sum()),
             converged=fit.converged,
             items=by_group,

@@ -96,7 +96,8 @@ class DifPart(Part[ItemAnalysis]):
                 f"Differential item functioning by {quoted(d.by for d in self._tested.values())} "
                 "was tested by likelihood ratio, with each item in turn freed and all others as "
                 "anchors (Thissen et al. 1993), and p-values adjusted over the items (Holm 1979); "
-                f"a significant item was flagged if its effect came to {LEAST_SHIFT:g} logits."
+                f"a significant item was flagged if its effect came to {LEAST_SHIFT:g} logits "
+                "and it still passed with the stronger flagged items freed too."
             )
 
     def references(self) -> dict[str, str]:
@@ -135,8 +136,13 @@ def _found(dif: Dif) -> Iterator[str]:
         )
     else:
         yield f"By '{dif.by}', none of {n_tested} items is flagged. That does not rule out a bias."
+    if 2 * len(flagged) >= n_tested > 0:
+        yield "With so many flagged, it could as well be the other items that differ."
     if n_small := int((dif.table["p_adjusted"] <= ALPHA).sum()) - len(flagged):
-        yield f"{counted(n_small, 'other differs', 'others differ')} significantly but by little."
+        yield (
+            f"{counted(n_small, 'more is', 'more are')} significant, but small"
+            f"{' or explained by the flagged' * bool(len(flagged))}."
+        )
 
 
 def _impact(dif: Dif) -> Iterator[str]:

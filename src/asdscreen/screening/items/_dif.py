@@ -63,14 +63,19 @@ def find_dif(
     if not fitted.fit.converged:
         return Dif(by, "the model of its groups did not converge")
     n_items, smallest = len(model.names), 1 + int(np.argmin(fitted.sizes[1:]))
-    rows, powers = [], []
-    for item, name in enumerate(model.names):
+    contrasts, powers = [], []
+    for item in range(n_items):
         progress(f"Comparing the items by {by}", item, n_items)
         powers.append(fitted.power(item, smallest, ALPHA / n_items, LEAST_SHIFT))
-        rows.append({"item": name, "by": by, **_test(fitted.free([item]), labels)})
-    table = pd.DataFrame(rows, columns=DIF_COLUMNS)
+        contrasts.append(fitted.free([item]))
+    table = pd.DataFrame([_test(each, labels) for each in contrasts], columns=DIF_COLUMNS)
+    table = table.assign(item=model.names, by=by)
     table["p_adjusted"] = holm(table["p"].to_numpy(float))
-    table["flagged"] = (table["p_adjusted"] <= ALPHA) & (table["shift"] >= LEAST_SHIFT)
+    suspects = table[(table["p_adjusted"] <= ALPHA) & (table["shift"] >= LEAST_SHIFT)]
+    flagged = _confirmed(
+        fitted, contrasts, suspects.sort_values("chi2", ascending=False).index.tolist()
+    )
+    table["flagged"] = table.index.isin(flagged)
     table["power"] = np.where(table["p"].isna(), 0, [each.at(POWER_SHIFT) for each in powers])
     typical = int(np.argsort(table["power"].to_numpy())[(n_items - 1) // 2])
     detectable = powers[typical].shift_for(_USUAL_POWER)
@@ -86,7 +91,7 @@ def find_dif(
         n_left_out=int(np.sum(group < 0)),
         groups=pd.DataFrame(groups),
         table=table,
-        impact=pd.DataFrame(_impact(fitted, np.flatnonzero(table["flagged"]), labels, cutoffs)),
+        impact=pd.DataFrame(_impact(fitted, flagged, labels, cutoffs)),
         power=float(table["power"][typical]),
         detectable_shift=detectable,
         detectable_points=detectable * float(fitted.points_a_logit[smallest - 1, typical]),
@@ -100,6 +105,23 @@ def _groups(grouping: pd.Categorical) -> tuple[list[str], Ints]:
     if len(labels) > 2:
         labels.insert(0, labels.pop(labels.index(sizes.idxmax())))
     return labels, grouping.set_categories(labels).codes.astype(np.int64)
+
+
+def _confirmed(
+    fitted: GroupModel, contrasts: Sequence[Contrast], suspects: Sequence[int]
+) -> tuple[int, ...]:
+    """Keep those that still pass once the stronger ones are no longer anchors.
+
+    An anchor that differs one way makes every sound item seem to differ the other way.
+    """
+    if not suspects:
+        return ()
+    kept = contrasts[suspects[0]]
+    for item in suspects[1:]:
+        trial, n_left = fitted.free([item], after=kept), len(contrasts) - len(kept.freed)
+        if trial.p * n_left <= ALPHA and (trial.shift >= LEAST_SHIFT).any():
+            kept = trial
+    return kept.freed
 
 
 def _test(contrast: Contrast, labels: Sequence[str]) -> dict[str, object]:
@@ -122,11 +144,11 @@ def _points(contrast: Contrast, at: int) -> Estimate:
 
 
 def _impact(
-    fitted: GroupModel, flagged: Ints, labels: Sequence[str], cutoffs: Sequence[Cutoff]
+    fitted: GroupModel, flagged: Sequence[int], labels: Sequence[str], cutoffs: Sequence[Cutoff]
 ) -> Iterator[dict[str, object]]:
     if not 0 < len(flagged) <= fitted.points_a_logit.shape[1] - _FEWEST_ANCHORS:
         return
-    together = fitted.free(flagged.tolist())
+    together = fitted.free(flagged)
     for at, label in enumerate(labels[1:] if together.converged else ()):
         effect = {"group": label, **as_columns(points=_points(together, at))}
         if not cutoffs:
