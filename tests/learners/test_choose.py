@@ -19,7 +19,7 @@ def ids(cohort, models):
 def test_the_sum_is_always_compared(cohort):
     assert ids(cohort, ["RF", "lr", "rf"]) == ["sum", "rf", "lr"]
     assert ids(cohort, {"mine": LogisticRegression()}) == ["sum", "mine"]
-    assert ids(cohort, None)[:3] == ["cutoff", "sum", "lr"]
+    assert ids(cohort, None)[:4] == ["cutoff", "sum", "answer-weights", "lr"]
 
 
 @pytest.mark.parametrize(

@@ -72,8 +72,8 @@ def test_the_methods_cite_what_was_done_and_list_what_they_cite(study):
     assert ("Nadeau" in methods.paragraph) is not is_hold_out
     assert "Youden" in methods.paragraph
     assert ("circular" in methods.paragraph) is study.is_circular
-    cited = set(re.findall(r"([A-Z]\w+)(?: et al\.| and \w+)? (\d{4})[;)]", methods.paragraph))
-    assert cited == {re.match(r"(\w+).*?(\d{4})", each).groups() for each in methods.references}
+    cited = set(re.findall(r"([A-Z][\w-]+)(?: et al\.| and \w+)? (\d{4})[;)]", methods.paragraph))
+    assert cited == {re.match(r"([\w-]+).*?(\d{4})", each).groups() for each in methods.references}
 
 
 def test_the_first_screen_holds_the_main_answers_and_the_rest_follow(sound):

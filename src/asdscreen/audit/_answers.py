@@ -147,8 +147,10 @@ def check_keying(cohort: Cohort) -> Iterator[Finding]:
     by_chance = np.tanh(z / np.sqrt(max(len(answers) - 3, 1)))
     is_sure = np.minimum(correlation, with_outcome) < -by_chance
     backward = np.flatnonzero(is_sure & (correlation < -policy.KEYING_LEAST_CORRELATION))
-    if len(backward):
-        plain = Consistency.of(first_answers(cohort)[1]).without_each_item()["item_rest"]
+    if not len(backward):
+        return
+    plain = Consistency.of(first_answers(cohort)[1]).without_each_item()["item_rest"]
+    if len(backward := backward[plain[backward].notna()]):
         named = listed((f"'{cohort.items[i]}' ({plain[i]:.2f})" for i in backward), most=10)
         yield Finding(
             "reversed-item",

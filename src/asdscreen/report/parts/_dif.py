@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 3
 _MOST_DRAWN = 80
+_SMALL_GROUP = 100
 _REFERENCES = {
     "Thissen et al. 1993": "Thissen D, Steinberg L, Wainer H (1993). Detection of differential "
     "item functioning using the parameters of item response models. In Holland PW, Wainer H (eds), "
@@ -138,6 +139,8 @@ def _found(dif: Dif) -> Iterator[str]:
         yield f"By '{dif.by}', none of {n_tested} items is flagged. That does not rule out a bias."
     if 2 * len(flagged) >= n_tested > 0:
         yield "With so many flagged, it could as well be the other items that differ."
+    if len(flagged) and dif.groups["used"].min() < _SMALL_GROUP:
+        yield f"With a group under {_SMALL_GROUP}, chance flags are commoner than the usual 5%."
     if n_small := int((dif.table["p_adjusted"] <= ALPHA).sum()) - len(flagged):
         yield (
             f"{counted(n_small, 'more is', 'more are')} significant, but small"

@@ -14,6 +14,8 @@ from asdscreen.stats import ALPHA
 
 MOST_SRMSR = 0.05
 """Past this, one trait does not fit (Maydeu-Olivares 2013)."""
+# Stricter than usual, as the test is rough in small samples.
+_MISFIT_ALPHA = 0.01
 _FEWEST_PEOPLE = 30
 _ENOUGH_PEOPLE = 250
 _TRAITS = np.linspace(-4, 4, 81)
@@ -62,7 +64,7 @@ def describe_model(
     groups: dict[str, Bools],
 ) -> TraitModel:
     left = residuals(fit, items.correlations, items.n_paired)
-    misfits = left.beyond_chance > MOST_SRMSR and left.p < ALPHA
+    misfits = left.beyond_chance > MOST_SRMSR and left.p < _MISFIT_ALPHA
     is_told = not np.isnan(left.p) and (misfits or left.srmsr <= MOST_SRMSR)
     at = np.array(
         [GradedItems(fit.items.parameters, c.points).trait_at_total(c.at_least) for c in cutoffs]
