@@ -50,7 +50,7 @@ def _counterparts(items: Sequence[str], names: Sequence[str]) -> Iterator[dict[s
 
 def are_sittings(spans: Sequence[str]) -> bool:
     """Tell whether ranges such as 'q1_t1..q9_t1' and 'q1_t2..q9_t2' are all one form."""
-    ends = [span.split("..") for span in spans]
+    ends = [span.split("..") for span in spans if ".." in span]
     names = [name for each in ends for name in each]
     return len(ends) > 1 and len(list(_counterparts(ends[0], names))) == len(ends) - 1
 
