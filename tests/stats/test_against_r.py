@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from asdscreen import stats
+from asdscreen.core import Sampling
 
 
 @pytest.fixture(scope="module")
@@ -31,14 +32,14 @@ def worked(shared):
 @pytest.mark.parametrize("form", ["qchat10", "qchat25"])
 def test_delong_interval(polish, golden, form):
     placed, is_case = polish
-    auc = stats.delong_interval(placed[form], is_case, np.arange(len(is_case)))
+    auc = stats.delong_interval(placed[form], is_case, Sampling(np.arange(len(is_case))))
     expected = [golden[form]["auc"], *golden[form]["auc_ci95"]]
     assert [auc.value, auc.low, auc.high] == pytest.approx(expected, abs=1e-8)
 
 
 def test_paired_delong(polish, golden):
     placed, is_case = polish
-    found = stats.delong_test(*placed.values(), is_case, np.arange(len(is_case)))
+    found = stats.delong_test(*placed.values(), is_case, Sampling(np.arange(len(is_case))))
     paired = golden["paired_delong"]
     assert [found.value, found.statistic, found.p, found.low, found.high] == pytest.approx(
         [paired["difference"], paired["z"], paired["p"], *paired["ci95"]], abs=1e-8

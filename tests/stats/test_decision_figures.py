@@ -9,6 +9,7 @@ from scipy import optimize, special
 from sklearn.linear_model import LogisticRegression
 
 from asdscreen import stats
+from asdscreen.core import Sampling
 
 SHORT_FORM = [0, 1, 4, 5, 8, 9, 14, 16, 18, 24]
 
@@ -32,7 +33,9 @@ def polish(request, shared):
 
 def assess(probability, is_case, group=None):
     group = np.arange(len(is_case)) if group is None else group
-    return stats.calibration(np.asarray(probability), is_case, group, n_draws=1000, seed=0)
+    return stats.calibration(
+        np.asarray(probability), is_case, Sampling(group), n_draws=1000, seed=0
+    )
 
 
 def simulated(n, seed=0):
@@ -79,7 +82,7 @@ def test_net_benefit_matches_r(polish):
     }
     for name, each in strategies.items():
         thresholds = np.array(r["thresholds"])
-        curve = stats.decision_curve(each, is_case, group, is_case.mean(), thresholds)
+        curve = stats.decision_curve(each, is_case, Sampling(group), is_case.mean(), thresholds)
         assert [point.value for point in curve] == pytest.approx(r[name], abs=1e-8)
 
 
@@ -87,7 +90,7 @@ def test_net_benefit_intervals_cover_the_truth_where_few_reach_the_threshold():
     thresholds = np.array([0.1, 0.5, 0.9])
 
     def curve(n, seed):
-        return stats.decision_curve(*simulated(n, seed), np.arange(n), 0.5, thresholds)
+        return stats.decision_curve(*simulated(n, seed), Sampling(np.arange(n)), 0.5, thresholds)
 
     truth = [point.value for point in curve(400_000, 0)]
     covered = [

@@ -8,6 +8,7 @@ from scipy.stats import binomtest
 from sklearn import metrics
 
 from asdscreen import stats
+from asdscreen.core import Sampling
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -70,9 +71,9 @@ def test_mcnemar_is_the_exact_binomial_test_and_counts_a_group_once():
     second = np.repeat([False, True, True], [12, 4, 30])
     group = np.arange(46)
     expected = binomtest(4, 16).pvalue
-    assert stats.mcnemar_test(first, second, group).p == pytest.approx(expected)
+    assert stats.mcnemar_test(first, second, Sampling(group)).p == pytest.approx(expected)
     tripled = (np.tile(each, 3) for each in (first, second, group))
-    assert stats.mcnemar_test(*tripled).p == pytest.approx(expected)
+    assert stats.mcnemar_test(*tripled[:2], Sampling(tripled[2])).p == pytest.approx(expected)
 
 
 def test_equal_models_do_not_differ_and_a_constant_gap_does():
@@ -109,7 +110,7 @@ def test_an_auc_interval_covers_the_truth_with_few_cases(auc, n_cases):
     is_case, shift = people < n_cases, 2**0.5 * NormalDist().inv_cdf(auc)
     n_covered = 0
     for score in random.normal(size=(300, len(people))) + shift * is_case:
-        plain = stats.delong_interval(stats.placements(score, is_case), is_case, people)
+        plain = stats.delong_interval(stats.placements(score, is_case), is_case, Sampling(people))
         widened = stats.widened_auc(plain, n_cases, 200)
         n_covered += widened.low <= auc <= widened.high
     assert n_covered >= 0.93 * 300

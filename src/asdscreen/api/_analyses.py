@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from asdscreen.api._options import rerun_command, takes_options
+from asdscreen.api._options import rerun_command, settings_files, takes_options
 from asdscreen.api._reading import read_as, read_second_file, simulate_cohort
 from asdscreen.api._results import (
     AuditResult,
@@ -152,7 +152,9 @@ def compare_files(
         for position, (name, study) in enumerate(zip(names, studies, strict=True), start=1)
     }
     comparisons = {name: result.comparison for name, result in results.items()}
-    return ExperimentResult(tabulate(comparisons, options.get("baseline")), results)
+    return ExperimentResult(
+        tabulate(comparisons, parse_options("compare", options)[1].baseline), results
+    )
 
 
 @takes_options("shorten")
@@ -202,7 +204,8 @@ def run_cry_study(
     )
     rerun = rerun_command("cry study", [units.table.source], reading, plan)
     study = conduct_cry_study(units, plan, rerun, progress, shown)
-    return CryStudyResult(replace(study, origin=origin(units.table.source)))
+    files = settings_files(reading, plan)
+    return CryStudyResult(replace(study, origin=origin(units.table.source), settings=files))
 
 
 def _run(
@@ -230,7 +233,7 @@ def _run_on_each(
     for cohort, origin in zip(cohorts, origins, strict=True):
         rerun = rerun_command(command, [cohort.source] * len(origin.inputs), cohort.options, plan)
         study = conduct(cohort, command, plan, rerun, progress, second)
-        studies.append(replace(study, origin=origin))
+        studies.append(replace(study, origin=origin, settings=settings_files(cohort.options, plan)))
     return studies
 
 

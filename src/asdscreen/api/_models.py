@@ -32,7 +32,7 @@ from asdscreen.core import (
     staged_file,
 )
 from asdscreen.screening import models
-from asdscreen.tables import load_as_typed, load_table, with_columns
+from asdscreen.tables import load_as_typed, with_columns
 
 if TYPE_CHECKING:
     from asdscreen.api._results import ValidationResult
@@ -147,6 +147,7 @@ class ScreeningModel:
         self, data: File, *, progress: Progress = no_progress, **options: Any
     ) -> ValidationResult:
         """Test the model on people with known outcomes, beside the instrument's own cut-off."""
+        from asdscreen.api._reading import load_joined
         from asdscreen.api._results import ValidationResult
         from asdscreen.report import check_destination
         from asdscreen.screening.validation import read_external, validate
@@ -168,7 +169,7 @@ class ScreeningModel:
                 "positive": card.positive_values,
                 "person": card.person,
             }
-            table = load_table(data, **reading.file_format)
+            table, reading = load_joined(data, reading)
             check(table.source)
             external = read_external(table, self._model.schema, reading, as_trained)
         source = external.table.source
@@ -194,7 +195,11 @@ class ScreeningModel:
 
     def _parse(self, command: str, options: Mapping[str, Any]) -> tuple[Reading, Plan]:
         reading, plan = parse_options(command, options)
-        for name in ("items", "coding", "long", "no_header") if self.takes_cries else ():
+        for name in (
+            ("items", "coding", "long", "no_header", "site", "family", "weight", "only")
+            if self.takes_cries
+            else ()
+        ):
             if getattr(reading, name):
                 flag = OPTIONS[name].flag
                 raise InputError(f"{flag} is for answers, and this model takes cries.", name)

@@ -1,7 +1,6 @@
 """The options as the library's keywords, and as the command that runs an analysis again."""
 
 import inspect
-import os
 import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping
@@ -9,7 +8,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from asdscreen.core import FUNCTIONS, OPTIONS, Plan, Reading, Source, given_in, options_of
+from asdscreen.core import (
+    FUNCTIONS,
+    OPTIONS,
+    SETTINGS,
+    Plan,
+    Reading,
+    Source,
+    given_in,
+    options_of,
+    settings_text,
+)
+from asdscreen.instruments import text_of
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -40,19 +50,34 @@ def rerun_command(command: str, sources: Iterable[Source], reading: Reading, pla
 
     Files are named without their folders, since reports are shared.
     """
-    options = given_in(reading) | given_in(plan) | ({"seed": plan.seed} if reading.weka else {})
-    options = {name: value for name, value in options.items() if OPTIONS[name].is_recorded}
-    if reading.instrument:
-        options["instrument"] = Path(reading.instrument).name
-    if "external" in options:
-        is_file = isinstance(plan.external, os.PathLike)
-        options["external"] = plan.external.name if is_file else _Variable("other_data")
+    options = recorded_options(reading, plan)
     files = [each.path.name if each.path else _Variable("data") for each in sources]
     if all(map(_is_plain, [*files, *options.values()])):
         return shell_command(command, map(str, files), options)
     owner, files = ("model", files[1:]) if command == "validate" else ("asdscreen", files)
     arguments = [*map(repr, files), *(f"{name}={value!r}" for name, value in options.items())]
     return re.sub(r"\n\s*", " ", f"{owner}.{FUNCTIONS[command]}({', '.join(arguments)})")
+
+
+def recorded_options(reading: Reading, plan: Plan) -> dict[str, Any]:
+    options = given_in(reading) | given_in(plan) | ({"seed": plan.seed} if reading.weka else {})
+    options = {name: value for name, value in options.items() if OPTIONS[name].is_recorded}
+    if reading.instrument:
+        options["instrument"] = Path(reading.instrument).name
+    for name, value in options.items():
+        if OPTIONS[name].type.in_shell is Path:
+            options[name] = value.name if isinstance(value, Path) else _Variable("other_data")
+    return options
+
+
+def settings_files(reading: Reading, plan: Plan) -> dict[str, str]:
+    """Give the settings that a results folder holds, and any instrument file that they name."""
+    options = {n: v for n, v in recorded_options(reading, plan).items() if _is_plain(v)}
+    files = {}
+    if (own := reading.instrument or "").lower().endswith(".toml"):
+        options["instrument"] = "instrument.toml"
+        files["instrument.toml"] = text_of(own)
+    return files | {SETTINGS: settings_text(options)}
 
 
 def shell_command(command: str, files: Iterable[str], options: Mapping[str, object]) -> str:

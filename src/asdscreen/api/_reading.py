@@ -11,6 +11,7 @@ from asdscreen.api._types import Data, File
 from asdscreen.cohorts import (
     OutcomeNeed,
     build_cohort,
+    joined,
     settle_blanks,
     simulate_table,
     verbatim_cohort,
@@ -49,8 +50,7 @@ def read_as(data: Data, reading: Reading, need: OutcomeNeed) -> Cohort:
     if isinstance(data, Cohort):
         _check_is_read(data, reading, need)
         return data
-    table = load_table(data, **reading.file_format)
-    reading = reading.split_at_commas(except_in=_texts_with_commas(table))
+    table, reading = load_joined(data, reading)
     if reading.weka:
         cohort = verbatim_cohort(table, reading)
     else:
@@ -58,9 +58,21 @@ def read_as(data: Data, reading: Reading, need: OutcomeNeed) -> Cohort:
     return settle_blanks(replace(cohort, options=reading))
 
 
-def read_second_file(file: File, first: Reading) -> Table:
+def load_joined(data: File, reading: Reading) -> tuple[Table, Reading]:
+    """Give the table with any --join, and the options split at the commas that are not its own."""
+    table = load_table(data, **reading.file_format)
+    tables = (
+        [table]
+        if reading.join is None
+        else [table, read_second_file(reading.join, reading, "join")]
+    )
+    reading = reading.split_at_commas(text for each in tables for text in _texts_with_commas(each))
+    return joined(table, tables[1], reading) if tables[1:] else table, reading
+
+
+def read_second_file(file: File, first: Reading, named_by: str = "external") -> Table:
     """Read a file with the first one's --encoding, --sheet or --no-header if it asks for them."""
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = {"missing": first.missing}
     while True:
         try:
             return load_table(file, **options)
@@ -69,11 +81,13 @@ def read_second_file(file: File, first: Reading) -> Table:
             if first.file_format.get(option) and option not in options:
                 options[option] = first.file_format[option]
                 continue
+            instead = ", or test the saved model on it with 'asdscreen validate'"
+            instead *= named_by == "external"
             remedy = (
                 " That option would be for both files. Save this table alone as CSV UTF-8 with a "
-                "header, or test the saved model on it with 'asdscreen validate'."
+                f"header{instead}."
             )
-            raise InputError(f"{error}{remedy if option else ''}", "external") from None
+            raise InputError(f"{error}{remedy if option else ''}", named_by) from None
 
 
 def _check_is_read(cohort: Cohort, reading: Reading, need: OutcomeNeed) -> None:

@@ -30,6 +30,7 @@ from asdscreen.study import (
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison, Recommendation, Selection
     from asdscreen.features import FactorAnalysis, Ranking
+    from asdscreen.screening.accuracy import Accuracy
     from asdscreen.screening.items import ItemAnalysis
     from asdscreen.screening.short_forms import ShortForms
     from asdscreen.screening.validation import Validation
@@ -154,16 +155,27 @@ class ItemResult(CohortResult):
 class CompareResult(CohortResult):
     """The models compared. `experiment` needs a baseline, and the rest their learners."""
 
-    comparison: Comparison = from_study()
+    accuracy: Accuracy | None = from_study()
     experiment: Experiment | None = from_study()
     tree: PrintedTree | None = from_study()
     scorecard: PrintedScorecard | None = from_study()
     answer_weights: PrintedWeights | None = from_study()
 
     @property
+    def comparison(self) -> Comparison:
+        if self._study.comparison is None:
+            raise InputError(f"No model was compared, because {self._study.objection}.")
+        return self._study.comparison
+
+    @property
+    def cutoffs(self) -> pd.DataFrame:
+        """A row for each cut-off of each sum and total, as in `tables/cutoffs.csv`."""
+        return report.cutoffs_table(self.accuracy.scores if self.accuracy else ())
+
+    @property
     def leaderboard(self) -> pd.DataFrame:
         """A row a model, by falling AUC. Each metric has `_low` and `_high` columns beside it."""
-        return report.leaderboard_table(self.comparison)
+        return report.leaderboard_table(self.comparison, self._study.judged_apart)
 
     @property
     def tests(self) -> pd.DataFrame:

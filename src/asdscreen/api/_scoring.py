@@ -13,6 +13,7 @@ from asdscreen.api._types import File
 from asdscreen.cohorts import forms_as_typed
 from asdscreen.core import (
     OPTIONS,
+    InputError,
     Instrument,
     InvalidCells,
     OutputError,
@@ -60,6 +61,8 @@ def score_answers(data: File | OneForm, **options: Any) -> ScoreResult:
         When the answers do not settle something. The message names the option that does.
     """
     reading, plan = parse_options("score", options)
+    if plan.cutoff[1:] or "=" in "".join(plan.cutoff):
+        raise InputError("Forms are scored at one --cutoff, which is a number.", "cutoff")
     reading = reading.split_at_commas()
     loaded = load_as_typed(as_file(data), **reading.file_format)
     table, rows, formats = forms_as_typed(loaded, reading)
@@ -68,7 +71,7 @@ def score_answers(data: File | OneForm, **options: Any) -> ScoreResult:
         # Only now is it known which of a record's events hold this form.
         table, rows, formats = forms_as_typed(loaded, reading, forms.columns)
         forms = read_forms(table, reading)
-    scored = score_forms(forms, plan.cutoff)
+    scored = score_forms(forms, next((cutoff for _, cutoff in plan.cutoffs), None))
     return ScoreResult(
         instrument=scored.instrument,
         cutoff=scored.cutoff,

@@ -1,5 +1,6 @@
 """Checks on a cohort, grouped by subject."""
 
+from asdscreen.audit._design import check_verification, flag_confounded_model
 from asdscreen.audit._finding import Audit, Finding, Severity
 from asdscreen.audit._outcome import flag_good_model
 from asdscreen.audit._run import run_audit
@@ -10,7 +11,9 @@ __all__ = [
     "Finding",
     "Overlap",
     "Severity",
+    "check_verification",
     "find_overlap",
+    "flag_confounded_model",
     "flag_good_model",
     "run_audit",
 ]

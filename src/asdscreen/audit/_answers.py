@@ -1,7 +1,6 @@
 """Checks on answers: patterns far too frequent to be real, and items that run against the rest."""
 
 from collections.abc import Iterator
-from statistics import NormalDist
 
 import numpy as np
 
@@ -18,15 +17,14 @@ from asdscreen.audit._rows import (
     MOST_ROWS_CORRELATED,
     first_rows,
     is_sorted,
-    item_directions,
     numbers,
     row_keys,
     runs,
     sampled,
-    standardised,
 )
 from asdscreen.core import Bools, Cohort, Floats, Ints, counted, listed, policy
 from asdscreen.features import Consistency, first_answers
+from asdscreen.stats import backward_items, item_directions
 
 _MOST_IN_A_BLOCK = 5
 _NARROW = 2
@@ -129,24 +127,19 @@ def _isolated(distinct: Floats, counts: Ints, commonest: Ints, answers: Floats) 
 
 
 def check_keying(cohort: Cohort) -> Iterator[Finding]:
-    """Report negative item-rest correlations that are significant, or that the outcome confirms.
-
-    The test is Fisher's z, with Bonferroni's correction, against the rest turned one way. The
-    figure quoted is the usual one, with the rest as they are.
-    """
-    if len(cohort.items) < 3:
+    """The figure quoted is the usual item-rest correlation, with the rest as they are."""
+    if not cohort.items:
         return
     people = sampled(first_rows(cohort.group), MOST_ROWS_CORRELATED)
-    answers = numbers(cohort, cohort.items)[people]
-    direction, correlation = item_directions(answers)
-    with_outcome = (
-        standardised(answers).T @ standardised(cohort.is_case[people, None].astype(float))[:, 0]
-    )
-    with_outcome *= np.sign(with_outcome @ direction)
-    z = NormalDist().inv_cdf(1 - policy.KEYING_ALPHA / len(cohort.items))
-    by_chance = np.tanh(z / np.sqrt(max(len(answers) - 3, 1)))
-    is_sure = np.minimum(correlation, with_outcome) < -by_chance
-    backward = np.flatnonzero(is_sure & (correlation < -policy.KEYING_LEAST_CORRELATION))
+    backward = backward_items(numbers(cohort, cohort.items)[people], cohort.is_case[people])
+    done = "The answers were used as they are; check them against the scoring key."
+    if cohort.sums[0].backward:
+        places = [cohort.items.index(item) + 1 for item in cohort.sums[0].backward]
+        done = (
+            "With no key to go by, each fold turned the items to run one way before adding them. "
+            f"The whole file suggests reversed = {places}, as suggested-instrument.toml among the "
+            "results has it. Check that against the form's own key."
+        )
     if not len(backward):
         return
     plain = Consistency.of(first_answers(cohort)[1]).without_each_item()["item_rest"]
@@ -158,8 +151,7 @@ def check_keying(cohort: Cohort) -> Iterator[Finding]:
             tuple(cohort.items[i] for i in backward),
             f"{counted(len(backward), 'item runs', 'items run')} against the others (item-rest "
             f"correlations in brackets): {named}. Such an item may be keyed backwards, which "
-            "weakens the sum. The answers were used as they are; check them against the scoring "
-            "key.",
+            f"weakens a plain sum. {done}",
             {
                 "items": len(backward),
                 "of_items": len(cohort.items),

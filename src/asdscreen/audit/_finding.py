@@ -9,7 +9,7 @@ import pandas as pd
 
 from asdscreen.core import Cohort, counted, listed
 
-_LEAKS = ("resampled-rows", "informative-blanks")
+_LEAKS = ("resampled-rows", "informative-blanks", "confounding")
 
 
 class Severity(StrEnum):

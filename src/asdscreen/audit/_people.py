@@ -31,7 +31,17 @@ def check_copies(cohort: Cohort) -> Iterator[Finding]:
     copies = cohort.copies
     if copies is None:
         return
-    if copies.untraced:
+    if copies.untraced and copies.resampled_cases is None:
+        yield Finding(
+            "resampled-rows",
+            Severity.CRITICAL,
+            (cohort.outcome.column,),
+            "The rows come in clusters that answer alike and share their outcome, as relatives, "
+            "one person's visits or made-up rows do. No id says which belong together, so models "
+            "are tested on near copies of people whom they have learnt from, and even random "
+            "answers can look accurate. Add a column of family or person ids.",
+        )
+    elif copies.untraced:
         yield Finding(
             "resampled-rows",
             Severity.CRITICAL,

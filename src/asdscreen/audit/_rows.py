@@ -67,32 +67,3 @@ def best_cuts(scores: Floats, is_case: Bools) -> tuple[Floats, Ints]:
     errors[~(np.diff(ranked, axis=1) > 1e-9 * np.abs(ranked[:, 1:]))] = len(is_case)
     each, best = np.arange(len(scores)), errors.argmin(axis=1)
     return (ranked[each, best] + ranked[each, best + 1]) / 2, errors[each, best]
-
-
-def item_directions(answers: Floats) -> tuple[Floats, Floats]:
-    """Give each item's direction, 1 or -1, and its correlation with the rest so directed.
-
-    The first principal component sets the directions, because a plain sum of the rest cancels
-    out when many items are backwards.
-    """
-    answers = answers[sampled(np.arange(len(answers)), MOST_ROWS_CORRELATED)]
-    n_rows, n_items = answers.shape
-    unit = standardised(answers)
-    component = np.linspace(1, 2, n_items)
-    for _ in range(30):
-        component = unit.T @ (unit @ component)
-        eigenvalue = np.linalg.norm(component)
-        component /= max(float(eigenvalue), 1e-12)
-    direction = np.ones(n_items)
-    # Noise alone gives an eigenvalue up to this edge (Marchenko and Pastur 1967).
-    if eigenvalue > 1.15 * (1 + np.sqrt(n_items / n_rows)) ** 2:
-        direction = np.where(component * (np.sign(component).sum() + 0.5) < 0, -1.0, 1.0)
-    rest = (unit @ direction)[:, None] - unit * direction
-    return direction, (unit * rest).sum(axis=0) / np.maximum(np.linalg.norm(rest, axis=0), 1e-12)
-
-
-def standardised(columns: Floats) -> Floats:
-    """Centre and scale each column, so that products are correlations. Blanks count as the mean."""
-    means = np.nansum(columns, axis=0) / np.maximum(np.isfinite(columns).sum(axis=0), 1)
-    centred = np.nan_to_num(columns - means)
-    return centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-12)

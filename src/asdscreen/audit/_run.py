@@ -9,6 +9,7 @@ from asdscreen.audit._columns import (
     check_kept,
     check_rare_categories,
 )
+from asdscreen.audit._design import check_relatives, check_verification, flag_confounding
 from asdscreen.audit._finding import Audit, Finding
 from asdscreen.audit._outcome import check_label_block, check_recording_confound, flag_good_scores
 from asdscreen.audit._people import check_copies, check_repeated_people, check_sample_size
@@ -27,7 +28,9 @@ _CHECKS: tuple[Callable[[Cohort], Iterator[Finding]], ...] = (
     check_label_block,
     check_totals,
     check_excluded,
+    check_verification,
     check_repeated_people,
+    check_relatives,
     check_copies,
     check_impossible,
     check_ages,
@@ -50,4 +53,4 @@ def run_audit(cohort: Cohort) -> Audit:
     """Check a cohort for whatever would make figures from it misleading."""
     checks = [check for check in _CHECKS if cohort.has_outcome or check not in _NEED_AN_OUTCOME]
     audit = Audit(cohort, ()).adding(*(finding for check in checks for finding in check(cohort)))
-    return flag_good_scores(audit)
+    return flag_confounding(flag_good_scores(audit))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from asdscreen.audit._finding import Finding, Severity, row_list, share, share_evidence
 from asdscreen.core import (
+    NOT_CHOSEN,
     OVERSAMPLED,
     WITHOUT_OUTCOME,
     Cohort,
@@ -125,13 +126,17 @@ def check_missing(cohort: Cohort) -> Iterator[Finding]:
             share_evidence(n_left_out, n_in_file),
         )
     for each in cohort.left_out:
-        if each.reason not in (WITHOUT_OUTCOME, OVERSAMPLED) and cohort.modality.is_questionnaire:
+        if (
+            each.reason not in (WITHOUT_OUTCOME, OVERSAMPLED, NOT_CHOSEN)
+            and cohort.modality.is_questionnaire
+        ):
             yield Finding(
                 "missing",
                 _severity_of_blanks(each.n_rows / n_in_file),
                 tuple(each.blanks),
-                f"Left out for {each.reason}: {share(each.n_rows, n_in_file)}. Their blanks are in "
-                f"{_most_first(each.blanks)}. The figures hold for people like those who remain.",
+                f"Left out for {each.reason}: {share(each.n_rows, n_in_file)}. "
+                + f"Their blanks are in {_most_first(each.blanks)}. " * bool(each.blanks)
+                + "The figures hold for people like those who remain.",
                 share_evidence(each.n_rows, n_in_file) | {"cells": sum(each.blanks.values())},
             )
 

@@ -15,10 +15,12 @@ from ._datasets import find_dataset as find_dataset
 from ._datasets import locate as locate
 from ._forms import forms_as_typed as forms_as_typed
 from ._forms import one_row_a_form as one_row_a_form
+from ._join import joined as joined
 from ._key_check import key_doubts as key_doubts
 from ._key_check import key_mismatch as key_mismatch
 from ._other_answers import other_answers as other_answers
 from ._outcome import OutcomeNeed as OutcomeNeed
+from ._outcome import outcome_key as outcome_key
 from ._people import AgesInMonths as AgesInMonths
 from ._people import informants_of as informants_of
 from ._proxies import could_be_score as could_be_score

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts._columns import vocabulary, words_of
-from asdscreen.cohorts.items._recognise import family_named
 from asdscreen.core import (
     Bools,
     Cohort,
@@ -21,7 +20,6 @@ from asdscreen.core import (
     quoted,
 )
 
-_OTHER_SCREENS = vocabulary("srs scq assq mchat cast raads bapq")
 _TOTAL = vocabulary("total score sum")
 
 
@@ -30,6 +28,8 @@ def settle_blanks(cohort: Cohort) -> Cohort:
 
     Those who stay are those whom a model of the features will score.
     """
+    if cohort.tests:
+        cohort = _with_the_main_total(replace(cohort, with_any_test=cohort))
     blank = cohort.people.frame[list(cohort.features)].isna()
     if not blank.any(axis=None):
         return cohort
@@ -59,6 +59,29 @@ def settle_blanks(cohort: Cohort) -> Cohort:
     return cohort.without(
         incomplete[~untested], f"having blanks in over {policy.MOST_BLANK:.0%} of {what}"
     )
+
+
+def _with_the_main_total(cohort: Cohort) -> Cohort:
+    """Keep the people who have the commonest total, and any others that nearly all of them have.
+
+    Models are compared on these. Each total is also judged alone, on everyone who has it.
+    """
+    names = [each.name for each in cohort.tests if each.name in cohort.features]
+    if not names or cohort.items:
+        return cohort
+    blank = cohort.people.frame[names].isna()
+    lacks, n_main, shared = blank[names[0]], int(np.sum(~blank[names[0]])), names[:1]
+    for name in names[1:]:
+        n_lost = np.sum(lacks | blank[name]) - (len(blank) - n_main)
+        if n_lost <= policy.MOST_LOST_TO_OTHER_COLUMNS * n_main or name in cohort.options.keep:
+            lacks, shared = lacks | blank[name], [*shared, name]
+    has_none = blank.all(axis=1).to_numpy()
+    features = tuple(name for name in cohort.features if name in shared or name not in names)
+    what = quoted(names, most=3, last="or")
+    cohort = replace(cohort, features=features).without(has_none, f"having nothing in {what}")
+    what = quoted(shared, most=3, last="or")
+    reason = f"lacking {what} (they still count for each total that they have)"
+    return cohort.without(lacks.to_numpy()[~has_none], reason)
 
 
 def _has_too_many(blank: pd.DataFrame) -> Bools:
@@ -95,10 +118,10 @@ def _test_columns(cohort: Cohort, blank: pd.DataFrame) -> list[str]:
     """Give the items, or the total that most people have (a screen's, if any), or the numbers."""
     if cohort.items:
         return [item for item in cohort.items if item in blank]
-    described = {column.name for column in cohort.columns if column.meaning}
+    described = {c.name for c in cohort.columns if c.meaning not in (None, "total")}
     is_number = (cohort.frame.dtypes != "category").to_dict()
     numbers = [name for name in cohort.features if is_number[name] and name not in described]
-    screens = [name for name in numbers if family_named(name) or words_of(name) & _OTHER_SCREENS]
+    screens = [each.name for each in cohort.tests if each.name in numbers]
     named = screens or [name for name in numbers if words_of(name) & _TOTAL]
     totals = [name for name in named if cohort.frame[name].nunique() >= policy.SCORE_LEAST_VALUES]
     return [blank[totals].sum().idxmin()] if totals else numbers

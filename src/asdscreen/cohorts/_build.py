@@ -1,50 +1,46 @@
 """From a table to a cohort, and to the columns that its learners see."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, says_none
-from asdscreen.cohorts._copies import find_copies
+from asdscreen.cohorts._copies import find_copies, join_groups
+from asdscreen.cohorts._design import Recruits, find_recruits
+from asdscreen.cohorts._features import choose_features
 from asdscreen.cohorts._forms import one_row_a_form
-from asdscreen.cohorts._key_check import key_mismatch
+from asdscreen.cohorts._key_check import key_mismatch, with_backward_items
+from asdscreen.cohorts._only import chosen_rows
 from asdscreen.cohorts._other_answers import answers_and_totals, numbered_sets
 from asdscreen.cohorts._outcome import FoundOutcome, OutcomeNeed, find_outcome
-from asdscreen.cohorts._people import (
-    conflicting_outcomes,
-    find_person,
-    number_people,
-)
 from asdscreen.cohorts._proxies import ProxyTest
 from asdscreen.cohorts._roles import excluded, find_roles, why_constant
+from asdscreen.cohorts._tests import as_tests, find_tests
+from asdscreen.cohorts._verification import with_verification
 from asdscreen.cohorts.items import STUDY, Answers, Topic, read_items
 from asdscreen.cohorts.items._locate import answers_without_outcomes
 from asdscreen.core import (
-    CATEGORY_LIMIT,
-    LEVEL_LIMIT,
+    NOT_CHOSEN,
     OPTION,
     WITHOUT_OUTCOME,
     Cohort,
     Column,
     Exclusion,
-    InputError,
     Instrument,
-    Ints,
     ItemSum,
     LeftOut,
     Question,
     Reading,
     Role,
     Table,
-    counted,
     listed,
     modality_of_features,
     quoted,
     settled,
 )
-from asdscreen.instruments import Form
+from asdscreen.instruments import Form, form_of
 
 _NO_OPTIONS = Reading()
 
@@ -91,60 +87,93 @@ def draft_cohort(
     """Do as `build_cohort` does, for a caller who may answer a question or choose the notes."""
     table = one_row_a_form(table, reading)
     whole = ColumnIndex.of(table)
+    if reading.only:
+        whole = replace(whole, frame=whole.frame[chosen_rows(whole, reading.only)])
     found = find_outcome(whole, table.declared_outcome, reading, need)
     if isinstance(found, Question):
         return found
-    outcome = found.outcome.column
     has_outcome = ~np.isnan(found.by_row)
-    is_case = found.by_row[has_outcome] == 1
-    index = whole if has_outcome.all() else replace(whole, frame=table.frame[has_outcome])
+    index = whole if has_outcome.all() else replace(whole, frame=whole.frame[has_outcome])
+    answers = _answers(whole, index, found, reading, form)
+    if isinstance(answers, Question):
+        return answers
+    mismatch = key_mismatch(index, answers)
+    index = _with_points(index, answers)
+    others = [n for n in index.names if n != found.outcome.column and n not in answers.points]
+    recruits = find_recruits(index, others, found.by_row[has_outcome] == 1, reading)
+    if isinstance(recruits, Question):
+        return recruits
 
-    given = _given_person(index, reading.person, outcome)
-    if isinstance(given, Question):
-        return given
-    candidates = _could_be_items(index, {outcome, given})
+    cohort, notes = _with_roles(table, index, found, answers, recruits, reading)
+    gone = {NOT_CHOSEN: len(table.frame) - len(whole.frame), WITHOUT_OUTCOME: np.sum(~has_outcome)}
+    left_out = tuple(LeftOut(reason, int(n), int(n)) for reason, n in gone.items() if n)
+    cohort = replace(cohort, key_mismatch=mismatch, left_out=left_out)
+    if cohort.has_outcome and not reading.weka:
+        cohort = with_verification(cohort, whole, has_outcome, answers, reading)
+    if (weights := cohort.design.weights) is not None:
+        cohort = cohort.without(
+            np.bincount(cohort.person, np.isnan(weights)) > 0, "having no weight"
+        )
+    return Draft(cohort, found, answers, (*notes, *recruits.notes))
+
+
+def _answers(
+    whole: ColumnIndex, index: ColumnIndex, found: FoundOutcome, reading: Reading, form: Form | None
+) -> Answers | Question:
+    """Read the items in the rows that have an outcome."""
+    person = _given_person(index, reading.person, found.outcome.column)
+    if isinstance(person, Question):
+        return person
+    candidates = _could_be_items(index, {found.outcome.column, person})
     answers = read_items(index, reading, STUDY, candidates=candidates, asked=form)
     if isinstance(answers, Question):
         return answers
-    if question := _left_open(whole, found, answers, reading):
-        return question
-    mismatch = key_mismatch(index, answers)
-    index = _with_points(index, answers)
+    return _left_open(whole, found, answers, reading) or answers
 
-    others = [name for name in index.names if name != outcome and name not in answers.points]
-    person_column = given if reading.person else find_person(index, others, is_case)
-    if isinstance(person_column, Question):
-        return person_column
-    person, person_note = _people(index, person_column)
-    if person_column and (question := conflicting_outcomes(index, person_column, person, is_case)):
-        return question
-    others = [name for name in others if name != person_column]
 
+def _with_roles(
+    table: Table,
+    index: ColumnIndex,
+    found: FoundOutcome,
+    answers: Answers,
+    recruits: Recruits,
+    reading: Reading,
+) -> tuple[Cohort, tuple[str, ...]]:
+    """Give the remaining columns their roles and choose the features, with notes on the scores."""
+    outcome, person, design = found.outcome.column, recruits.person, recruits.design
+    is_case = found.by_row[~np.isnan(found.by_row)] == 1
+    taken = {outcome, *recruits.columns, *answers.points}
+    others = [name for name in index.names if name not in taken]
     proxies = ProxyTest.of(
         index, is_case, person, max(len(others), 1), reading.convention.stand_in_error
     )
     roles = find_roles(others, answers, proxies)
+    tests = find_tests(index, roles.columns, reading, is_case, has_items=bool(answers.sums))
     covariates = [name for name in others if roles.columns[name].role is Role.COVARIATE]
-    other_sets = list(
-        numbered_sets(index, _could_be_items(index, {outcome, person_column, *answers.points}))
-    )
+    other_sets = list(numbered_sets(index, _could_be_items(index, {*taken})))
     scores = [total.column for total in roles.totals if index.is_numeric(total.column)]
     scores += answers_and_totals(index, other_sets, covariates)
     background = pd.Index(covariates).difference(scores, sort=False).tolist()
-    copies, group = find_copies(index, list(answers.points), scores, background, is_case, person)
+    copies, group = find_copies(
+        index, list(answers.points), scores, background, is_case, person, design.families
+    )
+    if design.families is not None:
+        design = replace(design, families=join_groups(group, design.families))
+
     columns = _item_columns(index, answers) | {name: roles.columns[name] for name in others}
-    if outcome:
-        columns[outcome] = Column(outcome, Role.OUTCOME)
-    if person_column:
-        columns[person_column] = Column(person_column, Role.PERSON)
-    features = _choose_features(index, columns, answers.renamed, reading)
-    instrument, sums, sum_notes = _sums_left(answers, features.columns)
+    columns |= recruits.with_roles(columns) | as_tests(index, tests, columns, is_case)
+    columns |= {outcome: Column(outcome, Role.OUTCOME)} if outcome else {}
+    features = choose_features(index, columns, answers.renamed, reading)
+    instrument, sums, notes = _sums_left(answers, features.columns)
     if sums and other_sets:
-        sum_notes += (
+        notes += (
             f"Other numbered answers were not taken as items: {listed(other_sets)}. --items "
             "chooses among them.",
         )
-    n_left_out = len(has_outcome) - len(is_case)
+    if sums and not instrument and not reading.weka:
+        sums = (with_backward_items(sums[0], index.frame, is_case), *sums[1:])
+    if tests:
+        notes += (f"The totals judged as tests are {quoted(t.name for t in tests)}.",)
     cohort = Cohort(
         frame=index.frame,
         columns=features.columns,
@@ -159,17 +188,26 @@ def draft_cohort(
         value_labels=index.value_labels,
         invalid=(*answers.invalid, *roles.invalid),
         totals=roles.totals,
-        key_mismatch=mismatch,
         copies=copies,
         modality=modality_of_features(features.names),
         convention=reading.convention,
         coding=answers.coding if isinstance(answers.coding, str) else None,
         answers=answers.coding if isinstance(answers.coding, tuple) else (),
         item_words=answers.words,
-        left_out=(LeftOut(WITHOUT_OUTCOME, n_left_out, n_left_out),) if n_left_out else (),
+        design=design,
+        tests=tests,
+        subscales=_subscales(instrument, sums) if answers.is_ordered else (),
         notes=table.notes,
     )
-    return Draft(cohort, found, answers, (*sum_notes, person_note))
+    return cohort, notes
+
+
+def _subscales(instrument: Instrument | None, sums: Sequence[ItemSum]) -> tuple[ItemSum, ...]:
+    places = form_of(instrument).subscales if instrument else {}
+    return tuple(
+        ItemSum(name, tuple(sums[0].items[place] for place in each))
+        for name, each in places.items()
+    )
 
 
 def _left_open(
@@ -212,14 +250,6 @@ def _with_points(index: ColumnIndex, answers: Answers) -> ColumnIndex:
     return replace(index, frame=frame, value_labels=labels)
 
 
-def _people(index: ColumnIndex, column: str | None) -> tuple[Ints, str]:
-    if column is None:
-        return np.arange(len(index.frame)), "Each row is taken as a different person."
-    person = number_people(index.levels(column))
-    n_people = counted(int(person.max()) + 1, "person", "people")
-    return person, f"Column '{column}' gives the {len(person):,} rows to {n_people}."
-
-
 def _item_columns(index: ColumnIndex, answers: Answers) -> dict[str, Column]:
     """Give the items their roles, and rescore those of a short form that was asked for."""
     short_form = answers.short_form
@@ -254,91 +284,6 @@ def _sums_left(
     left = tuple(name for name in sums[0].items if name in items)
     note = "With items dropped, the sum is no published instrument's and has no cut-off."
     return None, (ItemSum("Item", left), *whole) if left else (), (note,)
-
-
-@dataclass(frozen=True)
-class _ChosenFeatures:
-    columns: tuple[Column, ...]
-    names: tuple[str, ...]
-
-
-def _choose_features(
-    index: ColumnIndex, columns: Mapping[str, Column], renamed: Mapping[str, str], reading: Reading
-) -> _ChosenFeatures:
-    drop = {settled(index.find(name, "drop", renamed)) for name in reading.drop}
-    keep = {settled(index.find(name, "keep", renamed)) for name in reading.keep}
-    if both := sorted(drop & keep):
-        raise index.error(f"{quoted(both)} is in both --drop and --keep. Choose one.", "keep")
-    for option, names, roles in (
-        ("drop", drop, (Role.OUTCOME,)),
-        ("keep", keep, (Role.OUTCOME, Role.PERSON)),
-    ):
-        for column in (columns[name] for name in sorted(names) if columns[name].role in roles):
-            raise index.error(
-                f"column '{column.name}' is the {column.role}, so leave it out of --{option} or "
-                f"change --{column.role}.",
-                option,
-            )
-    has_items = any(column.role is Role.ITEM for column in columns.values())
-    if reading.features == "items" and not has_items:
-        raise InputError.asking(
-            index.ask(
-                "items",
-                "the features are to be the items, and none were found.",
-                f"Name them with {OPTION}.",
-                restated="--features items needs items, and none were found.",
-            )
-        )
-    wanted = {Role.ITEM} if has_items and reading.features != "all" else {Role.ITEM, Role.COVARIATE}
-    final = tuple(_overrule(columns[name], drop, keep) for name in index.names)
-    by_name = {column.name: column for column in final}
-    features = tuple(
-        name
-        for name in columns
-        if name in keep or (by_name[name].role in wanted and not by_name[name].exclusion)
-    )
-    if not index.modality.is_questionnaire and reading.features != "all":
-        features = tuple(name for name in features if name in keep or index.modality.measures(name))
-    if not features:
-        raise index.error(_why_none(final), "keep")
-    _check_categories(index, features)
-    return _ChosenFeatures(final, features)
-
-
-def _check_categories(index: ColumnIndex, features: Sequence[str]) -> None:
-    sizes = {name: len(index.levels(name)) for name in features if not index.is_numeric(name)}
-    if not sizes:
-        return
-    largest = max(sizes, key=sizes.__getitem__)
-    if sizes[largest] > LEVEL_LIMIT.most:  # Only --keep brings such a column back.
-        raise index.error(
-            f"{LEVEL_LIMIT.excess(sizes[largest])} Leave '{largest}' out of --keep.", "keep"
-        )
-    if (n_categories := sum(sizes.values())) > CATEGORY_LIMIT.most:
-        raise index.error(
-            f"{CATEGORY_LIMIT.excess(n_categories)} Leave some columns out with --drop; "
-            f"'{largest}' has the most.",
-            "drop",
-        )
-
-
-def _overrule(column: Column, drop: set[str], keep: set[str]) -> Column:
-    if column.name in keep:
-        return replace(column, kept=column.exclusion is not None)
-    if column.name in drop and column.role in (Role.ITEM, Role.COVARIATE):
-        return Column(column.name, Role.EXCLUDED, Exclusion.DROPPED, "--drop names it")
-    return column
-
-
-def _why_none(columns: tuple[Column, ...]) -> str:
-    reasons = [f"'{column.name}': {column.reason}" for column in columns if column.exclusion]
-    if not reasons:
-        return "no feature is left, as the file has no column to predict the outcome from."
-    more = f"; and {len(reasons) - 3:,} more" if len(reasons) > 3 else ""
-    return (
-        f"no feature is left to learn from ({'; '.join(reasons[:3])}{more}). "
-        "--keep COLUMN brings one back."
-    )
 
 
 _NOTE = (

@@ -59,6 +59,7 @@ def find_copies(
     background: Sequence[str],
     is_case: Bools,
     person: Ints,
+    family: Ints | None = None,
 ) -> tuple[Copies, Ints]:
     """Find copied and made-up rows, and the groups that must stay on one side of a split.
 
@@ -85,8 +86,10 @@ def find_copies(
             both = [_Repeats(np.ones_like(side)) for side in sides]
 
     numbers = [index.cells(name) for name in free if index.is_numeric(name)]
-    people = [_one_each(pattern, _one_each(person, side[~is_flat[side]])) for side in sides]
-    made_up = _made_up_side(numbers, people, copied)
+    unrelated = person if family is None else family
+    people = [_one_each(pattern, _one_each(unrelated, side[~is_flat[side]])) for side in sides]
+    closeness = [_closeness(numbers, each) for each in people] if all(map(len, people)) else []
+    made_up = _made_up_side(numbers, people, closeness, copied)
     if made_up is None and items:
         measures = [index.cells(n) for n in background if n in free and index.is_numeric(n)]
         made_up = _side_with_copied_answers(answers, measures[:_MOST_MEASURES], people, copied)
@@ -96,14 +99,15 @@ def find_copies(
         max(n_found - n_copies, 0.0),
         grouped,
         resampled_cases=None if resampled is None else bool(resampled),
-        untraced=made_up is not None,
+        untraced=made_up is not None
+        or (copied is None and _are_clustered(numbers, people, closeness)),
     )
     if not grouped:
         return copies, person
     original = -1 - np.arange(len(pattern))
     for side in (0, 1) if copied is None else (copied,):
         original[sides[side]] = _originals(pattern[sides[side]], both[side].n_originals)
-    return copies, _join(person, original)
+    return copies, join_groups(person, original)
 
 
 def without_oversampling(cohort: Cohort) -> Cohort:
@@ -314,7 +318,7 @@ def _originals(pattern: Ints, n_originals: Ints) -> Ints:
     return pattern + (turn << 32)
 
 
-def _join(person: Ints, pattern: Ints) -> Ints:
+def join_groups(person: Ints, pattern: Ints) -> Ints:
     """Put people who share any row into one group."""
     group = person
     while True:
@@ -326,15 +330,15 @@ def _join(person: Ints, pattern: Ints) -> Ints:
 
 
 def _made_up_side(
-    numbers: Sequence[Floats], sides: Sequence[Ints], copied: int | None
+    numbers: Sequence[Floats],
+    sides: Sequence[Ints],
+    found: Sequence["_Closeness | None"],
+    copied: int | None,
 ) -> int | None:
     """Give the side whose distinct rows are too close, where the other side's are not.
 
     Relatives, and columns that are tied in ways that a surrogate lacks, affect both sides.
     """
-    if not all(map(len, sides)):
-        return None
-    found = [_closeness(numbers, rows) for rows in sides]
     for side, own in enumerate(found):
         if own is None:
             continue
@@ -349,6 +353,28 @@ def _made_up_side(
         ):
             return side
     return None
+
+
+def _are_clustered(
+    numbers: Sequence[Floats], sides: Sequence[Ints], found: Sequence["_Closeness | None"]
+) -> bool:
+    """Tell whether rows on both sides come in close clusters that share their outcome.
+
+    A real signal changes smoothly, so the nearest row is hardly likelier to share it than the next.
+    """
+    if not found or not all(each and each.tail > policy.MADE_UP_LEAST_EXCESS for each in found):
+        return False
+    rows = _region(numbers, np.concatenate(sides))
+    points, side = (
+        _standardised(np.column_stack([c[rows] for c in numbers])),
+        np.isin(rows, sides[1]),
+    )
+    queries = some_rows(len(rows), 5 * _N_QUERIES)
+    remoteness = (points**2).sum(axis=1) - 2 * points[queries] @ points.T
+    remoteness[np.arange(len(queries)), queries] = np.inf
+    agrees = side[remoteness.argsort(axis=1)[:, : _N_NEIGHBOURS // 2]] == side[queries, None]
+    gains = agrees[:, 0] - agrees[:, _N_LEVELLED:].mean(axis=1)
+    return bool(gains.mean() * np.sqrt(len(gains)) > policy.RELATED_LEAST_Z * gains.std())
 
 
 def _side_with_copied_answers(

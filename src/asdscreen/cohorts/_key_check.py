@@ -1,16 +1,20 @@
 """What a file still says against a key once no other reading fits it better."""
 
+from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
+import pandas as pd
 
+from asdscreen import stats
 from asdscreen.cohorts._columns import ColumnIndex, some_rows
 from asdscreen.cohorts._totals import is_named_as_total, is_of_another_form
 from asdscreen.cohorts.items import Answers, item_agreement
-from asdscreen.core import Floats, KeyMismatch, TotalCheck, policy, quoted
+from asdscreen.core import Bools, Floats, ItemSum, KeyMismatch, TotalCheck, policy, quoted
 from asdscreen.instruments import form_of
 
 _SAMPLE_ROWS = 2000
+_MOST_TO_KEY = 20_000
 _FEWEST_EXPLAINED = 3
 _MOST_ITEMS_AT_FAULT = 5
 _LEAST_MATCHING = 0.6
@@ -84,6 +88,16 @@ def items_against_the_rest(answers: Answers) -> list[str]:
     points = answers.points.iloc[some_rows(len(answers.points), _SAMPLE_ROWS)]
     by_chance = NormalDist().inv_cdf(policy.KEYING_ALPHA / max(points.shape[1], 1))
     return points.columns[item_agreement(points.to_numpy()) < by_chance].tolist()
+
+
+def with_backward_items(item_sum: ItemSum, frame: pd.DataFrame, is_case: Bools) -> ItemSum:
+    """Mark the items to turn round on a form with no key, if any runs clearly against the rest."""
+    rows = some_rows(len(frame), _MOST_TO_KEY)
+    points = frame[list(item_sum.items)].iloc[rows].to_numpy()
+    if not len(stats.backward_items(points, is_case[rows])):
+        return item_sum
+    signs = stats.find_key(points, is_case[rows])
+    return replace(item_sum, backward=tuple(np.array(item_sum.items)[signs < 0].tolist()))
 
 
 def key_doubts(mismatch: KeyMismatch | None, answers: Answers) -> list[str]:

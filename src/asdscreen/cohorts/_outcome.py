@@ -31,6 +31,10 @@ _CONTROL = re.compile(
     r"(healthy|typical)?controls?|comparison|(neuro)?typical(lydeveloping|development)?|"
     r"healthy|normal|(no|not|un)diagnos(is|ed)"
 )
+_OTHER_CONDITION = re.compile(
+    r"(other|developmental|global|language|speech)+(delay|disorder|impairment)s?|adhd|dld|sli|dd|gdd"
+)
+"""The usual comparison groups beside typical development."""
 _SPELLINGS = {
     **dict.fromkeys(vocabulary(fold(f"{YES} t 1 positive pos testedpositive positivo")), "yes"),
     **dict.fromkeys(vocabulary(fold(f"{NO} f 0 negative neg testednegative negativo")), "no"),
@@ -193,7 +197,7 @@ def _read_outcome(
             f"Name a column that sorts people into groups with {OPTION}.",
         )
     labels = [shown(label) for label in index.labelled(name)]
-    keys = [_key_of(label) for label in labels]
+    keys = [outcome_key(label) for label in labels]
     asked = _asked_for(index, name, reading.positive)
     if isinstance(asked, Question):
         return asked
@@ -238,13 +242,13 @@ def _read_outcome(
 def _asked_for(index: ColumnIndex, name: str, positive: Sequence[str]) -> set[str] | Question:
     labels = [shown(label) for label in index.labelled(name)]
     pairs = zip(index.levels(name).values, labels, strict=True)
-    by_label = {_key_of(label): _key_of(label) for label in labels}
-    by_code = {_key_of(shown(value)): _key_of(label) for value, label in pairs}
+    by_label = {outcome_key(label): outcome_key(label) for label in labels}
+    by_code = {outcome_key(shown(value)): outcome_key(label) for value, label in pairs}
     asked = set()
     for given in positive:
         # "1" and "yes" share a key, yet code 1 may be labelled "no".
         known = by_label | by_code if given.strip()[-1:].isdigit() else by_code | by_label
-        if _key_of(given) not in known:
+        if outcome_key(given) not in known:
             lacking = f"the outcome '{name}' has no value '{given}'"
             hint = suggestion(given, labels, most=10)
             return index.ask(
@@ -253,7 +257,7 @@ def _asked_for(index: ColumnIndex, name: str, positive: Sequence[str]) -> set[st
                 restated=f"{lacking} for {OPTION}. {hint}",
                 choices=labels,
             )
-        asked.add(known[_key_of(given)])
+        asked.add(known[outcome_key(given)])
     return asked
 
 
@@ -274,7 +278,7 @@ def _lacking_a_class(
     )
 
 
-def _key_of(value: str) -> str:
+def outcome_key(value: str) -> str:
     """Reduce a value to what its variants in case, punctuation and spelling share."""
     if re.fullmatch(r"-?\d+(\.\d+)?", value.strip()):
         key = shown(float(value))
@@ -290,12 +294,12 @@ def _means_unknown(key: str, label: str) -> bool:
 
 def _gist(label: str) -> str:
     """Give the key of '1 - Yes' or 'Typically developing (TD)' without the code or abbreviation."""
-    return _key_of(re.sub(r"\([A-Z]+\)$", "", _CODE_THEN_LABEL.sub("", label)))
+    return outcome_key(re.sub(r"\([A-Z]+\)$", "", _CODE_THEN_LABEL.sub("", label)))
 
 
 def _side_of(label: str) -> bool | None:
     key = _gist(label)
-    if key == "no" or _CONTROL.fullmatch(key):
+    if key == "no" or _CONTROL.fullmatch(key) or _OTHER_CONDITION.fullmatch(key):
         return False
     return True if key in ("yes", "case", "diagnosed") or _CASE.fullmatch(key) else None
 

@@ -35,7 +35,7 @@ _RECORD_NAME = re.compile(
     rf"(record|case|study|user|anon|unique)({_NUMBER})({_WHO})?s?|(g?u|uu)?id|identifier|"
     r"hospital(no|number)"
 )
-_NOT_A_PERSON = vocabulary(
+NOT_A_PERSON = vocabulary(
     "site centre center clinic hospital school country region city area postcode zip age "
     "visit session wave batch date time rater examiner clinician device icd diagnosis"
 )
@@ -66,7 +66,7 @@ def find_person(
     found = [
         name
         for name in candidates
-        if not words_of(name) & _NOT_A_PERSON and _acts_as_person(index, name, is_case)
+        if not words_of(name) & NOT_A_PERSON and _acts_as_person(index, name, is_case)
     ]
     return max(found, key=lambda name: len(index.levels(name)), default=None)
 
@@ -168,7 +168,8 @@ def conflicting_outcomes(
         "person",
         f"column '{name}' gives {n_people} two different outcomes, first in data rows {first} and "
         f"{second}.",
-        f"Correct the outcomes, name the right column with {OPTION}, {_OR_NONE}",
+        f"Correct the outcomes, name the right column with {OPTION}, {_OR_NONE} If those rows are "
+        f"relatives, give --family {name}.",
     )
 
 

@@ -1,11 +1,13 @@
 from . import policy as policy
 from ._cluster import connect as connect
 from ._cohort import NO_OUTCOME as NO_OUTCOME
+from ._cohort import NOT_CHOSEN as NOT_CHOSEN
 from ._cohort import OVERSAMPLED as OVERSAMPLED
 from ._cohort import WITHOUT_OUTCOME as WITHOUT_OUTCOME
 from ._cohort import Cohort as Cohort
 from ._cohort import Column as Column
 from ._cohort import Copies as Copies
+from ._cohort import Design as Design
 from ._cohort import Exclusion as Exclusion
 from ._cohort import InformativeBlanks as InformativeBlanks
 from ._cohort import Instrument as Instrument
@@ -17,6 +19,7 @@ from ._cohort import Outcome as Outcome
 from ._cohort import People as People
 from ._cohort import Role as Role
 from ._cohort import TotalCheck as TotalCheck
+from ._cohort import Verification as Verification
 from ._cohort import summarise_people as summarise_people
 from ._errors import OPTION as OPTION
 from ._errors import AsdscreenError as AsdscreenError
@@ -62,6 +65,7 @@ from ._output import check_folder as check_folder
 from ._output import new_folder_name as new_folder_name
 from ._output import staged_file as staged_file
 from ._output import staged_folder as staged_folder
+from ._sampling import Sampling as Sampling
 from ._settings import SETTINGS as SETTINGS
 from ._settings import settings_text as settings_text
 from ._table import Repair as Repair

@@ -12,8 +12,9 @@ import pandas as pd
 from asdscreen.core import policy
 from asdscreen.core._modes import ANSWERS, STANDARD, Convention, Modality
 from asdscreen.core._options import Reading
+from asdscreen.core._sampling import Sampling
 from asdscreen.core._table import Source
-from asdscreen.core._types import Bools, Ints
+from asdscreen.core._types import Bools, Floats, Ints
 from asdscreen.core._words import counted, listed
 
 
@@ -26,20 +27,32 @@ class People:
 
     frame: pd.DataFrame
     is_case: Bools
-    group: Ints
+    sampling: Sampling
+
+    @property
+    def group(self) -> Ints:
+        return self.sampling.group
+
+    @property
+    def share_of_cases(self) -> float:
+        return self.sampling.mean(self.is_case)
 
 
-def summarise_people(frame: pd.DataFrame, is_case: Bools, person: Ints, group: Ints) -> People:
+def summarise_people(
+    frame: pd.DataFrame, is_case: Bools, person: Ints, sampling: Sampling
+) -> People:
     _, first = np.unique(person, return_index=True)
     if len(first) == len(frame):
-        return People(frame, is_case, group)
+        return People(frame, is_case, sampling)
     summary = frame.select_dtypes("number").groupby(person).mean()
     categories = {
         name: _commonest(column, person, len(first))
         for name, column in frame.select_dtypes("category").items()
     }
     summary = pd.concat([summary, pd.DataFrame(categories, index=summary.index)], axis=1)
-    return People(summary[frame.columns].set_axis(frame.index[first]), is_case[first], group[first])
+    return People(
+        summary[frame.columns].set_axis(frame.index[first]), is_case[first], sampling[first]
+    )
 
 
 def _commonest(column: pd.Series, person: Ints, n_people: int) -> pd.Categorical:
@@ -89,7 +102,7 @@ class Instrument:
 
 @dataclass(frozen=True)
 class ItemSum:
-    """A plain sum of a cohort's item columns: the whole form, or a short form inside it."""
+    """A plain sum of a cohort's columns: a whole form, a short form inside it, or a lone total."""
 
     name: str
     items: tuple[str, ...]
@@ -98,6 +111,28 @@ class ItemSum:
     """The short form's instrument id, or None for the sum of all the items."""
     point_from: int | None = None
     """When set, an item gives one point at this value or more, instead of its value."""
+    is_total: bool = False
+    backward: tuple[str, ...] = ()
+    """The items of a form with no key that run against the rest. Each fold finds its own."""
+
+    @property
+    def id(self) -> str:
+        """Its name on the leaderboard."""
+        if self.is_total:
+            return f"total:{self.name}"
+        return f"sum-{self.short_form}" if self.short_form else "sum"
+
+    @property
+    def title(self) -> str:
+        if self.is_total:
+            return self.name
+        return "Keyed item sum" if self.backward else f"{self.name} sum"
+
+    def keyed_points(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Give its `points`, with any backward items turned round."""
+        points = self.points(frame)
+        ends = points.min().min() + points.max().max() if self.backward else 0
+        return points.assign(**{name: ends - points[name] for name in self.backward})
 
     def points(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Give what each item adds to this sum. A blank stays blank."""
@@ -127,6 +162,7 @@ class Exclusion(StrEnum):
     DUPLICATE = "duplicate-column"
     SPARSE = "sparse-column"
     DROPPED = "dropped"
+    DESIGN = "design-column"
 
 
 @dataclass(frozen=True)
@@ -151,7 +187,10 @@ class Column:
     exclusion: Exclusion | None = None
     reason: str = ""
     kept: bool = False
-    meaning: Literal["age-years", "age-months", "sex", "recording", "split"] | None = None
+    meaning: (
+        Literal["age-years", "age-months", "sex", "recording", "split", "site", "source", "total"]
+        | None
+    ) = None
 
 
 @dataclass(frozen=True)
@@ -166,6 +205,7 @@ class Outcome:
 
 NO_OUTCOME = Outcome("", "", "")
 WITHOUT_OUTCOME = "having no outcome"
+NOT_CHOSEN = "not being among the rows chosen"
 OVERSAMPLED = "being copies made by oversampling"
 
 
@@ -284,6 +324,50 @@ class InformativeBlanks:
     is_decisive: bool
 
 
+@dataclass(frozen=True)
+class Verification:
+    """Who had an outcome assessed, where that went with their score.
+
+    Attributes
+    ----------
+    score
+        The `title` of the sum or total.
+    starts, n_screened, n_assessed
+        For each stretch of scores: its lowest, its people, and those of them with an outcome.
+    """
+
+    score: str
+    starts: tuple[float, ...]
+    n_screened: tuple[int, ...]
+    n_assessed: tuple[int, ...]
+
+    @property
+    def can_be_corrected(self) -> bool:
+        return min(self.n_assessed) >= policy.VERIFIED_FEWEST
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """How people were recruited. The names are columns', and the arrays have one value a row.
+
+    `weights` are those of the weight column, times any that correct for `verification`.
+    """
+
+    site: str | None = None
+    family: str | None = None
+    weight: str | None = None
+    verification: Verification | None = None
+    families: Ints | None = None
+    weights: Floats | None = None
+
+    def of_rows(self, rows: Bools) -> Self:
+        return replace(
+            self,
+            families=None if self.families is None else pd.factorize(self.families[rows])[0],
+            weights=None if self.weights is None else self.weights[rows],
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Cohort:
     """A table made ready for study.
@@ -300,6 +384,12 @@ class Cohort:
         The columns that learners see.
     sums
         The sum of the items, then that of each short form inside them. Empty without items.
+    tests
+        The totals that are judged as tests, from the one that most people have.
+    with_any_test
+        With `tests`, the cohort before anyone was left out for blanks.
+    subscales
+        The items of each, where their order is sure.
     left_out
         Everyone else in the file, by reason.
     informative_blanks
@@ -340,6 +430,10 @@ class Cohort:
     coding: str | None = None
     answers: tuple[str, ...] = ()
     item_words: tuple[str, ...] = ()
+    design: Design = field(default_factory=Design)
+    tests: tuple[ItemSum, ...] = ()
+    with_any_test: "Cohort | None" = None
+    subscales: tuple[ItemSum, ...] = ()
 
     def named(self, role: Role) -> tuple[str, ...]:
         """Give the names of the columns with this role."""
@@ -367,6 +461,11 @@ class Cohort:
     def has_outcome(self) -> bool:
         """False for answers alone, which can be audited and factored. Nobody is then a case."""
         return self.outcome != NO_OUTCOME
+
+    @property
+    def lacks_negatives(self) -> bool:
+        """Whether at some scores too few were assessed for accuracy to be known."""
+        return bool(self.design.verification and not self.design.verification.can_be_corrected)
 
     @property
     def n_rows(self) -> int:
@@ -397,7 +496,30 @@ class Cohort:
     @cached_property
     def people(self) -> People:
         """One summary row a person."""
-        return summarise_people(self.frame, self.is_case, self.person, self.group)
+        weights, unseen = self.design.weights, 0.0
+        if self.design.verification and weights is not None:
+            unseen = float(np.average(weights, weights=weights))
+        sampling = Sampling(self.group, self.design.families, weights, unseen)
+        return summarise_people(self.frame, self.is_case, self.person, sampling)
+
+    @property
+    def scores(self) -> tuple[ItemSum, ...]:
+        """The sums, and the totals that everyone here has."""
+        whole = (each for each in self.tests if not self.people.frame[each.name].hasnans)
+        return (*self.sums, *whole)
+
+    def score(self, item_sum: ItemSum) -> Floats:
+        """Give each person's sum, in which a blank counts as the item's median."""
+        points = item_sum.keyed_points(self.people.frame)
+        blanks = points.columns[points.isna().any()]
+        return points.fillna(points[blanks].median()).sum(axis=1).to_numpy()
+
+    def having(self, *tests: ItemSum) -> "Cohort":
+        """Give all the people who have these totals, to be studied on those alone."""
+        everyone, names = self.with_any_test or self, tuple(each.name for each in tests)
+        lacks = everyone.people.frame[list(names)].isna().any(axis=1).to_numpy()
+        alone = replace(everyone, features=names, sums=(), tests=tests, informative_blanks=None)
+        return alone.without(lacks, "having no such total")
 
     def without(self, people: Bools, reason: str) -> Self:
         """Leave out the people who are marked, and count them."""
@@ -415,6 +537,7 @@ class Cohort:
             is_case=self.is_case[stays],
             person=pd.factorize(self.person[stays])[0],
             group=pd.factorize(self.group[stays])[0],
+            design=self.design.of_rows(stays),
             left_out=(*self.left_out, gone),
         )
 

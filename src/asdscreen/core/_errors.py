@@ -14,6 +14,7 @@ _ASKS = {
     "outcome": "which column holds the outcome",
     "positive": "which of the outcome's values mark a case",
     "long": "which column names each row's item, and which holds its answer",
+    "weight": "which column holds the survey's weights",
     "person": "which column gives each row's person",
 }
 _Value = TypeVar("_Value")

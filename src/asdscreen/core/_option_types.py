@@ -1,6 +1,7 @@
 """How an option is declared, and the types that one can have."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
@@ -10,6 +11,8 @@ from typing import Annotated, Any, Literal
 
 from asdscreen.core._errors import InputError
 from asdscreen.core._words import suggestion
+
+_CUTOFF = re.compile(r"(.+=\s*)?-?\d{1,9}(\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,17 @@ def _names(value: Any) -> tuple[str, ...] | None:
     return values and split_names(values)
 
 
+def _cutoffs(value: Any) -> tuple[str, ...] | None:
+    given = (
+        [f"{k}={v}" for k, v in value.items() if isinstance(k, str)]
+        if isinstance(value, Mapping)
+        else value
+    )
+    names = _names(given)
+    is_whole = names is not None and bool(names) == bool(len(_as_list(value)))
+    return names if is_whole and all(map(_CUTOFF.fullmatch, names or ())) else None
+
+
 def _path(value: Any) -> Path | None:
     is_path = isinstance(value, str | os.PathLike)
     return Path(os.path.expanduser(value)) if is_path else None  # noqa: PTH111 (Path's raises for '~x')
@@ -126,6 +140,9 @@ Switch = Annotated[bool, OptionType("True or False", _switch, bool, "switch")]
 CellTexts = Annotated[tuple[str, ...], CELL_TEXTS]
 Names = Annotated[
     tuple[str, ...], OptionType("a name, or a list of them", _names, list[str], "text")
+]
+Cutoffs = Annotated[
+    tuple[str, ...], OptionType("a number, or COLUMN=NUMBER", _cutoffs, list[str], "number")
 ]
 FilePath = Annotated[Path | None, OptionType("a path", _path, Path)]
 FileOrFrame = Annotated[Any, OptionType("a path or a DataFrame", _table, Path)]

@@ -10,6 +10,7 @@ from asdscreen.core._option_types import (
     CELL_TEXTS,
     CellTexts,
     CrossValidator,
+    Cutoffs,
     FileOrFrame,
     FilePath,
     ModelList,
@@ -63,6 +64,7 @@ _FACTOR = _STUDY_ANSWERS | {"factors"}
 
 HEADINGS = (
     _READING := "Reading the file (needed only where it is unclear)",
+    _DESIGN := "The tests and the people",
     _RECORDINGS := "Analysing recordings",
     _CRIES := "A study of cries",
     _SCORING := "Scoring",
@@ -128,10 +130,47 @@ class Reading:
     )
     features: Text = option(
         "What models see",
-        "With all, models also get the covariates that pass the audit.",
+        "items, all for the covariates that pass the audit too, or columns' names with commas.",
         _READING,
         _READ_COHORT,
-        choices={"items": "The items only", "all": "Also other columns that pass the audit"},
+    )
+    totals: CellTexts = option(
+        "Totals to judge as tests",
+        "Score columns, or none. Default: in a file without items, those named for a known screen.",
+        _DESIGN,
+        _READ_COHORT,
+        (),
+    )
+    join: FileOrFrame = option(
+        "File with more columns",
+        "Another file on the same people, such as their diagnoses. It is matched on their id.",
+        _DESIGN,
+        _READ_COHORT | {"validate"},
+    )
+    only: CellTexts = option(
+        "Study only these rows",
+        "COLUMN=a,b or COLUMN=LOW..HIGH. Repeat it for several conditions.",
+        _DESIGN,
+        _READ_COHORT | {"validate"},
+        (),
+    )
+    site: Text = option(
+        "Site",
+        "The column that says where each person was recruited, or none.",
+        _DESIGN,
+        _READ_COHORT | {"validate"},
+    )
+    family: Text = option(
+        "Family",
+        "The column that relatives share, or none. They stay on one side of every split.",
+        _DESIGN,
+        _READ_COHORT | {"validate"},
+    )
+    weight: Text = option(
+        "Survey weight",
+        "The column of survey weights, or none.",
+        _DESIGN,
+        _READ_COHORT | {"validate"},
     )
     drop: CellTexts = option(
         "Leave out", "Columns to leave out.", _READING, _READ_COHORT | {"cry study"}, ()
@@ -213,6 +252,11 @@ class Reading:
         "Feature sets", "Any of is09,sone,vftd. Default: all three.", _RECORDINGS, _READ_CRIES, ()
     )
 
+    def __post_init__(self) -> None:
+        for name in ("totals", "site", "family", "weight") if self.weka else ():
+            if getattr(self, name):
+                raise InputError(f"WEKA knows nothing of --{name}, so leave out one of them.", name)
+
     @property
     def convention(self) -> Convention:
         return WEKA if self.weka else STANDARD
@@ -241,8 +285,12 @@ class Plan:
         FUNCTIONS.keys() - {"reproduce"},
         is_recorded=False,
     )
-    cutoff: Number = option(
-        "Cut-off", "Refer at this score or more, not at the published one.", _SCORING, {"score"}
+    cutoff: Cutoffs = option(
+        "Cut-off",
+        "Refer at this score or more. A study takes several, and COLUMN=N for a total.",
+        _SCORING,
+        _STUDY_ANSWERS | {"score", "compare"},
+        (),
     )
     younger_than: Whole = option(
         "Hold apart children under",
@@ -410,6 +458,13 @@ class Plan:
         _COMPARING,
         _SPLIT,
     )
+    split: Text = option(
+        "Split by",
+        "With site, test on each site in turn instead.",
+        _COMPARING,
+        _SPLIT - {"demo", "cry study"},
+        choices={"site": "Leave out one site at a time"},
+    )
     cv: CrossValidator = option(
         "Splitter", "A scikit-learn splitter to divide the people with instead.", _COMPARING, _SPLIT
     )
@@ -445,10 +500,16 @@ class Plan:
 
     def __post_init__(self) -> None:
         splits_by = [
-            name for name in ("cv", "holdout", "folds", "repeats") if name in given_in(self)
+            name
+            for name in ("cv", "split", "holdout", "folds", "repeats")
+            if name in given_in(self)
         ]
         if splits_by[1:] and splits_by[0] == "cv":
             raise InputError(f"cv makes the splits, so leave out {listed(splits_by[1:])}.", "cv")
+        if splits_by[1:] and splits_by[0] == "split":
+            raise InputError(
+                f"--split site makes the folds, so leave out --{splits_by[1]}.", "split"
+            )
         if splits_by[1:] and splits_by[0] == "holdout":
             raise InputError(
                 "--holdout makes one split, so it cannot go with --folds or --repeats.", "holdout"
@@ -466,6 +527,11 @@ class Plan:
             raise InputError(
                 f"--younger-than is an age in months, not {self.younger_than}.", "younger_than"
             )
+
+    @property
+    def cutoffs(self) -> list[tuple[str, float]]:
+        """Each given cut-off, after its total's name or else nothing."""
+        return [(name.strip(), float(n)) for name, _, n in (c.rpartition("=") for c in self.cutoff)]
 
     @property
     def n_jobs(self) -> int | None:

@@ -15,10 +15,11 @@ _MOST_BYTES = 1_000_000
 _RIVALS = {
     "coding": ("answers",),
     "answers": ("coding",),
-    "cv": ("holdout", "folds", "repeats"),
-    "holdout": ("folds", "repeats"),
-    "folds": ("holdout",),
-    "repeats": ("holdout",),
+    "cv": ("split", "holdout", "folds", "repeats"),
+    "split": ("holdout", "folds", "repeats"),
+    "holdout": ("split", "folds", "repeats"),
+    "folds": ("split", "holdout"),
+    "repeats": ("split", "holdout"),
 }
 """Options that settle one thing in different ways, so that typing one overrides the others too."""
 

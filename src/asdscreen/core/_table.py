@@ -53,6 +53,7 @@ class RepairKind(Enum):
     UNFILLED_FORMS = auto()
     RESHAPED = auto()
     VARYING_COLUMNS = auto()
+    JOINED = auto()
 
 
 @dataclass(frozen=True)
@@ -141,6 +142,11 @@ _WORDING: Mapping[RepairKind, Callable[[Repair], str]] = {
     RepairKind.RESHAPED: lambda r: (
         f"Each row is one answer, with its item in '{r.columns[0]}' and the answer in "
         f"'{r.columns[1]}'. The {r.count:,} rows were reshaped to {r.details[0]}."
+    ),
+    RepairKind.JOINED: lambda r: (
+        f"{r.details[0]} was joined on '{r.columns[0]}'. {r.count - len(r.rows):,} of this file's "
+        f"{counted(r.count, 'row')} found a match there and {len(r.rows):,} did not; "
+        f"{r.details[1]} of its own rows matched nobody."
     ),
     RepairKind.VARYING_COLUMNS: lambda r: (
         f"Columns that vary from answer to answer were left out: {quoted(r.columns)}."

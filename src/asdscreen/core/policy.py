@@ -189,3 +189,31 @@ KEY_CONFIRMED_Z = 1.64
 """An item that goes with the rest by so many standard errors does not run the wrong way round."""
 KEY_MISMATCH_SHARE = 0.2
 """A total that differs from the sum in this share of rows was keyed otherwise, not mistyped."""
+
+# Who was assessed
+
+VERIFIED_FIRST_G: Final = 16.0
+"""The likelihood-ratio chi-squared for a first change, with the score, in the share assessed.
+Allowing for the search over cut-offs, chance gives that in about one file of a thousand."""
+VERIFIED_FURTHER_G: Final = 11.0
+"""Once there is one, less is asked of the next, since a missed change leaves bias."""
+VERIFIED_LEAST_RATIO: Final = 1.2
+"""Between the shares assessed. Less hardly moves a figure."""
+VERIFIED_FEWEST: Final = 5
+"""Fewer assessed people cannot stand for the others with their scores."""
+
+# Confounding by site, source, age or sex
+
+CONFOUNDING_LEAST_LOSS: Final = 0.05
+"""Of AUC within levels, unless that is over half of all that the score has above chance."""
+CONFOUNDING_LOSS_Z: Final = 2.58
+"""For that loss. One-sided, over four such columns, chance gives it in one cohort of fifty."""
+CONFOUNDING_LEFT_Z: Final = 3.1
+"""Once confounding is shown, what is left within levels must beat chance by this much."""
+CONFOUNDING_FEWEST: Final = 5
+"""With fewer cases, or others, who share a level with the other group, nothing can be estimated."""
+
+# Relatives with no id
+
+RELATED_LEAST_Z: Final = 4.0
+"""For people to share their outcome more with their nearest neighbour than with the next few."""

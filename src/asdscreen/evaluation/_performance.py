@@ -37,21 +37,20 @@ class Resampling:
     def __init__(self, trials: Trials, seed: int) -> None:
         self._trials = trials
         self._is_case = trials.people.is_case[trials.tested]
-        self._group = trials.people.group[trials.tested]
+        self._sampling = trials.people.sampling[trials.tested]
+        self._weight = self._sampling.weights
         self._sides = (self._is_case, ~self._is_case)
-        self._bootstrap = Bootstrap(self._is_case, self._group, N_DRAWS, seed)
-        self._sizes = np.array([side.sum() for side in self._sides], dtype=float)
-        # Copies carry less information than as many people would.
-        self._effective_sizes = np.array(
-            [stats.effective_size(self._group[side]) for side in self._sides]
-        )
+        self._bootstrap = Bootstrap(self._is_case, self._sampling.cluster, N_DRAWS, seed)
+        self._sizes = np.array([self._weight @ side for side in self._sides])
+        # Copies, relatives and unequal weights carry less information than as many people would.
+        self._effective_sizes = np.array([self._sampling[side].least_size for side in self._sides])
 
     def performance(self, predictions: Predictions) -> Performance:
         flagged = self._trials.mean_by_person(predictions.flagged)
-        cells = [side * share for side in self._sides for share in (flagged, 1 - flagged)]
-        counts = np.array([cell.sum() for cell in cells])
-        drawn = np.array([self._bootstrap.totals(cell) for cell in cells])
-        metrics = self._confusion_metrics(counts, drawn)
+        cells = np.array([side * share for side in self._sides for share in (flagged, 1 - flagged)])
+        counts = cells @ self._weight
+        drawn = np.array([self._bootstrap.totals(cell * self._weight) for cell in cells])
+        metrics = self._confusion_metrics(counts, drawn) | self._proportions(counts, cells)
         if predictions.fold_rates is not None:
             metrics = self._with_threshold_spread(metrics, predictions.fold_rates)
         metrics = {"auc": self._auc(predictions), **metrics}
@@ -65,11 +64,15 @@ class Resampling:
         """
         totals = self._bootstrap.left_out_totals if left_out else self._bootstrap.totals
         placed = self._trials.mean_by_person(predictions.placed)
-        draws = np.full(N_DRAWS, predictions.auc)
+        draws, pairs = np.full(N_DRAWS, predictions.auc), self._trials.pairs
+        weight = self._weight
+        if pairs is not None and not predictions.is_pooled:
+            weight = self._trials.mean_by_person(pairs)
         for side in self._sides:
             known = side & ~np.isnan(placed)
+            gaps = np.where(known, placed - np.average(placed[known], weights=weight[known]), 0)
             with np.errstate(invalid="ignore"):
-                draws += totals(np.where(known, placed - placed[known].mean(), 0)) / totals(known)
+                draws += totals(gaps * weight) / totals(known * weight)
         return draws
 
     def auc_interval(self, auc: float, draws: Floats) -> Estimate:
@@ -77,9 +80,9 @@ class Resampling:
 
     def _auc(self, predictions: Predictions) -> Estimate:
         if self._trials.is_hold_out or predictions.is_pooled:
-            group = self._trials.people.group[self._trials.person]
+            trials = self._trials
             return self._widened(
-                stats.delong_interval(predictions.placed, self._trials.is_case, group)
+                stats.delong_interval(predictions.placed, trials.is_case, trials.sampling)
             )
         # Everyone is both tested and learnt from, so the noise that training leaves in the scores
         # counts twice in the AUC's variance, and the draws hold it once.
@@ -101,9 +104,15 @@ class Resampling:
             metrics[name] = Estimate(
                 estimate.value, float(low), float(max(estimate.high, *unseen[name]))
             )
+        return metrics
+
+    def _proportions(self, counts: Floats, cells: Floats) -> dict[str, Estimate]:
+        if not self._sampling.is_simple:
+            parts = stats.proportions(cells).items()
+            return {name: stats.ratio_interval(*part, self._sampling) for name, part in parts}
+        values, metrics = stats.confusion_metrics(counts), {}
         information = self._effective_sizes / self._sizes
-        effective = stats.proportions(counts * information.repeat(2))
-        for name, (_, whole) in effective.items():
+        for name, (_, whole) in stats.proportions(counts * information.repeat(2)).items():
             wilson = stats.wilson_interval(float(values[name] * whole), float(whole))
             metrics[name] = replace(wilson, value=float(values[name]))
         return metrics

@@ -1,15 +1,15 @@
 """Out-of-fold predictions, from which every figure is computed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Floats, Ints, People
+from asdscreen.core import Bools, Floats, Ints, People, Sampling
 from asdscreen.evaluation._splitters import Fold
 from asdscreen.learners import Estimator, Learner
-from asdscreen.stats import placements, roc_curve
+from asdscreen.stats import pair_weights, placements, roc_curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,31 @@ class Trials:
         """The people who were tested at all."""
         return np.flatnonzero(np.bincount(self.person))
 
+    @cached_property
+    def sampling(self) -> Sampling:
+        sampling, n_repeats = self.people.sampling, len(self.person) / len(self.tested)
+        return replace(sampling[self.person], unseen_weight=sampling.unseen_weight * n_repeats)
+
+    @property
+    def are_sites(self) -> bool:
+        return self.folds[0].is_site
+
+    @cached_property
+    def pairs(self) -> Floats | None:
+        """Each trial's pairs of a case and another in its fold, where folds differ in those."""
+        if self.sampling.is_simple and not self.are_sites:
+            return None
+        return pair_weights(self.is_case, self.fold, self.sampling.weights)
+
+    def towards_mean(self, by_fold: Floats, weight: Floats | None) -> Floats:
+        """Rescale the folds that have a figure, so that their plain mean is the weighted one."""
+        is_known = ~np.isnan(by_fold)
+        if weight is None:
+            return by_fold[is_known]
+        values, shares = by_fold[is_known], np.bincount(self.fold, weight)[is_known]
+        mean = np.average(values, weights=shares)
+        return mean + (values - mean) * shares / shares.mean()
+
     @property
     def is_hold_out(self) -> bool:
         return len(self.folds) == 1
@@ -50,7 +75,7 @@ class Trials:
         return len(self.person) / sum(len(fold.train) for fold in self.folds)
 
     def mean_by_fold(self, values: Floats | Bools) -> Floats:
-        return _means(self.fold, values)
+        return _means(self.fold, values, self.sampling.weight)
 
     def mean_by_person(self, values: Floats | Bools) -> Floats:
         """Average over repeats, for the people in `tested`."""
@@ -101,31 +126,33 @@ class Predictions:
     @property
     def is_pooled(self) -> bool:
         """Whether nothing was fitted, so that people of different folds can be compared."""
-        return self.learner.item_sum is not None and not self.averages_folds
+        return self.learner.is_fixed and not (self.averages_folds or self.trials.are_sites)
 
     @cached_property
     def placed(self) -> Floats:
-        trials = self.trials
-        return placements(self.score, trials.is_case, None if self.is_pooled else trials.fold)
+        return self._placed(None if self.is_pooled else self.trials.fold)
+
+    def _placed(self, fold: Ints | None) -> Floats:
+        return placements(self.score, self.trials.is_case, fold, self.trials.sampling.weight)
 
     @cached_property
     def fold_auc(self) -> Floats:
         """NaN for a fold that tests one class only."""
         trials = self.trials
-        placed = (
-            placements(self.score, trials.is_case, trials.fold) if self.is_pooled else self.placed
-        )
+        placed = self._placed(trials.fold) if self.is_pooled else self.placed
         # Both classes' placements average to the AUC, so everyone's do.
         return trials.mean_by_fold(placed)
 
-    @property
+    @cached_property
     def auc(self) -> float:
-        return float(self.placed.mean() if self.is_pooled else np.nanmean(self.fold_auc))
+        if self.is_pooled:
+            return self.trials.sampling.mean(self.placed)
+        return float(self.trials.towards_mean(self.fold_auc, self.trials.pairs).mean())
 
     @cached_property
     def roc(self) -> Floats:
         """Rows of false positive rate and sensitivity, from the scores of every trial."""
-        return roc_curve(self.score, self.trials.is_case).thinned()
+        return roc_curve(self.score, self.trials.is_case, self.trials.sampling.weight).thinned()
 
     @cached_property
     def training_noise(self) -> float:
@@ -178,7 +205,9 @@ class Failure:
     cause: str
 
 
-def _means(key: Ints, values: Floats | Bools) -> Floats:
+def _means(key: Ints, values: Floats | Bools, weight: Floats | None = None) -> Floats:
     known = ~np.isnan(values)
+    values = np.where(known, values, 0)
+    amounts = (values, known) if weight is None else (values * weight, known * weight)
     with np.errstate(invalid="ignore"):
-        return np.bincount(key, weights=np.where(known, values, 0)) / np.bincount(key, known)
+        return np.bincount(key, amounts[0]) / np.bincount(key, amounts[1])

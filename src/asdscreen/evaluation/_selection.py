@@ -55,17 +55,19 @@ def _paired_test(
     model: Predictions, baseline: Predictions, metric: Metric
 ) -> tuple[str, stats.Difference]:
     trials = model.trials
+    is_of_totals = all(p.is_pooled and p.learner.is_total for p in (model, baseline))
+    if metric == "auc" and (trials.is_hold_out or is_of_totals):
+        placed = model.placed, baseline.placed
+        return "DeLong's test", stats.delong_test(*placed, trials.is_case, trials.sampling)
     if trials.is_hold_out:
-        group = trials.people.group[trials.person]
-        if metric == "auc":
-            difference = stats.delong_test(model.placed, baseline.placed, trials.is_case, group)
-            return "DeLong's test", difference
-        return "McNemar's exact test", stats.mcnemar_test(model.right, baseline.right, group)
+        name = "McNemar's exact test" if trials.sampling.weight is None else "a weighted z-test"
+        return name, stats.mcnemar_test(model.right, baseline.right, trials.sampling)
     if metric == "auc":
-        gaps = model.fold_auc - baseline.fold_auc
+        gaps = trials.towards_mean(model.fold_auc - baseline.fold_auc, trials.pairs)
     else:
-        gaps = model.fold_accuracy - baseline.fold_accuracy
-    difference = stats.corrected_t_test(gaps[~np.isnan(gaps)], trials.test_to_train)
+        weight = None if trials.pairs is None else trials.sampling.weights
+        gaps = trials.towards_mean(model.fold_accuracy - baseline.fold_accuracy, weight)
+    difference = stats.corrected_t_test(gaps, trials.test_to_train)
     return "corrected resampled t-test", difference
 
 

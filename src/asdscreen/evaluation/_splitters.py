@@ -1,4 +1,4 @@
-"""Ways to split people. A group is always wholly in training or wholly in test."""
+"""Ways to split people. Copies and relatives are always on the same side."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
@@ -10,6 +10,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from asdscreen.core import Bools, Cohort, InputError, Ints, People, counted
 
 N_INNER_FOLDS = 5
+_OTHERS, _MIXED, _CASES = range(3)
 _REPEATS_UP_TO = ((2_500, 10), (5_000, 5), (12_500, 2), (float("inf"), 1))
 
 
@@ -21,6 +22,7 @@ class Fold:
     number: int
     train: Ints
     test: Ints
+    is_site: bool = False
 
 
 class Splitter:
@@ -66,15 +68,15 @@ class CrossValidation(Splitter):
         return f"stratified {self.n_folds}-fold cross-validation{repeated}{why}"
 
     def split(self, cohort: Cohort, seed: int) -> list[Fold]:
-        group_is_case = _group_classes(cohort)
-        smaller = min(group_is_case.sum(), (~group_is_case).sum())
+        strata = _strata(cohort.people.sampling.cluster, cohort.people.is_case)
+        smaller = min(_with_each_class(strata))
         if smaller < self.n_folds:
             remedy = f"Use --folds {smaller} or fewer." if smaller >= 2 else _NEED_MORE
             problem = f"too few for {self.n_folds} folds, each of which needs both. {remedy}"
-            raise _too_few(cohort, group_is_case, problem, "folds")
+            raise _too_few(cohort, strata, problem, "folds")
         splits = RepeatedStratifiedKFold(
             n_splits=self.n_folds, n_repeats=self.n_repeats, random_state=seed
-        ).split(group_is_case, group_is_case)
+        ).split(strata, _with_enough_in_each(strata, self.n_folds))
         return [
             _group_fold(*divmod(position, self.n_folds), cohort, test_groups)
             for position, (_, test_groups) in enumerate(splits)
@@ -98,27 +100,55 @@ class HoldOut(Splitter):
         return f"a stratified hold-out of {self.share:.0%}"
 
     def split(self, cohort: Cohort, seed: int) -> list[Fold]:
-        group_is_case = _group_classes(cohort)
+        strata = _strata(cohort.people.sampling.cluster, cohort.people.is_case)
         random = np.random.default_rng(seed)
-        test_groups = []
-        for members in map(np.flatnonzero, (group_is_case, ~group_is_case)):
-            n_tested = round(self.share * len(members))
-            if min(n_tested, len(members) - n_tested) < 2:
-                problem = (
-                    f"too few for --holdout {self.share:g}, which needs two of each on both sides. "
-                    "Use a share nearer 0.5, or cross-validation with --folds."
-                )
-                raise _too_few(cohort, group_is_case, problem, "holdout")
-            test_groups.append(random.choice(members, n_tested, replace=False))
-        return [_group_fold(0, 0, cohort, np.concatenate(test_groups))]
+        members = (np.flatnonzero(strata == each) for each in (_CASES, _MIXED, _OTHERS))
+        tested = np.concatenate(
+            [random.choice(m, round(self.share * len(m)), replace=False) for m in members if len(m)]
+        )
+        if min(*_with_each_class(strata[tested]), *_with_each_class(np.delete(strata, tested))) < 2:
+            problem = (
+                f"too few for --holdout {self.share:g}, which needs two of each on both sides. "
+                "Use a share nearer 0.5, or cross-validation with --folds."
+            )
+            raise _too_few(cohort, strata, problem, "holdout")
+        return [_group_fold(0, 0, cohort, tested)]
+
+
+@dataclass(frozen=True)
+class LeaveSiteOut(Splitter):
+    """Test on each site in turn, with models that have learnt from the others."""
+
+    column: str
+
+    @property
+    def description(self) -> str:
+        return f"leaving out each site of '{self.column}' in turn"
+
+    def split(self, cohort: Cohort, seed: int) -> list[Fold]:
+        people = cohort.people
+        site = pd.factorize(people.frame[self.column], use_na_sentinel=False)[0]
+        # Relatives who were seen at different sites go with the first of them.
+        cluster = people.sampling.cluster
+        site = pd.factorize(site[np.unique(cluster, return_index=True)[1]][cluster])[0]
+        if (n_mixed := np.count_nonzero(_strata(site, people.is_case) == _MIXED)) < 2:
+            raise InputError(
+                f"{cohort.source.name}: --split site needs two sites that each have cases and "
+                f"others, and '{self.column}' has {n_mixed}. A site with one group gives no AUC.",
+                "split",
+            )
+        return [
+            Fold(0, n, np.flatnonzero(site != n), np.flatnonzero(site == n), is_site=True)
+            for n in range(site.max() + 1)
+        ]
 
 
 def inner_folds(everyone: People, people: Ints, seed: int) -> list[Fold]:
     """Deal a training set's groups into folds at random, one class after the other."""
-    _, first, group = np.unique(everyone.group[people], return_index=True, return_inverse=True)
-    is_case = everyone.is_case[people][first]
-    n_folds = min(N_INNER_FOLDS, int(is_case.sum()), int((~is_case).sum()))
-    order = np.lexsort((np.random.default_rng(seed).random(len(first)), is_case))
+    _, group = np.unique(everyone.sampling.cluster[people], return_inverse=True)
+    strata = _strata(group, everyone.is_case[people])
+    n_folds = min(N_INNER_FOLDS, *_with_each_class(strata))
+    order = np.lexsort((np.random.default_rng(seed).random(len(strata)), strata))
     fold = (np.argsort(order) % n_folds)[group]
     return [Fold(0, n, people[fold != n], people[fold == n]) for n in range(n_folds)]
 
@@ -126,25 +156,38 @@ def inner_folds(everyone: People, people: Ints, seed: int) -> list[Fold]:
 _NEED_MORE = "A comparison needs at least two people of each."
 
 
-def _group_classes(cohort: Cohort) -> Bools:
-    _, first = np.unique(cohort.people.group, return_index=True)
-    return cohort.people.is_case[first]
+def _strata(cluster: Ints, is_case: Bools) -> Ints:
+    """Tell for each cluster whether it holds others, cases or, as a family may, both."""
+    n_cases = np.bincount(cluster, is_case)
+    return (n_cases > 0).astype(np.int64) + (n_cases == np.bincount(cluster))
+
+
+def _with_each_class(strata: Ints) -> tuple[int, int]:
+    return int(np.sum(strata != _OTHERS)), int(np.sum(strata != _CASES))
+
+
+def _with_enough_in_each(strata: Ints, n_folds: int) -> Ints:
+    """Let a stratum that is too small to deal out join the families that have both classes."""
+    merged = np.where(np.bincount(strata)[strata] < n_folds, _MIXED, strata)
+    is_small = np.bincount(merged)[merged] < n_folds
+    return np.where(is_small, np.bincount(merged).argmax(), merged)
 
 
 def _group_fold(repeat: int, number: int, cohort: Cohort, test_groups: Ints) -> Fold:
-    tested = np.isin(cohort.people.group, test_groups, kind="table")
+    tested = np.isin(cohort.people.sampling.cluster, test_groups, kind="table")
     return Fold(repeat, number, np.flatnonzero(~tested), np.flatnonzero(tested))
 
 
-def _too_few(cohort: Cohort, group_is_case: Bools, problem: str, option: str) -> InputError:
-    outcome = cohort.outcome
-    asides = ", counting copied rows once" if len(group_is_case) < cohort.n_people else ""
+def _too_few(cohort: Cohort, strata: Ints, problem: str, option: str) -> InputError:
+    outcome, (n_cases, n_others) = cohort.outcome, _with_each_class(strata)
+    once = "copied rows" if cohort.design.family is None else "each family"
+    asides = f", counting {once} once" if len(strata) < cohort.n_people else ""
     for each in cohort.left_out:
         asides += f", after leaving out {each.n_people:,} for {each.reason}"
     return InputError(
         f"{cohort.source.name}: column '{outcome.column}' has "
-        f"{counted(int(group_is_case.sum()), 'person', 'people')} with '{outcome.positive}' and "
-        f"{(~group_is_case).sum():,} with '{outcome.negative}'{asides}: {problem}",
+        f"{counted(n_cases, 'person', 'people')} with '{outcome.positive}' and "
+        f"{n_others:,} with '{outcome.negative}'{asides}: {problem}",
         option,
     )
 
@@ -176,7 +219,9 @@ class GivenSplit(Splitter):
             row = sides.isna().idxmax()
             value = "nothing" if pd.isna(cells[row]) else f"'{cells[row]}'"
             raise self._error(cohort, f"has {value} in data row {row}. Write train or test there")
-        is_mixed = sides != sides.groupby(cohort.group).transform("first")
+        is_mixed = sides != sides.groupby(cohort.people.sampling.cluster[cohort.person]).transform(
+            "first"
+        )
         if is_mixed.any():
             raise self._error(
                 cohort,
@@ -212,7 +257,7 @@ class OwnSplitter(Splitter):
         return f"the splits of {type(self.splitter).__name__}"
 
     def split(self, cohort: Cohort, seed: int) -> list[Fold]:
-        is_case = _group_classes(cohort)
+        is_case = _strata(cohort.people.sampling.cluster, cohort.people.is_case) != _OTHERS
         try:
             splits = list(self.splitter.split(np.zeros((len(is_case), 1)), is_case))
         except (ValueError, TypeError) as error:

@@ -58,14 +58,14 @@ def _by_inner_folds(
     inner = _by_other_folds(inner)
     assert inner.threshold is not None
     # A sum's saved rule is the one that was tested. Any other model is fitted again first.
-    fold_rates = None if inner.learner.item_sum else inner.fold_rates
+    fold_rates = None if inner.learner.is_fixed else inner.fold_rates
     return replace(_at(predictions, inner.threshold), fold_rates=fold_rates)
 
 
 def _by_other_folds(predictions: Predictions) -> Predictions:
     """A fold's training people are those whom its repeat's other folds have scored."""
     trials, score, learner = predictions.trials, predictions.score, predictions.learner
-    everyone = ScoreCounts(score, trials.is_case)
+    everyone = ScoreCounts(score, trials.is_case, trials.sampling.weight)
     thresholds: list[float] = []
     rates: list[Floats] = []
     start = 0
@@ -73,7 +73,8 @@ def _by_other_folds(predictions: Predictions) -> Predictions:
         ends = np.cumsum([0, *(len(fold.test) for fold in folds)]).tolist()
         repeat = slice(start, start := start + ends[-1])
         is_all = ends[-1] == len(score)
-        counts = everyone if is_all else ScoreCounts(score[repeat], trials.is_case[repeat])
+        weight = trials.sampling[repeat].weight
+        counts = everyone if is_all else ScoreCounts(score[repeat], trials.is_case[repeat], weight)
         chosen = [_youden(learner, counts, slice(*tested)) for tested in pairwise(ends)]
         thresholds += chosen
         rates.append(counts.rates(np.array(chosen)))

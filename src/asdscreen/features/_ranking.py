@@ -88,7 +88,7 @@ def rank(cohort: Cohort, *, seed: int = 0) -> Ranking:
     _, first = np.unique(people.group, return_index=True)
     names = list(dict.fromkeys((*cohort.items, *cohort.features, *cohort.covariates)))
     frame, is_case = people.frame[names].iloc[first], people.is_case[first]
-    bootstrap = Bootstrap(is_case, people.group[first], N_RANK_DRAWS, seed)
+    bootstrap = Bootstrap(is_case, people.sampling.cluster[first], N_RANK_DRAWS, seed)
     found = [_associate(frame[name], is_case, bootstrap) for name in names]
     roles = {column.name: column.role.value for column in cohort.columns}
     chi2, chi2_df, chi2_p, f, correlation = (

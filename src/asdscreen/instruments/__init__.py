@@ -2,6 +2,7 @@
 
 from asdscreen.instruments._catalogue import (
     FORMS,
+    KNOWN_TOTALS,
     RECOGNISABLE,
     find_form,
     form_of,
@@ -14,9 +15,11 @@ from asdscreen.instruments._catalogue import (
 from asdscreen.instruments._form import Band, Form
 from asdscreen.instruments._keys import MOST_ANSWERS, Codes, ItemKey, fold, fold_joined, to_points
 from asdscreen.instruments._scales import NO, ORDERED_SCALES, SEXES, YES, YES_OR_NO
+from asdscreen.instruments._suggest import suggested_file
 
 __all__ = [
     "FORMS",
+    "KNOWN_TOTALS",
     "MOST_ANSWERS",
     "NO",
     "ORDERED_SCALES",
@@ -36,6 +39,7 @@ __all__ = [
     "related_form",
     "short_forms",
     "stored_form",
+    "suggested_file",
     "text_of",
     "to_points",
 ]

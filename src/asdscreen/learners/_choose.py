@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 
 from asdscreen.core import WEKA, Cohort, InputError, ItemSum, suggestion
 from asdscreen.features import FEWEST_FACTORED, MOST_FACTORED, Method, check_n_factors
@@ -26,16 +25,23 @@ _FEWEST_ITEMS_BY_DEFAULT = 4
 _METHODS: dict[Method, str] = {"chi2": "chi-squared", "f": "ANOVA F", "correlation": "correlation"}
 
 
-def choose_learners(cohort: Cohort, models: Models | None = None) -> tuple[Learner, ...]:
-    """Give the cohort's sums, which are always compared, then the models asked for."""
-    rules = {rule.id: rule for each in cohort.sums for rule in _sum_learners(each, cohort.items)}
+def choose_learners(
+    cohort: Cohort,
+    models: Models | None = None,
+    cutoffs: Mapping[ItemSum, Sequence[float]] | None = None,
+) -> tuple[Learner, ...]:
+    """Give the sums and totals, which are always compared, then the models asked for.
+
+    `cutoffs` are the user's own, each of which is shown for reference.
+    """
+    rules = {r.id: r for each in cohort.scores for r in _sum_learners(each, cohort, cutoffs or {})}
     catalogue = catalogue_for(cohort)
     if models is None and cohort.convention == WEKA:
         models = WEKA_IDS
     if models is None:
-        of_items = ("answer-weights",) if cohort.items else ()
-        return (*rules.values(), *(CATALOGUE[name] for name in (*of_items, *DEFAULT_IDS)))
-    chosen = {rule.id: rule for rule in rules.values() if not rule.is_reference}
+        return (*rules.values(), *(CATALOGUE[name] for name in _default_ids(cohort)))
+    published = {_cutoff_id(each) for each in cohort.scores}
+    chosen = {rule.id: rule for rule in rules.values() if rule.id not in published}
     named = models.items() if isinstance(models, Mapping) else ((None, one) for one in models)
     for name, model in named:
         if isinstance(model, str):
@@ -52,11 +58,20 @@ def choose_learners(cohort: Cohort, models: Models | None = None) -> tuple[Learn
     return tuple(chosen.values())
 
 
+def _default_ids(cohort: Cohort) -> tuple[str, ...]:
+    if cohort.items:
+        return ("answer-weights", *DEFAULT_IDS)
+    # All that a model can do with a few totals is weigh them.
+    return ("lr",) if {each.name for each in cohort.tests} >= set(cohort.features) else DEFAULT_IDS
+
+
 def _look_up(name: str, known: Mapping[str, Learner], cohort: Cohort) -> Learner:
-    name = name.strip().lower()
+    name = {each.lower(): each for each in known}.get(name.strip().lower(), name.strip().lower())
     if name in known and (cohort.items or known[name].view is not View.POINTS):
         return known[name]
-    if name in (*known, "sum", "cutoff") and not cohort.items:
+    if name in (each.id.lower() for each in cohort.tests):
+        problem = f"not everyone who is compared has '{name}'. Study it alone with --totals."
+    elif name in (*known, "sum", "cutoff") and not cohort.items:
         problem = f"'{name}' adds up items, and none were found. Name them with --items."
     elif name == "cutoff" and cohort.instrument:
         problem = f"the {cohort.instrument.name} has no one cut-off, so leave out 'cutoff'."
@@ -67,21 +82,37 @@ def _look_up(name: str, known: Mapping[str, Learner], cohort: Cohort) -> Learner
     raise InputError(f"{cohort.source.name}: {problem}", "models")
 
 
-def _sum_learners(item_sum: ItemSum, items: tuple[str, ...]) -> Iterator[Learner]:
-    columns = [items.index(item) for item in item_sum.items]
-    suffix = f"-{item_sum.short_form}" if item_sum.short_form else ""
-    rule = partial(Learner, view=View.POINTS, complexity=Complexity.SUM, item_sum=item_sum)
-    if item_sum.cutoff is not None:
-        yield rule(
-            f"cutoff{suffix}",
-            f"{item_sum.name} cut-off ({item_sum.cutoff} or more)",
-            lambda _: SumRule(columns, item_sum.point_from, item_sum.cutoff),
-            has_own_rule=True,
-            is_reference=True,
+def _cutoff_id(item_sum: ItemSum, given: float | None = None) -> str:
+    """Give the likes of cutoff, cutoff-qchat10, cutoff-5 and cutoff-12:SCQ."""
+    stem = "cutoff" if given is None else f"cutoff-{given:g}"
+    return stem + item_sum.id.removeprefix("total" if item_sum.is_total else "sum")
+
+
+def _sum_learners(
+    item_sum: ItemSum, cohort: Cohort, given: Mapping[ItemSum, Sequence[float]]
+) -> Iterator[Learner]:
+    among = [each.name for each in cohort.tests] if item_sum.is_total else cohort.items
+    columns = [among.index(item) for item in item_sum.items]
+
+    def rule(learner_id: str, name: str, cutoff: float | None = None) -> Learner:
+        return Learner(
+            learner_id,
+            name,
+            lambda _: SumRule(columns, item_sum.point_from, cutoff, bool(item_sum.backward)),
+            View.TOTALS if item_sum.is_total else View.POINTS,
+            Complexity.SUM,
+            item_sum=item_sum,
+            has_own_rule=cutoff is not None,
+            is_reference=cutoff is not None,
+            cutoff=cutoff,
         )
-    yield rule(
-        f"sum{suffix}", f"{item_sum.name} sum", lambda _: SumRule(columns, item_sum.point_from)
-    )
+
+    cutoffs = {_cutoff_id(item_sum, each): each for each in given.get(item_sum, ())}
+    if item_sum.cutoff is not None and item_sum.cutoff not in cutoffs.values():
+        cutoffs[_cutoff_id(item_sum)] = item_sum.cutoff
+    for learner_id, cutoff in cutoffs.items():
+        yield rule(learner_id, f"{item_sum.name} cut-off ({cutoff:g} or more)", cutoff)
+    yield rule(item_sum.id, item_sum.title)
 
 
 def default_preparations(cohort: Cohort) -> tuple[str, ...]:
@@ -110,7 +141,7 @@ def _takes(learner: Learner, preparation: Preparation) -> bool:
     # Nobody could add up a scorecard of factor scores.
     if learner.complexity is Complexity.POINTS and preparation.id == "factors":
         return False
-    return learner.view not in (View.POINTS, View.BAGS)
+    return learner.view not in (View.POINTS, View.TOTALS, View.BAGS)
 
 
 def _preparation(name: str, cohort: Cohort, n_factors: int | None) -> Preparation:

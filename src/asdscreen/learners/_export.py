@@ -44,7 +44,7 @@ def _sum(rule: Estimator, fill: Floats, flags_above: float | None) -> Predictor:
         fill = (fill >= rule.point_from).astype(float)
     if flags_above is None:
         flags_above = math.nextafter(rule.threshold_, -math.inf)
-    return Predictor(Imputation(fill), None, PointSum(), False, flags_above)
+    return Predictor(Imputation(fill), None, rule.key_ or PointSum(), False, flags_above)
 
 
 @dataclass(frozen=True, eq=False)

@@ -131,6 +131,23 @@ class PointSum(FittedForm):
 
 
 @dataclass(frozen=True, eq=False)
+class KeyedSum(FittedForm):
+    """A sum with some items turned round. `offset` brings those back on to the form's scale."""
+
+    tag = "keyed-sum"
+    takes_codes = is_additive = adds_points = True
+
+    signs: Floats
+    offset: float
+
+    def score(self, values: Floats) -> Floats:
+        return values @ self.signs + self.offset
+
+    def check(self, n_levels: Ints) -> None:
+        require_arrays(self, signs=n_levels.shape)
+
+
+@dataclass(frozen=True, eq=False)
 class Logistic(LogOddsForm):
     tag = "logistic"
     is_linear = True

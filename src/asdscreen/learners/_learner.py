@@ -19,6 +19,8 @@ class View(Enum):
 
     POINTS = auto()
     """An array of item points, with blanks filled."""
+    TOTALS = auto()
+    """An array of the totals that are judged as tests."""
     RAW = auto()
     """A DataFrame with categories and gaps."""
     CODED = auto()
@@ -65,6 +67,8 @@ class Learner:
         The sum that the learner scores by, if it is one.
     is_reference
         It is shown on the leaderboard but is never selected or recommended.
+    cutoff
+        The sum from which such a reference refers.
     is_compiled
         It runs our compiled code.
     takes_weights
@@ -86,6 +90,7 @@ class Learner:
     has_own_rule: bool = False
     item_sum: ItemSum | None = None
     is_reference: bool = False
+    cutoff: float | None = None
     is_compiled: bool = False
     takes_weights: bool = False
     keeps_fits: bool = False
@@ -106,6 +111,15 @@ class Learner:
         return hasattr(self.build(0), "predict_proba")
 
     @property
+    def is_fixed(self) -> bool:
+        """Whether its scores owe nothing to the training people, as those of a plain sum do."""
+        return self.item_sum is not None and not self.item_sum.backward
+
+    @property
+    def is_total(self) -> bool:
+        return self.view is View.TOTALS
+
+    @property
     def learns_cutoff(self) -> bool:
         """Whether it makes its own points and so picks its own cut-off, as a scorecard does."""
         return self.complexity <= Complexity.POINTS and not self.item_sum
@@ -117,6 +131,7 @@ class Learner:
         return replace(self, name=f"{self.name}, {preparation.name}", preparation=preparation)
 
     @property
-    def simplicity_order(self) -> tuple[int, int, bool]:
-        """Sorts the shortest sum first, then by kind, and the plain form before a prepared one."""
-        return self.complexity, len(self.item_sum.items) if self.item_sum else 0, self.is_prepared
+    def simplicity_order(self) -> tuple[int, bool, int, bool]:
+        """Sorts sums from the shortest, totals, then by kind, and plain forms before prepared."""
+        length = len(self.item_sum.items) if self.item_sum else 0
+        return self.complexity, self.is_total, length, self.is_prepared

@@ -12,8 +12,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.learners._estimator import shuffled_rows
 from asdscreen.learners._features import Encoding, Features, commonest_first
+from asdscreen.learners._forms import KeyedSum
 from asdscreen.learners._scorecard import Condition, Scorecard
-from asdscreen.stats import ScoreCounts, fit_logistic, placements
+from asdscreen.stats import ScoreCounts, find_key, fit_logistic, placements
 
 _MOST_CUTS = 9
 _MOST_ROWS = 20_000
@@ -32,20 +33,29 @@ class SumRule(ClassifierMixin, BaseEstimator):
         When set, an item gives one point at this value or more.
     cutoff
         The threshold. When None it is learnt by Youden's index, the more sensitive of equals.
+    finds_key
+        Turn round the items that run against the rest in the training people.
     """
 
     def __init__(
         self,
         columns: Sequence[int] | None = None,
         point_from: int | None = None,
-        cutoff: int | None = None,
+        cutoff: float | None = None,
+        finds_key: bool = False,
     ) -> None:
         self.columns = columns
         self.point_from = point_from
         self.cutoff = cutoff
+        self.finds_key = finds_key
 
     def fit(self, X: Floats, y: Ints) -> Self:
         self.classes_ = np.unique(y)
+        self.key_: KeyedSum | None = None
+        if self.finds_key:
+            points = self._points(X)
+            signs = find_key(points, y == self.classes_[1])
+            self.key_ = KeyedSum(signs, float((points.min() + points.max()) * np.sum(signs < 0)))
         if self.cutoff is None:
             self.threshold_ = youden_threshold(self.decision_function(X), y == self.classes_[1])
         else:
@@ -54,10 +64,12 @@ class SumRule(ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: Floats) -> Floats:
         """Give the sum itself, which is what a clinician reads."""
+        points = self._points(X)
+        return self.key_.score(points) if self.key_ else points.sum(axis=1, dtype=float)
+
+    def _points(self, X: Floats) -> Floats:
         points = np.asarray(X) if self.columns is None else np.asarray(X)[:, self.columns]
-        if self.point_from is not None:
-            points = (points >= self.point_from).astype(float)
-        return points.sum(axis=1, dtype=float)
+        return points if self.point_from is None else (points >= self.point_from).astype(float)
 
     def predict(self, X: Floats) -> Ints:
         return self.classes_[(self.decision_function(X) >= self.threshold_).astype(int)]

@@ -15,6 +15,7 @@ from asdscreen.learners._forms import (
     FittedForm,
     GaussianBayes,
     KernelSum,
+    KeyedSum,
     Logistic,
     NearestRows,
     Network,
@@ -126,7 +127,7 @@ PREDICTOR_TAGS: dict[type, str] = {
 
 def stored_forms() -> Iterator[type[FittedForm]]:
     """Give the forms that a model file may hold."""
-    yield from (PointSum, Scorecard, WeightTable, Logistic, Network, GaussianBayes)
+    yield from (PointSum, KeyedSum, Scorecard, WeightTable, Logistic, Network, GaussianBayes)
     yield from (KernelSum, NearestRows)
     yield from (weka.LinearModel, weka.BayesModel, bags.ThresholdRules, bags.KernelVote)
     # Importing these loads Numba, so they come last: a search for any other form stops short.

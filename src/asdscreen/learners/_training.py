@@ -27,6 +27,7 @@ class LearningData:
     points: Floats
     rows: Features
     row_person: Ints
+    totals: Floats | None = None
 
     @classmethod
     def of(cls, cohort: Cohort) -> Self:
@@ -42,7 +43,8 @@ class LearningData:
             points = features.values if same else _with_gaps_evened(points, is_case)
         is_one_each = cohort.n_rows == cohort.n_people
         rows = features if is_one_each else Features.of(cohort.frame[list(cohort.features)])
-        return cls(features, points, rows, cohort.person)
+        totals = summary[[each.name for each in cohort.tests]].to_numpy(float)
+        return cls(features, points, rows, cohort.person, totals)
 
 
 def _with_gaps_evened(values: Floats, is_case: Bools) -> Floats:
@@ -70,6 +72,12 @@ class Sample:
     @property
     def points(self) -> Floats:
         return self.data.points[self.people]
+
+    def added_in(self, view: View) -> Floats:
+        if view is View.POINTS:
+            return self.points
+        assert self.data.totals is not None
+        return self.data.totals[self.people]
 
     @cached_property
     def bags(self) -> tuple[Features, Ints]:
@@ -109,8 +117,8 @@ class FittedView:
 
     @classmethod
     def fit(cls, view: View, step: PreparationStep, train: Sample) -> Self:
-        if view is View.POINTS:
-            return cls(view, step, point_fill=medians(train.points))
+        if view in (View.POINTS, View.TOTALS):
+            return cls(view, step, point_fill=medians(train.added_in(view)))
         if view in (View.RAW, View.CODED):
             return cls(view, step)
         features = step.transform(train.bags[0] if view is View.BAGS else train.features)
@@ -119,7 +127,7 @@ class FittedView:
 
     def inputs(self, sample: Sample) -> Inputs:
         if self.point_fill is not None:
-            return Inputs(filled(sample.points, self.point_fill))
+            return Inputs(filled(sample.added_in(self.view), self.point_fill))
         features, person = sample.bags if self.view is View.BAGS else (sample.features, None)
         return self.shaped(self.step.transform(features), person)
 

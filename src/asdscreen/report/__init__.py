@@ -11,6 +11,7 @@ from asdscreen.report._html import add_filters
 from asdscreen.report._summary import summarise, tally
 from asdscreen.report._tables import (
     contrasts_table,
+    cutoffs_table,
     leaderboard_table,
     preparations_table,
     short_forms_table,
@@ -25,6 +26,7 @@ __all__ = [
     "card_lines",
     "check_destination",
     "contrasts_table",
+    "cutoffs_table",
     "destined_for",
     "html_report",
     "leaderboard_table",

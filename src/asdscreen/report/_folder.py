@@ -13,8 +13,9 @@ from asdscreen.report._tables import to_json
 from asdscreen.tables import write_csv
 
 REPORT = "report.html"
+WORD_REPORT = "report.docx"
 PREDICTIONS = "predictions.csv"
-_WITH_A_MODEL = (PREDICTIONS, "model.asdmodel")
+_WITH_A_MODEL = (WORD_REPORT, PREDICTIONS, "model.asdmodel")
 _OWN_FILES = {
     "compare": (PREDICTIONS,),
     "study": _WITH_A_MODEL,

@@ -44,6 +44,14 @@ def estimate(e: Estimate) -> str:
     return DASH if math.isnan(e.value) else f"{fraction(e.value)} ({interval(e)})"
 
 
+def ratio(e: Estimate) -> str:
+    """Give '5.08 (3.43–7.51)'."""
+    if math.isnan(e.low):
+        return number(e.value, 0)
+    value, low, high = (number(x, 2 if x < 10 else 0) for x in (e.value, e.low, e.high))
+    return f"{value} ({low}{DASH}{high})"
+
+
 def difference(e: Estimate) -> str:
     """Give '-0.004 (-0.020 to +0.012)'."""
     return DASH if math.isnan(e.value) else f"{e.value:+z.3f} ({e.low:+z.3f} to {e.high:+z.3f})"

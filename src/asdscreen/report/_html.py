@@ -16,6 +16,8 @@ from asdscreen.report._part import Section, Statement
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+    from asdscreen.report._body import Body
+
 _NUMBER_FORMATS: tuple[Callable[..., str], ...] = (
     _format.difference,
     _format.fraction,
@@ -33,16 +35,19 @@ def render_page(
     statements: Sequence[Statement],
     sections: Sequence[Section],
     figures: Mapping[str, str],
+    body: Body | None = None,
     **shared: Any,
 ) -> str:
-    """Give the page. Every section's template also gets `shared`."""
-    bodies = [
-        (section, _render(f"sections/{section.name}.html", figures, **shared, **section.context))
-        for section in sections
-    ]
-    return str(
-        _render("report.html", {}, kind=kind, title=title, statements=statements, bodies=bodies)
-    )
+    """Give the page. With a `body`, the sections are its appendix. Their templates get `shared`."""
+
+    def filled(section: Section) -> Markup:
+        if section.exhibits:
+            return _render("sections/exhibits.html", figures, shown=section.exhibits)
+        return _render(f"sections/{section.name}.html", figures, **shared, **section.context)
+
+    bodies = [(section, filled(section)) for section in sections]
+    context = {"kind": kind, "title": title, "statements": statements, "body": body}
+    return str(_render("report.html", figures, bodies=bodies, **context))
 
 
 def _render(template: str, figures: Mapping[str, str], **context: Any) -> Markup:
@@ -69,7 +74,7 @@ def _environment() -> Environment:
 def add_filters(environment: Environment) -> None:
     """Give an environment the number formats that these templates use."""
     environment.filters |= {each.__name__: _typeset(each) for each in _NUMBER_FORMATS}
-    environment.filters["counted"] = counted
+    environment.filters |= {"counted": counted, "typeset": _format.typeset}
     environment.tests["defined_figure"] = math.isfinite
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from enum import Enum
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 import pandas as pd
 from rich.console import RenderableType
@@ -23,7 +24,7 @@ Tone = Literal["critical", "warning", "plain"]
 class Statement:
     """A label of two or three words, and the plain sentences that follow it.
 
-    In a whole study, an aside is shown below the first screen.
+    In a whole study, an aside is no part of the first screen, whatever its tone.
     """
 
     label: str
@@ -31,8 +32,45 @@ class Statement:
     tone: Tone = "plain"
     is_aside: bool = False
 
+    @property
+    def is_alarm(self) -> bool:
+        """Whether it belongs on a whole study's first screen, beside the verdict."""
+        return self.tone != "plain" and not self.is_aside
+
     def as_data(self) -> dict[str, str]:
         return {"label": self.label, "text": self.text, "tone": self.tone}
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table of text, whose first `n_words` columns are words and the rest figures."""
+
+    caption: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+    n_words: int = 1
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`name` is its file's, in `figures/`."""
+
+    name: str
+    caption: str
+    draw: Callable[[], Canvas]
+
+
+Exhibit = Statement | Grid | Picture
+"""What the body of a report is made of, so that the page and the Word file hold the same."""
+
+
+class Chapter(Enum):
+    PEOPLE = "Who took part"
+    ACCURACY = "How well the screen works"
+    GROUPS = "For whom"
+    MODELS = "Whether a model adds anything"
+    ITEMS = "The items"
 
 
 Result = TypeVar("Result")
@@ -46,10 +84,15 @@ class Section:
     title: str
     context: Mapping[str, Any] = field(default_factory=dict)
     is_appendix: bool = False
+    exhibits: Sequence[Exhibit] = ()
+    """A section that has these needs no template of its own."""
 
 
 class Part(Generic[Result]):
     """The views of `result`, one of a study's attributes. A part overrides those that it has."""
+
+    chapter: ClassVar[Chapter | None] = None
+    """Where its statements go in a whole study's report. Without one, only in the appendix."""
 
     def __init__(self, study: Study, result: Result) -> None:
         self.study = study
@@ -65,8 +108,12 @@ class Part(Generic[Result]):
         return ()
 
     def statements(self) -> Iterable[Statement]:
-        """Answers for the first screen."""
+        """Its answers, in the summary."""
         return ()
+
+    def exhibits(self) -> Iterable[tuple[Chapter, Exhibit]]:
+        """What it adds to the body of a whole study's report. Its `sections` are the appendix."""
+        return [(self.chapter, each) for each in self.statements()] if self.chapter else ()
 
     def blocks(self) -> Iterable[RenderableType]:
         """What the terminal shows after the summary."""

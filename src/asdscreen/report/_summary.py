@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from asdscreen.audit import Audit, Finding, Severity
-from asdscreen.core import Cohort, Exclusion, counted, listed, quoted
+from asdscreen.core import Cohort, Design, Exclusion, Role, counted, listed, quoted
 from asdscreen.report._format import percent
 from asdscreen.report._part import Statement
 from asdscreen.report._wording import flow_sentence
@@ -16,6 +16,13 @@ from asdscreen.report.parts import parts_of
 from asdscreen.study import Study
 
 _MOST_CRITICAL = 3
+_DOUBTS = {
+    "confounding": "Confounding",
+    "partial-verification": "Who was assessed",
+    "key-mismatch": "The file's total",
+    "too-good": "Unusually accurate",
+}
+"""The findings that are said first even when they are only warnings."""
 _EXCLUDED_AS = {
     Exclusion.TOTAL: ("a total", "totals"),
     Exclusion.IDENTIFIER: ("an identifier", "identifiers"),
@@ -24,6 +31,7 @@ _EXCLUDED_AS = {
     Exclusion.FREE_TEXT: ("free text", "free text"),
     Exclusion.DUPLICATE: ("a copy of another column", "copies of other columns"),
     Exclusion.SPARSE: ("too often blank", "too often blank"),
+    Exclusion.DESIGN: ("the survey's weight", "the survey's weights"),
     Exclusion.DROPPED: ("you asked", "you asked"),
 }
 
@@ -35,9 +43,8 @@ def summarise(study: Study) -> tuple[Statement, ...]:
         *_circular(study.audit),
         *(alarm for part in parts for alarm in part.alarms()),
         *_kept(study.audit),
-        *_too_good(study.audit),
-        _data_statement(study),
-        _outcome_statement(study.audit),
+        *_doubts(study.audit),
+        *about_the_data(study),
         *([] if study.only_validates else [_excluded_statement(study.cohort)]),
         *_other_findings(study),
         *(statement for part in parts for statement in part.statements()),
@@ -45,6 +52,29 @@ def summarise(study: Study) -> tuple[Statement, ...]:
     if not study.is_whole:
         return tuple(replace(statement, is_aside=False) for statement in statements)
     return tuple(sorted(statements, key=lambda statement: statement.is_aside))
+
+
+def about_the_data(study: Study) -> tuple[Statement, Statement]:
+    return _data_statement(study), _outcome_statement(study.audit)
+
+
+def taken_in_brief(cohort: Cohort) -> str:
+    """Say in a line or two whatever reading the file decided that a figure rests on."""
+    outcome, design = cohort.outcome, cohort.design
+    people = (
+        f"{'simulated ' * cohort.source.simulated}{'people' if cohort.n_people > 1 else 'person'}"
+    )
+    parts = [
+        f"{cohort.n_people:,} {people} from {counted(cohort.n_rows_read, 'row')}",
+        f"{counted(cohort.n_cases, 'case')} ('{outcome.column}' is '{outcome.positive}')",
+    ]
+    if cohort.items:
+        form = f"{cohort.instrument.name} " if cohort.instrument else ""
+        parts.append(f"{len(cohort.items):,} {form}items ({cohort.items[0]}..{cohort.items[-1]})")
+    columns = {"person": next(iter(cohort.named(Role.PERSON)), None)}
+    columns |= {"site": design.site, "family": design.family, "weight": design.weight}
+    parts += [f"{role} '{name}'" for role, name in columns.items() if name]
+    return f"{'; '.join(parts)}."
 
 
 def tally(audit: Audit) -> str:
@@ -70,9 +100,11 @@ def _kept(audit: Audit) -> Iterator[Statement]:
         yield Statement("Columns kept", text, "critical" if harms else "warning")
 
 
-def _too_good(audit: Audit) -> Iterator[Statement]:
-    if found := audit.find("too-good"):
-        yield Statement("Unusually accurate", found.message, "warning")
+def _doubts(audit: Audit) -> Iterator[Statement]:
+    for code, label in _DOUBTS.items():
+        if found := audit.find(code):
+            is_critical = found.severity is Severity.CRITICAL
+            yield Statement(label, found.message, "critical" if is_critical else "warning")
 
 
 def _data_statement(study: Study) -> Statement:
@@ -85,6 +117,8 @@ def _data_statement(study: Study) -> Statement:
         form = cohort.instrument.name if cohort.instrument else "questionnaire"
         features = f"the {len(cohort.items):,} {form} items"
         features += f" and {counted(n_others, 'other column')}" if n_others else ""
+    elif {each.name for each in cohort.tests} >= set(cohort.features):
+        features = f"the total{'s' * (n_others > 1)} {quoted(cohort.features)}"
     else:
         features = f"{counted(n_others, 'column')}; no questionnaire items were found"
     text = f"{people}." if study.only_validates else f"{people}. The features are {features}."
@@ -132,7 +166,9 @@ def _other_findings(study: Study) -> Iterator[Statement]:
     others = [
         found
         for found in _critical(audit)
-        if found is not audit.circular and not _is_about_kept(found, audit.cohort)
+        if found is not audit.circular
+        and found.code not in _DOUBTS
+        and not _is_about_kept(found, audit.cohort)
     ]
     for finding in others[:_MOST_CRITICAL]:
         yield Statement("Critical finding", finding.message, "critical")
@@ -154,6 +190,14 @@ def _is_about_kept(finding: Finding, cohort: Cohort) -> bool:
 
 # A methods paragraph for a paper, which says only what this study did
 
+_REFERENCES = {
+    "Begg and Greenes 1983": "Begg CB, Greenes RA (1983). Assessment of diagnostic tests when "
+    "disease verification is subject to selection bias. Biometrics 39, 207–215.",
+    "Korn and Graubard 1998": "Korn EL, Graubard BI (1998). Confidence intervals for proportions "
+    "with small expected number of positive counts estimated from survey data. Survey Methodology "
+    "24, 193–201.",
+}
+
 
 @dataclass(frozen=True)
 class Methods:
@@ -165,7 +209,7 @@ class Methods:
 
 def write_methods(study: Study) -> Methods:
     sentences = [*_participant_methods(study.cohort), *_audit_methods(study)]
-    references: dict[str, str] = {}
+    references = dict(_REFERENCES)
     for part in parts_of(study):
         sentences += part.methods()
         references |= part.references()
@@ -193,8 +237,29 @@ def _participant_methods(cohort: Cohort) -> Iterator[str]:
             f"For models that take one row a person, their {cohort.n_rows:,} rows were summarised "
             "as each person's mean of every number and commonest of every category."
         )
+    if cohort.instrument:
+        yield f"Items were scored as the {cohort.instrument.cited}."
     if cohort.invalid:
         yield "Impossible values were treated as missing."
+    yield from _design_methods(cohort.design)
+
+
+def _design_methods(design: Design) -> Iterator[str]:
+    if design.family:
+        yield "Relatives stayed on one side of every split and were resampled together."
+    if design.weight:
+        yield f"Accuracy was weighted by '{design.weight}'; models were fitted without weights."
+    if design.verification and design.verification.can_be_corrected:
+        yield (
+            "To correct for partial verification, each person was weighted by the inverse of the "
+            "share assessed at their scores (Begg and Greenes 1983), assuming that assessment "
+            "depended on the score alone."
+        )
+    if design.family or design.weights is not None:
+        yield (
+            "Intervals for proportions used the design's effective sample size (Korn and "
+            "Graubard 1998)."
+        )
 
 
 def _audit_methods(study: Study) -> Iterator[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from asdscreen.core import Cohort
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison, Contrast, Performance
     from asdscreen.learners import Learner
+    from asdscreen.screening.accuracy import ScoreAccuracy
     from asdscreen.screening.short_forms import ShortForms
 
 _CONTRAST_COLUMNS = [
@@ -33,8 +35,11 @@ def findings_table(audit: Audit) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["code", "severity", "columns", "message", "evidence"])
 
 
-def leaderboard_table(comparison: Comparison) -> pd.DataFrame:
-    """Give a row for each model, with `<metric>`, `<metric>_low` and `<metric>_high`."""
+def leaderboard_table(comparison: Comparison, apart: Iterable[Performance] = ()) -> pd.DataFrame:
+    """Give a row for each model, with `<metric>`, `<metric>_low` and `<metric>_high`.
+
+    The totals that were judged `apart`, on other `people`, come after those that were ranked.
+    """
     ran = [
         {
             **learner_keys(model.learner),
@@ -42,8 +47,9 @@ def leaderboard_table(comparison: Comparison) -> pd.DataFrame:
             **_metric_columns(model),
             "threshold": model.predictions.threshold,
             "reason": "",
+            "people": len(model.predictions.trials.tested),
         }
-        for model in comparison.models
+        for model in (*comparison.models, *apart)
     ]
     failed = [
         {**learner_keys(failure.learner), "status": "failed", "reason": failure.cause}
@@ -108,6 +114,40 @@ def preparations_table(comparison: Comparison) -> pd.DataFrame:
 def without_and_with(comparison: Comparison, contrast: Contrast) -> tuple[float, float]:
     metrics = {model.learner.label: model.metrics[contrast.metric] for model in comparison.models}
     return metrics[contrast.baseline.label].value, metrics[contrast.learner.label].value
+
+
+def flat_table(records: list[dict[str, Any]]) -> pd.DataFrame:
+    """Spread each estimate over `<name>`, `<name>_low` and `<name>_high`, as on the leaderboard."""
+    rows = [
+        {
+            name if inner == "value" else f"{name}_{inner}": figure
+            for name, cell in record.items()
+            for inner, figure in (cell if isinstance(cell, dict) else {"value": cell}).items()
+        }
+        for record in records
+    ]
+    return pd.DataFrame(rows)
+
+
+def cutoff_records(scores: Iterable[ScoreAccuracy]) -> list[dict[str, Any]]:
+    """A mark that falls between two scores is on the row of the higher, which has its figures."""
+    records = []
+    for score in scores:
+        cuts = [each.at_least for each in score.cutoffs]
+        marked = [(why, bisect_left(cuts, at)) for why, at in score.marks]
+        for place, each in enumerate(score.cutoffs):
+            figures = {n: dict(vars(v)) if hasattr(v, "low") else v for n, v in vars(each).items()}
+            marks = [why for why, at in marked if at == place]
+            records.append(
+                {"model": score.test.id, **figures, "youden": each.youden, "marks": marks}
+            )
+    return records
+
+
+def cutoffs_table(scores: Iterable[ScoreAccuracy]) -> pd.DataFrame:
+    return flat_table(
+        [each | {"marks": ", ".join(each["marks"])} for each in cutoff_records(scores)]
+    )
 
 
 def flow_data(cohort: Cohort) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from asdscreen.core import printable
+from asdscreen.report._part import Grid
 
 _STYLES = {"critical": "bold red", "warning": "bold yellow"}
 
@@ -29,6 +30,11 @@ def number_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> Table
     for row in rows:
         table.add_row(*map(plain_text, row))
     return table
+
+
+def grid_blocks(grid: Grid) -> Iterator[RenderableType]:
+    yield from heading(grid.caption)
+    yield number_table(grid.headers, grid.rows)
 
 
 def heading(text: str) -> Iterator[Text]:

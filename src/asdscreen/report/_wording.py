@@ -1,7 +1,18 @@
 """Labels, sentences and citations that several parts of a report share."""
 
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 from asdscreen.core import Cohort, LeftOut, counted
 from asdscreen.study import Study
+
+if TYPE_CHECKING:
+    from asdscreen.screening.accuracy import ScoreAccuracy
+
+_IN_A_POPULATION = 0.02
 
 METRIC_TITLES = {"auc": "AUC", "sensitivity": "Sensitivity", "specificity": "Specificity"}
 CRONBACH = {
@@ -38,15 +49,59 @@ def item_topics(cohort: Cohort) -> dict[str, str]:
     return dict(zip(cohort.items, topics, strict=True)) if len(topics) == len(cohort.items) else {}
 
 
+def item_names(cohort: Cohort) -> dict[str, str]:
+    """Call a known instrument's items by their number and topic."""
+    topics = item_topics(cohort)
+    return {
+        item: f"item {number}" + (f" ({topics[item]})" if topics else "")
+        for number, item in enumerate(cohort.items if cohort.instrument else (), 1)
+    }
+
+
+def item_namer(cohort: Cohort) -> Callable[[str], str]:
+    """Give a function that puts `item_names` in place of the quoted columns of a text."""
+    names, topics = item_names(cohort), item_topics(cohort)
+    quoted = re.compile(f"'({'|'.join(map(re.escape, names))})'( \\()?")
+
+    def name(found: re.Match[str]) -> str:
+        item = found[1]
+        if not (found[2] and topics):
+            return names[item] + (found[2] or "")
+        # The text's own brackets follow, and may hold the topic already.
+        has_topic = found.string.startswith(topics[item], found.end())
+        return names[item].partition("(")[0] + "(" + f"{topics[item]}; " * (not has_topic)
+
+    def rename(text: str) -> str:
+        text = quoted.sub(name, text) if names else text
+        return re.sub(r"(^|\. )item(?= \d)", r"\1Item", text)
+
+    return rename
+
+
+def lead_score(study: Study) -> ScoreAccuracy | None:
+    """Give the recommended sum or total, or else the first, if the study has any."""
+    if not study.accuracy:
+        return None
+    chosen = study.comparison and study.comparison.recommended.performance.learner.item_sum
+    scores = study.accuracy.scores
+    asked = (each for each in scores if each.given)
+    return next(asked, next((each for each in scores if each.test == chosen), scores[0]))
+
+
+def a_rare_prevalence(share_of_cases: float) -> float | None:
+    """Give a population's prevalence, if the sample has so many more cases that it matters."""
+    return _IN_A_POPULATION if share_of_cases >= 2.5 * _IN_A_POPULATION else None
+
+
 def flow_sentence(cohort: Cohort) -> str:
     """Say who was left out, if anyone."""
     if not cohort.left_out:
         return ""
-    clauses = "; ".join(f"{_who(each)} for {each.reason}" for each in cohort.left_out)
+    clauses = "; ".join(f"{who_was_left_out(each)} for {each.reason}" for each in cohort.left_out)
     return f"Of {counted(cohort.n_rows_read, 'row')} read, we left out {clauses}."
 
 
-def _who(left_out: LeftOut) -> str:
+def who_was_left_out(left_out: LeftOut) -> str:
     if left_out.n_cases is None:
         return counted(left_out.n_rows, "row")
     n_others = left_out.n_people - left_out.n_cases

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,21 +12,23 @@ import pandas as pd
 from rich.console import Console, RenderableType
 
 from asdscreen.audit import Severity
-from asdscreen.core import Cohort, Origin, staged_folder
-from asdscreen.report._folder import PREDICTIONS, REPORT, part_names, write_views
+from asdscreen.core import Cohort, Origin, listed, staged_folder
+from asdscreen.instruments import suggested_file
+from asdscreen.report._folder import PREDICTIONS, REPORT, WORD_REPORT, part_names, write_views
 from asdscreen.report._html import render_page
-from asdscreen.report._part import Section
-from asdscreen.report._summary import summarise, tally, write_methods
+from asdscreen.report._part import Picture, Section
+from asdscreen.report._summary import summarise, taken_in_brief, tally, write_methods
 from asdscreen.report._tables import findings_table, flow_data, plain_data
 from asdscreen.report._terminal import heading, labelled, plain_text, print_blocks
 from asdscreen.report._wording import item_topics, model_marks
-from asdscreen.report.figures import caveat_of, draw
+from asdscreen.report.figures import caveat_of, draw, draw_images
 from asdscreen.report.parts import parts_of
 from asdscreen.study import Study
 from asdscreen.tables import open_csv, to_csv
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
+    from asdscreen.report._body import Body
 
 _LINES_AT_ONCE = 100_000
 
@@ -35,14 +37,27 @@ _LINES_AT_ONCE = 100_000
 
 
 def print_study(study: Study, console: Console) -> None:
-    print_blocks(_blocks(study), console)
+    print_blocks(_one_screen(study) if study.is_whole else _blocks(study), console)
+
+
+def _one_screen(study: Study) -> Iterator[RenderableType]:
+    """A whole study has a report for the rest."""
+    from asdscreen.report._verdict import verdict_of
+
+    verdict, cohort = verdict_of(study), study.cohort
+    yield labelled(verdict.heading, verdict.text, verdict.tone)
+    yield from (labelled(each.label, each.text, each.tone) for each in verdict.alarms)
+    yield labelled("Taken", taken_in_brief(cohort), "plain")
+    warnings = (found.code for found in study.audit.findings if found.severity is Severity.WARNING)
+    if codes := listed(dict.fromkeys(warnings), most=10):
+        yield labelled("Warnings", f"{codes}. The report has each in full.", "warning")
+    for part in parts_of(study):
+        yield from part.blocks()
 
 
 def _blocks(study: Study) -> Iterator[RenderableType]:
     statements = summarise(study)
-    for statement in statements:
-        if not statement.is_aside or statement.tone != "plain":
-            yield labelled(statement.label, statement.text, statement.tone)
+    yield from (labelled(each.label, each.text, each.tone) for each in statements)
     yield from heading("What was taken")
     yield from (plain_text(f"- {note}") for note in study.cohort.notes)
     said = " ".join(statement.text for statement in statements)
@@ -71,6 +86,11 @@ def as_data(study: Study) -> dict[str, Any]:
         "flow": flow_data(study.cohort),
         "findings": findings_table(study.audit),
     }
+    if study.is_whole:
+        from asdscreen.report._verdict import verdict_of
+
+        verdict = verdict_of(study)
+        data["verdict"] = {name: getattr(verdict, name) for name in ("heading", "text", "tone")}
     for part in parts_of(study):
         data |= part.data()
     source = study.cohort.source
@@ -94,6 +114,7 @@ def _cohort_data(cohort: Cohort) -> dict[str, Any]:
         "items": cohort.items,
         "features": cohort.features,
         "covariates": cohort.covariates,
+        **{name: getattr(cohort.design, name) for name in ("site", "family", "weight")},
         "excluded": [
             {"column": column.name, "code": column.exclusion, "reason": column.reason}
             for column in cohort.excluded
@@ -110,44 +131,52 @@ def _cohort_data(cohort: Cohort) -> dict[str, Any]:
 
 def html_report(study: Study) -> tuple[str, dict[str, str]]:
     """Give the page, and each of its figures as SVG."""
-    figures = draw_figures(study)
-    return _render(study, figures), figures
+    return _page(study, _body(study))
 
 
-def draw_figures(study: Study) -> dict[str, str]:
-    """Give each figure's SVG by name. Any of them may be saved alone or inlined with the others."""
-    if study.is_audit:
-        return {}
-    figures: dict[str, str] = {}
-    for part in parts_of(study):
-        figures |= draw(part.figures, caveat_of(part.audit))
-    return figures
+def _body(study: Study) -> Body | None:
+    if not study.is_whole:
+        return None
+    from asdscreen.report._body import body_of  # An audit does without its statistics.
+
+    return body_of(study)
 
 
-def _render(study: Study, figures: Mapping[str, str]) -> str:
+def _title(study: Study) -> str:
     source = study.cohort.source
-    statements = summarise(study)
-    asides = [statement for statement in statements if statement.is_aside]
+    return source.name if source.path else source.name[:1].upper() + source.name[1:]
+
+
+def _page(study: Study, body: Body | None) -> tuple[str, dict[str, str]]:
+    statements, parts = summarise(study), parts_of(study)
     sections = [
-        *([Section("asides", "Further results", {"statements": asides})] if asides else []),
+        *([Section("summary", "Summary in full", {"statements": statements})] if body else []),
         Section("findings", "Findings", {"tally": tally(study.audit)}),
         *([Section("taken", "What was taken")] if study.cohort.notes else []),
-        *(section for part in parts_of(study) for section in part.sections()),
-        Section("methods", "Methods", {"methods": write_methods(study)}),
+        *(section for part in parts for section in part.sections()),
+        *([] if body else [Section("methods", "Methods", {"methods": write_methods(study)})]),
         Section("rerun", "To rerun"),
     ]
-    return render_page(
+    pictures = [e for section in sections for e in section.exhibits if isinstance(e, Picture)]
+    figures: dict[str, str] = {}
+    if pictures := [*(body.pictures if body else ()), *pictures]:
+        figures = draw(lambda: {p.name: p.draw() for p in pictures}, caveat_of(study.audit))
+    for part in () if study.is_audit else parts:
+        figures |= draw(part.figures, caveat_of(part.audit))
+    page = render_page(
         study.kind,
-        source.name if source.path else source.name[:1].upper() + source.name[1:],
-        [statement for statement in statements if not statement.is_aside],
+        _title(study),
+        statements,
         sorted(sections, key=lambda section: section.is_appendix),
         figures,
+        body,
         study=study,
         cohort=study.cohort,
         comparison=study.comparison,
         marks=model_marks(study),
         topics=item_topics(study.cohort),
     )
+    return page, figures
 
 
 # The folder of results
@@ -174,13 +203,34 @@ def write_study(study: Study, stage: Path) -> None:
         tables["overlap"] = study.overlap
     for part in parts_of(study):
         tables |= part.tables()
-    write_views(stage, *html_report(study), as_data(study), tables)
+    body = _body(study)
+    write_views(stage, *_page(study, body), as_data(study), tables)
+    for name, text in {**study.settings, **_suggested_instrument(study.cohort)}.items():
+        (stage / name).write_bytes(text.encode(errors="replace"))
+    if body:
+        from asdscreen.report._word import write_word
+
+        caveat = caveat_of(study.audit)
+        footer = f"{caveat} A screen is not a diagnosis.".strip()
+        images = draw_images(lambda: {each.name: each.draw() for each in body.pictures}, caveat)
+        write_word(_title(study), body, images, footer, stage / WORD_REPORT)
     if study.final:
         study.final.save_in(stage)
     if study.comparison:
         is_ascii = all(learner.label.isascii() for learner in study.comparison.learners)
         with open_csv(stage / PREDICTIONS, is_ascii=is_ascii) as file:
             file.writelines(_predictions_csv(study.comparison))
+
+
+def _suggested_instrument(cohort: Cohort) -> dict[str, str]:
+    if not (cohort.sums and cohort.sums[0].backward):
+        return {}
+    points = cohort.frame[list(cohort.items)]
+    scale = range(int(points.min().min()), int(points.max().max()) + 1)
+    backward = [cohort.items.index(item) + 1 for item in cohort.sums[0].backward]
+    answers = cohort.item_words or [str(each) for each in scale]
+    text = suggested_file(len(cohort.items), backward, answers, max(scale[0], 0))
+    return {"suggested-instrument.toml": text}
 
 
 def _predictions_csv(comparison: Comparison) -> Iterator[str]:

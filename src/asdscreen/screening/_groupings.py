@@ -7,7 +7,7 @@ from asdscreen.core import Cohort, Column, Exclusion, InputError, Role, policy, 
 
 _MOST_NAMED = 12
 _MOST_CODES = 5
-_POOLED, NOT_RECORDED = "(rarer values)", "(not recorded)"
+POOLED, NOT_RECORDED = "(rarer values)", "(not recorded)"
 AGE_UNITS = {"age-years": " years", "age-months": " months"}
 
 
@@ -36,7 +36,7 @@ def grouping_by(cohort: Cohort, column: Column) -> pd.Categorical:
     if values.dtype == "category" or len(distinct) <= _MOST_CODES or set(distinct) <= set(labels):
         levels = values.astype("category").cat
         names = [labels.get(v, v if isinstance(v, str) else f"{v:g}") for v in levels.categories]
-        return _without_rare(levels.codes.to_numpy(np.int64), names)
+        return without_rare(levels.codes.to_numpy(np.int64), names)
     return _bands(values.to_numpy(), AGE_UNITS.get(column.meaning or "", ""))
 
 
@@ -54,14 +54,14 @@ def _bands(values: np.ndarray, unit: str) -> pd.Categorical:
         end = f"{cuts[1] - 1:g}" if is_whole else f"under {cuts[1]:g}"
         names.insert(1, (end if end == f"{cuts[0]:g}" else f"{cuts[0]:g} to {end}") + unit)
     codes = np.where(np.isnan(values), -1, np.searchsorted(cuts, values, side="right"))
-    return _without_rare(codes, names)
+    return without_rare(codes, names)
 
 
-def _without_rare(codes: np.ndarray, names: list[str]) -> pd.Categorical:
+def without_rare(codes: np.ndarray, names: list[str]) -> pd.Categorical:
     counts = np.bincount(codes[codes >= 0], minlength=len(names))
     commonest = np.argsort(-counts, kind="stable")[:_MOST_NAMED]
     named = np.sort(commonest[counts[commonest] >= policy.FEWEST_SHARED])
-    shown = np.array([*[_POOLED] * len(names), NOT_RECORDED], dtype=object)
+    shown = np.array([*[POOLED] * len(names), NOT_RECORDED], dtype=object)
     shown[named] = [names[level] for level in named]
-    order = dict.fromkeys([*shown[named], _POOLED, NOT_RECORDED])
+    order = dict.fromkeys([*shown[named], POOLED, NOT_RECORDED])
     return pd.Categorical(shown, list(order))[codes].remove_unused_categories()

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from asdscreen.core import Bools, Floats, Ints
+from asdscreen.core import Bools, Floats, Sampling
 from asdscreen.stats._intervals import (
     UNDEFINED,
     Bootstrap,
     Estimate,
-    effective_size,
     percentile_interval,
     share_interval,
 )
@@ -65,7 +64,7 @@ class Calibration:
 def calibration(
     probability: Floats,
     is_case: Bools,
-    group: Ints,
+    sampling: Sampling,
     *,
     n_draws: int,
     seed: int,
@@ -76,24 +75,26 @@ def calibration(
     Bins follow `binned_by`, such as the score behind the probabilities, or else the probabilities.
     """
     # Not within each class: the number of cases adds to the intercept's variance.
-    bootstrap = Bootstrap(np.zeros_like(is_case), group, n_draws, seed)
-    intercept, slope, why = _intercept_and_slope(special.logit(probability), is_case, bootstrap)
-    ones, error = np.ones_like(probability), (probability - is_case) ** 2
+    bootstrap = Bootstrap(np.zeros_like(is_case), sampling.cluster, n_draws, seed)
+    weight, error = sampling.weights / sampling.weights.mean(), (probability - is_case) ** 2
+    logit, share = special.logit(probability), sampling.mean(is_case)
+    intercept, slope, why = _intercept_and_slope(logit, is_case, weight, bootstrap)
+    drawn = bootstrap.totals(weight * error) / bootstrap.totals(weight)
     with np.errstate(divide="ignore"):
-        observed_to_expected = float(is_case.sum() / probability.sum())
+        observed_to_expected = float((weight @ is_case) / (weight @ probability))
     return Calibration(
         intercept=intercept,
         slope=slope,
         undefined_because=why,
-        brier=percentile_interval(error.mean(), bootstrap.totals(error) / bootstrap.totals(ones)),
-        brier_without_model=float(is_case.var()),
+        brier=percentile_interval(sampling.mean(error), drawn),
+        brier_without_model=share * (1 - share),
         observed_to_expected=observed_to_expected,
-        bins=_bins(probability, is_case, group, probability if binned_by is None else binned_by),
+        bins=_bins(probability, is_case, sampling, probability if binned_by is None else binned_by),
     )
 
 
 def _intercept_and_slope(
-    logit: Floats, is_case: Bools, bootstrap: Bootstrap
+    logit: Floats, is_case: Bools, weight: Floats, bootstrap: Bootstrap
 ) -> tuple[Estimate, Estimate, str]:
     finite = logit[np.isfinite(logit)]
     if not len(finite):
@@ -104,35 +105,35 @@ def _intercept_and_slope(
     if cases.min() > others.max():
         # With no error to go by, the intercept only compares two sets of vanishing residuals.
         return UNDEFINED, UNDEFINED, "the probabilities separate the two groups perfectly"
-    intercept = _last_coefficient(ones[None], logit, is_case, bootstrap)
+    intercept = _last_coefficient(ones[None], logit, is_case, weight, bootstrap)
     if cases.min() == others.max() or others.min() >= cases.max():
         return intercept, UNDEFINED, "the two groups' probabilities meet in one value at most"
-    return intercept, _last_coefficient(np.array([ones, logit]), 0, is_case, bootstrap), ""
+    return intercept, _last_coefficient(np.array([ones, logit]), 0, is_case, weight, bootstrap), ""
 
 
 def _last_coefficient(
-    design: Floats, offset: Floats | float, is_case: Bools, bootstrap: Bootstrap
+    design: Floats, offset: Floats | float, is_case: Bools, weight: Floats, bootstrap: Bootstrap
 ) -> Estimate:
     """Fit once, and take one Newton step from there in each draw (Davidson and MacKinnon 1999)."""
-    coefficients = fit_logistic(design, is_case, offset=offset)
+    coefficients = fit_logistic(design, weight * is_case, weight, offset)
     fitted = special.expit(coefficients @ design + offset)
-    inverse = np.linalg.inv(information(design, fitted))
-    influence = inverse[-1] @ design * (is_case - fitted)
+    inverse = np.linalg.inv(information(design, fitted, weight))
+    influence = inverse[-1] @ design * weight * (is_case - fitted)
     return percentile_interval(coefficients[-1], coefficients[-1] + bootstrap.totals(influence))
 
 
 def _bins(
-    probability: Floats, is_case: Bools, group: Ints, order: Floats
+    probability: Floats, is_case: Bools, sampling: Sampling, order: Floats
 ) -> tuple[CalibrationBin, ...]:
-    n_bins = int(np.clip(effective_size(group) // _PEOPLE_PER_BIN, 2, _MOST_BINS))
+    n_bins = int(np.clip(sampling.size // _PEOPLE_PER_BIN, 2, _MOST_BINS))
     # By mid-rank, so that equal values stay together and a large tie has a bin to itself.
     _, level, counts = np.unique(order, return_inverse=True, return_counts=True)
     bin_of = ((counts.cumsum() - counts / 2) * n_bins // len(order))[level]
     return tuple(
         CalibrationBin(
-            float(probability[inside].mean()),
-            share_interval(is_case[inside], group[inside]),
-            float(inside.mean()),
+            sampling[inside].mean(probability[inside]),
+            share_interval(is_case[inside], sampling[inside]),
+            sampling.mean(inside),
         )
         for inside in (bin_of == each for each in np.unique(bin_of))
     )

@@ -5,8 +5,9 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from asdscreen.core import Bools, Floats, Ints
-from asdscreen.stats._intervals import UNDEFINED, Estimate, effective_size, wilson_interval
+from asdscreen.core import Bools, Floats, Sampling
+from asdscreen.stats._cutoffs import at_cutoffs
+from asdscreen.stats._intervals import UNDEFINED, Estimate
 
 PER_CLASS = {
     "precision": ("precision", "npv"),
@@ -110,7 +111,7 @@ def net_benefit(
 
 
 def decision_curve(
-    probability: Floats, is_case: Bools, group: Ints, prevalence: float, thresholds: Floats
+    probability: Floats, is_case: Bools, sampling: Sampling, prevalence: float, thresholds: Floats
 ) -> list[Estimate]:
     """Give the net benefit of referring at each rising threshold or above it.
 
@@ -118,11 +119,9 @@ def decision_curve(
     are recovered from Wilson's for the two rates (Zou and Donner 2008). Unlike a bootstrap's, they
     keep their width at a threshold that few people reach. A group's rows count once.
     """
-    n_reached = np.searchsorted(thresholds, probability, side="right")
-    (tpr, tpr_low, tpr_high), (fpr, fpr_low, fpr_high) = (
-        _shares_reaching(n_reached[side], group[side], len(thresholds))
-        for side in (is_case, ~is_case)
-    )
+    points = at_cutoffs(probability, is_case, sampling, thresholds)
+    tpr, tpr_low, tpr_high = np.array([astuple(each.sensitivity) for each in points]).T
+    fpr, fpr_high, fpr_low = 1 - np.array([astuple(each.specificity) for each in points]).T
     benefit = net_benefit(tpr, fpr, prevalence, thresholds)
 
     def margin(tpr_limit: Floats, fpr_limit: Floats) -> Floats:
@@ -134,10 +133,3 @@ def decision_curve(
     low = benefit - margin(tpr_low, fpr_high)
     high = benefit + margin(tpr_high, fpr_low)
     return [Estimate(*each) for each in np.column_stack([benefit, low, high]).tolist()]
-
-
-def _shares_reaching(n_reached: Ints, group: Ints, n_thresholds: int) -> Floats:
-    """Give the share at each threshold or above it, then its lower and its upper limits."""
-    at_least = np.bincount(n_reached, minlength=n_thresholds + 1)[::-1].cumsum()[::-1]
-    shares, size = at_least[1:] / at_least[0], effective_size(group)
-    return np.array([astuple(wilson_interval(share * size, size)) for share in shares]).T

@@ -1,18 +1,20 @@
 """Estimates with 95% intervals: Wilson's for proportions, and the bootstrap for the rest."""
 
 from dataclasses import dataclass
-from math import hypot
+from math import erfc, hypot, sqrt
 from statistics import NormalDist
 
 import numpy as np
 
-from asdscreen.core import Bools, Floats, Ints
+from asdscreen.core import Bools, Floats, Ints, Sampling
 
 ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 # Past this many groups in a class, random blocks of groups are drawn instead. Totals then have the
 # same variance, and the cost no longer grows with the cohort.
 _MOST_UNITS = 1_000
+# Smaller differences between means of fractions are rounding error.
+_NEGLIGIBLE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -59,22 +61,67 @@ def wilson_interval(count: float, total: float) -> Estimate:
     return Estimate(share, float(low), float(high))
 
 
-def effective_size(group: Ints) -> float:
-    """Give the effective sample size of rows that are clustered in groups (Kish 1965)."""
-    return float(len(group) ** 2 / (np.bincount(group) ** 2).sum()) if len(group) else 0.0
+def share_interval(is_counted: Bools, sampling: Sampling) -> Estimate:
+    return ratio_interval(is_counted, np.ones(len(is_counted)), sampling)
 
 
-def share_interval(is_counted: Bools, group: Ints) -> Estimate:
-    """Give a share of rows with Wilson's interval, in which a group's rows count once."""
-    if not len(group):
+def ratio_interval(counted: Floats | Bools, whole: Floats, sampling: Sampling) -> Estimate:
+    """Give a share with Wilson's interval at its effective sample size (Korn and Graubard 1998).
+
+    Each row adds a part of a person to the `whole`, and some of that part to those `counted`.
+    """
+    counted, whole = counted * sampling.weights, whole * sampling.weights
+    if not whole.sum() > 0:
         return UNDEFINED
-    share, size = float(is_counted.mean()), effective_size(group)
-    wilson = wilson_interval(share * size, size)
-    return Estimate(share, min(wilson.low, share), max(wilson.high, share))
+    return interval_at(counted.sum() / whole.sum(), _size(counted, whole, sampling))
+
+
+def share_size(is_counted: Bools, sampling: Sampling) -> float:
+    """Give the effective sample size behind a share."""
+    weights = sampling.weights
+    return _size(is_counted * weights, weights, sampling) if len(weights) else 0.0
+
+
+def _size(counted: Floats, whole: Floats, sampling: Sampling) -> float:
+    people = whole / sampling.weights
+    size = people.sum() ** 2 / (np.bincount(sampling.group, people) ** 2).sum()
+    if sampling.is_simple:
+        return float(size)
+    among, rest = (np.bincount(sampling.cluster, x)[:, None] for x in (counted, whole - counted))
+    return float(min(size, design_size(among, rest, sampling.unseen_weight)[0]))
+
+
+def interval_at(share: float, size: float) -> Estimate:
+    wilson = wilson_interval(min(share, 1) * size, size)
+    return Estimate(float(share), min(wilson.low, share), max(wilson.high, share))
+
+
+def design_size(counted: Floats | Ints, rest: Floats | Ints, unseen_weight: float) -> Floats:
+    """Give the simple sample that would have each column's variance, from its clusters' totals."""
+    whole = counted + rest
+    total = whole.sum(axis=0)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        share = counted.sum(axis=0) / total
+        size = share * (1 - share) * total**2 / ((counted - share * whole) ** 2).sum(axis=0)
+        # A share of 0 or 1 shows no variance of its own.
+        least = np.fmin(total**2 / (whole**2).sum(axis=0), total / unseen_weight)
+    return np.where(share * (1 - share) > _NEGLIGIBLE, size, least)
+
+
+def normal_test(difference: float, error: float) -> Difference:
+    z = standardised(difference, error)
+    p = erfc(abs(z) / sqrt(2))
+    return Difference(difference, difference - Z * error, difference + Z * error, z, p)
+
+
+def standardised(difference: float, error: float) -> float:
+    if abs(difference) < _NEGLIGIBLE:
+        return 0.0
+    return difference / error if error else float(np.copysign(np.inf, difference))
 
 
 class Bootstrap:
-    """Draws of whole groups with replacement, within each class.
+    """Draws of whole groups with replacement, within the class of each one's first member.
 
     Each statistic is a function of totals, so all its draws are one matrix product.
     """

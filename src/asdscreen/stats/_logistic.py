@@ -64,20 +64,23 @@ def information(design: Floats, probability: Floats, people: Floats | float = 1)
     return (design * people * np.maximum(probability * (1 - probability), 1e-15)) @ design.T
 
 
-def platt_scaling(score: Floats, is_case: Bools) -> tuple[float, float]:
+def platt_scaling(
+    score: Floats, is_case: Bools, weight: Floats | None = None
+) -> tuple[float, float]:
     """Give the intercept and slope that turn a score into log odds (Platt 1999).
 
     Firth's penalty keeps them finite for a score that separates the classes. Platt's own remedy,
     moving outcomes off 0 and 1, leaves a good score's probabilities too cautious.
     """
     values, level = np.unique(score, return_inverse=True)
+    weight = np.ones(len(score)) if weight is None else weight / weight.mean()
     if len(values) == 1:
-        return float(special.logit(is_case.mean())), 0.0
+        return float(special.logit(np.mean(weight * is_case))), 0.0
     centre, spread = score.mean(), score.std()
     intercept, slope = fit_logistic(
         np.array([np.ones_like(values), (values - centre) / spread]),
-        np.bincount(level, is_case).astype(float),
-        np.bincount(level).astype(float),
+        np.bincount(level, weight * is_case).astype(float),
+        np.bincount(level, weight).astype(float),
         is_firth=True,
     )
     return float(intercept - slope * centre / spread), float(slope / spread)

@@ -1,16 +1,17 @@
 """ROC curves, Youden's threshold, AUC and DeLong's variance, all from scores."""
 
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
-from asdscreen.core import Bools, Floats, Ints
-from asdscreen.stats._intervals import Difference, Estimate, Z
-from asdscreen.stats._significance import normal_test
+from asdscreen.core import Bools, Floats, Ints, Sampling
+from asdscreen.stats._intervals import Difference, Estimate, Z, normal_test
 
 # With fewer in a class, DeLong's 95% interval has a coverage as low as 80%.
 _FEWEST_FOR_DELONG = 30
 _NEARLY_ZERO = 1e-12
+_WEIGHTLESS = 1e-7
 _MOST_POINTS = 400
 
 
@@ -32,10 +33,10 @@ class RocCurve:
         return points[np.r_[True, is_new] | np.r_[is_new, True]]
 
 
-def roc_curve(score: Floats, is_case: Bools) -> RocCurve:
+def roc_curve(score: Floats, is_case: Bools, weight: Floats | None = None) -> RocCurve:
     values, level = np.unique(score, return_inverse=True)
     cases, others = (
-        np.r_[0, np.bincount(level[side], minlength=len(values))[::-1].cumsum()]
+        np.r_[0, np.bincount(level, side if weight is None else side * weight)[::-1].cumsum()]
         for side in (is_case, ~is_case)
     )
     return RocCurve(np.r_[np.inf, values[::-1]], cases / cases[-1], others / others[-1])
@@ -44,10 +45,11 @@ def roc_curve(score: Floats, is_case: Bools) -> RocCurve:
 class ScoreCounts:
     """Counts of others and cases at each distinct score, from which a fold is cheaply left out."""
 
-    def __init__(self, score: Floats, is_case: Bools) -> None:
+    def __init__(self, score: Floats, is_case: Bools, weight: Floats | None = None) -> None:
         self._values, level = np.unique(score, return_inverse=True)
         self._cell = level + len(self._values) * is_case
-        self._counts = self._count(self._cell)
+        self._weight = weight
+        self._counts = self._count(slice(None))
 
     def youden_threshold(self, without: slice = slice(0), *, in_points: bool = False) -> float:
         """Give the threshold that maximises Youden's (1950) index; of ties, the more sensitive.
@@ -55,10 +57,10 @@ class ScoreCounts:
         It lies halfway to the next score down, so that unseen scores go to the nearer side. With
         `in_points`, whole scores get a whole threshold.
         """
-        counts = self._counts - self._count(self._cell[without])
-        held = np.flatnonzero(counts[0] + counts[1])
+        counts = self._counts - self._count(without)
+        held = np.flatnonzero(counts[0] + counts[1] > _WEIGHTLESS)
         values, (others, cases) = self._values[held], counts[:, held]
-        # In integers, so that ties are exact.
+        # In integers, unless there are weights, so that ties are exact.
         loss = cases * others.sum() - others * cases.sum()
         best = int((loss.cumsum() - loss).argmin())
         threshold = values[max(best - 1, 0) : best + 1].mean()
@@ -73,11 +75,14 @@ class ScoreCounts:
         others, cases = below[:, np.searchsorted(self._values, thresholds)] / below[:, -1:]
         return np.column_stack([1 - cases, others])
 
-    def _count(self, cells: Ints) -> Ints:
-        return np.bincount(cells, minlength=2 * len(self._values)).reshape(2, -1)
+    def _count(self, rows: slice) -> Any:
+        weight = None if self._weight is None else self._weight[rows]
+        return np.bincount(self._cell[rows], weight, 2 * len(self._values)).reshape(2, -1)
 
 
-def placements(score: Floats, is_case: Bools, fold: Ints | None = None) -> Floats:
+def placements(
+    score: Floats, is_case: Bools, fold: Ints | None = None, weight: Floats | None = None
+) -> Floats:
     """Give placement values: each person's share of concordant pairs within their fold.
 
     Ties count half. The mean over either class of a fold is that fold's AUC (DeLong, DeLong and
@@ -88,37 +93,109 @@ def placements(score: Floats, is_case: Bools, fold: Ints | None = None) -> Float
     _, tie = np.unique(fold * len(values) + level, return_inverse=True)
 
     def share_below(side: Bools) -> Floats:
-        tied = np.bincount(tie, weights=side)
-        in_fold = np.bincount(fold, weights=side)
+        amount = side if weight is None else side * weight
+        tied = np.bincount(tie, weights=amount)
+        in_fold = np.bincount(fold, weights=amount)
         below = (tied.cumsum() - tied / 2)[tie] - (in_fold.cumsum() - in_fold)[fold]
-        with np.errstate(invalid="ignore"):
-            return below / in_fold[fold]
+        return below / np.where(in_fold > 0, in_fold, np.nan)[fold]
 
     return np.where(is_case, share_below(~is_case), 1 - share_below(is_case))
 
 
-def delong_interval(placed: Floats, is_case: Bools, group: Ints) -> Estimate:
+def pair_weights(is_case: Bools, fold: Ints, weight: Floats) -> Floats:
+    """Weigh each person by the pairs that they are in, so that folds count by their pairs."""
+    in_fold = np.bincount(2 * fold + is_case, weight, 2 * fold.max() + 2)
+    return weight * in_fold[2 * fold + ~is_case]
+
+
+def delong_interval(placed: Floats, is_case: Bools, sampling: Sampling) -> Estimate:
     """Give the AUC of one test set with DeLong's interval, from its `placements`."""
-    auc = float(placed[is_case].mean())
-    margin = Z * _delong_error(placed, is_case, group)
+    auc = sampling[is_case].mean(placed[is_case])
+    margin = Z * delong_error(placed, is_case, sampling)
     return Estimate(auc, max(auc - margin, 0.0), min(auc + margin, 1.0))
 
 
-def delong_test(first: Floats, second: Floats, is_case: Bools, group: Ints) -> Difference:
+def delong_test(first: Floats, second: Floats, is_case: Bools, sampling: Sampling) -> Difference:
     """Compare the AUCs of two scores on the same people, from their `placements`."""
     gap = first - second
-    return normal_test(float(gap[is_case].mean()), _delong_error(gap, is_case, group))
+    return normal_test(sampling[is_case].mean(gap[is_case]), delong_error(gap, is_case, sampling))
 
 
-def _delong_error(placed: Floats, is_case: Bools, group: Ints) -> float:
-    # People of one group are not independent, so their deviations are summed (Obuchowski 1997).
-    variance = 0.0
-    for side in (is_case, ~is_case):
-        _, unit = np.unique(group[side], return_inverse=True)
-        deviations = np.bincount(unit, weights=placed[side] - placed[side].mean())
-        n_units = len(deviations)
-        variance += (deviations**2).sum() / side.sum() ** 2 * n_units / max(n_units - 1, 1)
-    return float(np.sqrt(variance))
+def delong_error(placed: Floats, is_case: Bools, sampling: Sampling) -> float:
+    return float(np.linalg.norm(influence(placed, is_case, sampling)))
+
+
+def influence(
+    placed: Floats, is_case: Bools, sampling: Sampling, level: Ints | None = None
+) -> Floats:
+    """Give what each cluster adds to an AUC's error. The squares add up to DeLong's variance.
+
+    A cluster's people are not independent, so their deviations are summed (Obuchowski 1997). With
+    `level`, the placements are within levels, which count by their pairs and are taken as fixed.
+    """
+    cluster, weight = sampling.cluster, sampling.weights
+    if level is not None:
+        weight = pair_weights(is_case, level, weight)
+    cell = is_case + (0 if level is None else 2 * level)
+    totals, n_people = np.bincount(cell, weight, 2), np.bincount(cell, minlength=2)
+    placed = np.where(weight > 0, placed, 0)
+    means = np.bincount(cell, weight * placed, 2) / np.where(totals > 0, totals, 1)
+    if level is None:
+        n_people = np.array(
+            [np.count_nonzero(np.bincount(cluster[s])) for s in (~is_case, is_case)]
+        )
+    unbiased = np.sqrt(n_people / np.maximum(n_people - 1, 1))
+    shares = weight / np.bincount(is_case, weight)[is_case.astype(int)]
+    return np.bincount(cluster, shares * (placed - means[cell]) * unbiased[cell]).astype(float)
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    """The AUC of a fixed score, with DeLong's interval widened where that would be too narrow."""
+
+    estimate: Estimate
+    influence: Floats
+    sizes: tuple[float, float]
+
+    @classmethod
+    def of(
+        cls, score: Floats, is_case: Bools, sampling: Sampling, repeat: Ints | None = None
+    ) -> Self:
+        """With `repeat`, people are compared only within each."""
+        placed = placements(score, is_case, repeat, sampling.weight)
+        auc = sampling[is_case].mean(placed[is_case])
+        return cls._from(auc, influence(placed, is_case, sampling), is_case, sampling)
+
+    @classmethod
+    def within(cls, level: Ints, score: Floats, is_case: Bools, sampling: Sampling) -> Self | None:
+        """Compare only people of one level. None if no level has both cases and others."""
+        pairs = pair_weights(is_case, level, sampling.weights)
+        if not (is_paired := pairs > 0).any():
+            return None
+        placed = placements(score, is_case, level, sampling.weight)
+        auc = float(np.average(placed[is_paired], weights=pairs[is_paired]))
+        moves = influence(placed, is_case, sampling, level)
+        return cls._from(auc, moves, is_case[is_paired], sampling[is_paired])
+
+    @classmethod
+    def _from(cls, auc: float, moves: Floats, is_case: Bools, sampling: Sampling) -> Self:
+        auc, margin = min(max(auc, 0.0), 1.0), Z * float(np.linalg.norm(moves))
+        plain = Estimate(auc, max(auc - margin, 0.0), min(auc + margin, 1.0))
+        sizes = sampling[is_case].least_size, sampling[~is_case].least_size
+        return cls(widened_auc(plain, *sizes), moves, sizes)
+
+    @property
+    def off_the_edge(self) -> tuple[float, float]:
+        """The AUC and its variance. One with no variance gets Hanley and McNeil's (1982).
+
+        An AUC of 0 or 1 is first moved half a pair inwards.
+        """
+        (m, n), variance = self.sizes, float(self.influence @ self.influence)
+        auc = float(np.clip(self.estimate.value, 0.5 / (m * n), 1 - 0.5 / (m * n)))
+        if variance > _NEARLY_ZERO**2:
+            return self.estimate.value, variance
+        by_cases, by_others = auc / (2 - auc) - auc**2, 2 * auc**2 / (1 + auc) - auc**2
+        return auc, (auc * (1 - auc) + (m - 1) * by_cases + (n - 1) * by_others) / (m * n)
 
 
 def widened_auc(auc: Estimate, n_cases: float, n_others: float) -> Estimate:
@@ -135,8 +212,6 @@ def widened_auc(auc: Estimate, n_cases: float, n_others: float) -> Estimate:
 
 def _newcombe_low(observed: float, n_cases: float, n_others: float) -> float:
     """Give the lower 95% score limit of an AUC (Newcombe 2006, method 5)."""
-    from scipy.optimize import brentq
-
     if not observed > _NEARLY_ZERO:
         return observed
     mean_size = (n_cases + n_others) / 2
@@ -146,4 +221,8 @@ def _newcombe_low(observed: float, n_cases: float, n_others: float) -> float:
         return (observed - auc) ** 2 - Z**2 * auc * (1 - auc) * spread / (n_cases * n_others)
 
     # At an AUC of 1 both terms vanish, which is not the root that is sought.
-    return float(brentq(excess, 0, min(observed, 1 - _NEARLY_ZERO)))
+    low, high = 0.0, min(observed, 1 - _NEARLY_ZERO)
+    while high - low > _NEARLY_ZERO:  # By bisection, since an audit should not wait for SciPy.
+        middle = (low + high) / 2
+        low, high = (middle, high) if excess(middle) > 0 else (low, middle)
+    return low

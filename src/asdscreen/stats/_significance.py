@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import special
 
-from asdscreen.core import Bools, Floats, Ints
-from asdscreen.stats._intervals import ALPHA, Difference, Z
+from asdscreen.core import Bools, Floats, Sampling
+from asdscreen.stats._intervals import ALPHA, Difference, Z, normal_test, standardised
 
 # Smaller differences between means of fractions are rounding error.
 _NEGLIGIBLE = 1e-12
@@ -23,34 +23,39 @@ def corrected_t_test(differences: Floats, test_to_train: float) -> Difference:
     if error < _NEGLIGIBLE <= abs(mean):
         p = 0.5 ** (n_folds - 1)
         margin = 0.0 if p <= ALPHA else np.inf
-        return Difference(mean, mean - margin, mean + margin, _standardised(mean, 0), p)
-    t = _standardised(mean, error)
+        return Difference(mean, mean - margin, mean + margin, standardised(mean, 0), p)
+    t = standardised(mean, error)
     margin = float(special.stdtrit(n_folds - 1, 1 - ALPHA / 2)) * error
     p = float(2 * special.stdtr(n_folds - 1, -abs(t)))
     return Difference(mean, mean - margin, mean + margin, t, p)
 
 
-def normal_test(difference: float, error: float) -> Difference:
-    z = _standardised(difference, error)
-    p = float(2 * special.ndtr(-abs(z)))
-    return Difference(difference, difference - Z * error, difference + Z * error, z, p)
-
-
-def _standardised(difference: float, error: float) -> float:
-    if abs(difference) < _NEGLIGIBLE:
-        return 0.0
-    return difference / error if error else float(np.copysign(np.inf, difference))
-
-
-def mcnemar_test(first_right: Bools, second_right: Bools, group: Ints) -> Difference:
+def mcnemar_test(first_right: Bools, second_right: Bools, sampling: Sampling) -> Difference:
     """Compare two accuracies by McNemar's exact test, in which a group counts once."""
     gap = first_right.astype(float) - second_right
-    mean = float(gap.mean())
+    mean, group, weights = sampling.mean(gap), sampling.cluster, sampling.weights
     net = np.bincount(group, weights=gap)
     wins, losses = int((net > 0).sum()), int((net < 0).sum())
     p = min(1.0, float(2 * special.bdtr(min(wins, losses), wins + losses, 0.5)))
-    margin = Z * float(np.linalg.norm(np.bincount(group, weights=gap - mean))) / len(gap)
+    margin = Z * float(np.linalg.norm(np.bincount(group, (gap - mean) * weights)) / weights.sum())
+    if sampling.weight is not None:  # Signs alone would take no account of weights.
+        return normal_test(mean, margin / Z)
     return Difference(mean, mean - margin, mean + margin, float(min(wins, losses)), p)
+
+
+def homogeneity_test(
+    values: Floats, variances: Floats, sizes: Floats
+) -> tuple[float, float, float]:
+    """Test that independent groups share one value. Give a statistic, its degrees of freedom and p.
+
+    Two groups get Welch's t, as pROC gives for unpaired curves. More get Wald's chi-squared.
+    """
+    if len(values) == 2:
+        t = standardised(values[0] - values[1], np.sqrt(variances.sum()))
+        df = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
+        return t, float(df), float(2 * special.stdtr(df, -abs(t)))
+    chi2 = float(((values - np.average(values, weights=1 / variances)) ** 2 / variances).sum())
+    return chi2, len(values) - 1, float(special.chdtrc(len(values) - 1, chi2))
 
 
 def permutation_p(observed: float, shuffled: Floats) -> float:

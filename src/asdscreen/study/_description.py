@@ -52,8 +52,8 @@ def _participants(cohort: Cohort) -> pd.DataFrame:
         else:
             rows.append(_number_row(name, column, sides))
     for item_sum in cohort.sums:
-        points = item_sum.points(people.frame)
-        rows.append(_number_row(f"{item_sum.name} sum", points.sum(axis=1, skipna=False), sides))
+        points = item_sum.keyed_points(people.frame)
+        rows.append(_number_row(item_sum.title, points.sum(axis=1, skipna=False), sides))
     figures = [f"{side}_{x}" for side in _GROUPS for x in ("n", "share", "mean", "sd", "median")]
     return pd.DataFrame(rows, columns=["variable", "level", *figures, "missing", "smd"])
 

@@ -8,16 +8,25 @@ from __future__ import annotations
 import platform
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
-from asdscreen.audit import Audit, Finding, Severity, flag_good_model, run_audit
+from asdscreen.audit import (
+    Audit,
+    Finding,
+    Severity,
+    check_verification,
+    flag_confounded_model,
+    flag_good_model,
+    run_audit,
+)
 from asdscreen.cohorts import OutcomeNeed
 from asdscreen.core import (
     WEKA,
     Cohort,
     InputError,
+    ItemSum,
     LeftOut,
     Origin,
     Plan,
@@ -37,9 +46,10 @@ from asdscreen.study._printed import print_scorecard, print_tree, print_weights
 if TYPE_CHECKING:
     import pandas as pd
 
-    from asdscreen.evaluation import Comparison, Recommendation, Splitter
+    from asdscreen.evaluation import Comparison, Performance, Recommendation, Splitter
     from asdscreen.features import FactorAnalysis, Ranking
     from asdscreen.learners import Learner
+    from asdscreen.screening.accuracy import Accuracy, Sites
     from asdscreen.screening.decisions import DecisionPlan, Decisions
     from asdscreen.screening.items import ItemAnalysis
     from asdscreen.screening.models import FinalModel
@@ -52,6 +62,7 @@ if TYPE_CHECKING:
 
 AUDIT = "Audit"
 _NO_ORIGIN = Origin("")
+_UNVERIFIED = "at some scores next to nobody was assessed"
 CIRCULAR_CAVEAT = "Circular outcome: this is not evidence of screening accuracy."
 
 
@@ -77,6 +88,7 @@ class Study:
     description: Description | None = None
     ranking: Ranking | None = None
     comparison: Comparison | None = None
+    accuracy: Accuracy | None = None
     factors: FactorAnalysis | None = None
     items: ItemAnalysis | None = None
     decisions: Decisions | None = None
@@ -91,6 +103,8 @@ class Study:
     overlap: pd.DataFrame | None = None
     """The pairs of rows that are one person in two files, as `Overlap.pairs` gives them."""
     origin: Origin = _NO_ORIGIN
+    settings: Mapping[str, str] = field(default_factory=dict)
+    """The files that would repeat the user's choices, by name."""
 
     @property
     def cohort(self) -> Cohort:
@@ -101,6 +115,8 @@ class Study:
         """Why no model may be recommended, as a clause. Empty where one may."""
         if self.audit.circular:
             return "the outcome is circular"
+        if self.cohort.lacks_negatives:
+            return _UNVERIFIED
         if leaks := self.audit.leaks:
             return f"the data give the outcome away ({listed(leak.code for leak in leaks)})"
         if self.comparison and not self.comparison.selected.beats_chance:
@@ -109,11 +125,25 @@ class Study:
 
     @property
     def recommendation(self) -> Recommendation:
-        assert self.comparison
+        if self.comparison is None:
+            raise InputError(f"No model was compared, because {self.objection}.")
         if not self.objection:
             return self.comparison.recommended
         reason = f"Nothing is recommended, because {self.objection}."
         return replace(self.comparison.recommended, reason=reason, is_withheld=True)
+
+    @property
+    def sites(self) -> Sites | None:
+        return self.accuracy.sites if self.accuracy else None
+
+    @property
+    def judged_apart(self) -> tuple[Performance, ...]:
+        """The totals that too few of those compared have, each on its own people."""
+        compared = self.cohort.scores
+        totals = self.accuracy.totals if self.accuracy else ()
+        return tuple(
+            each.held_out for each in totals if each.held_out and each.test not in compared
+        )
 
     @property
     def is_audit(self) -> bool:
@@ -155,6 +185,11 @@ def conduct(
 ) -> Study:
     """Run a command's analysis. `rerun` is how to run it again."""
     analysis = ANALYSES[command]
+    if cohort.lacks_negatives and {_compare, _shorten}.intersection(analysis.stages):
+        if analysis is not _WHOLE_STUDY:
+            found = next(check_verification(cohort))
+            raise InputError(f"{cohort.source.name}: no model can be judged. {found.message}")
+        analysis = _STUDY_WITHOUT_NEGATIVES
     if _decide in analysis.stages:
         _decision_plan(cohort, plan)  # A bad option is refused before the long work.
     external = _prepare_external(cohort, plan, second_file)
@@ -233,7 +268,7 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
     cohort = study.cohort
     prepare = plan.prepare or (default_preparations(cohort) if study.factors else ())
     learners = with_preparations(
-        choose_learners(cohort, plan.models), cohort, prepare, plan.factors
+        choose_learners(cohort, plan.models, _cutoffs(cohort, plan)), cohort, prepare, plan.factors
     )
     learners = _with_model_to_save(learners, cohort, plan)
     if plan.keep_estimators:
@@ -254,12 +289,38 @@ def _compare(study: Study, plan: Plan, progress: Progress) -> Study:
         study = replace(study, experiment=tabulate({cohort.source.name: comparison}, plan.baseline))
     return replace(
         study,
-        audit=flag_good_model(study.audit, comparison),
+        audit=flag_confounded_model(flag_good_model(study.audit, comparison), comparison),
         comparison=comparison,
         tree=print_tree(cohort, comparison, plan.seed),
         scorecard=print_scorecard(cohort, comparison, plan.seed),
         answer_weights=print_weights(cohort, comparison, plan.seed),
     )
+
+
+def _cutoffs(cohort: Cohort, plan: Plan) -> Mapping[ItemSum, tuple[float, ...]]:
+    from asdscreen.screening.accuracy import given_cutoffs
+
+    return given_cutoffs(cohort, plan.cutoffs)
+
+
+def _judge(study: Study, plan: Plan, _progress: Progress) -> Study:
+    from asdscreen.screening.accuracy import judge_scores
+
+    cutoffs = _cutoffs(study.cohort, plan)
+    return replace(
+        study, accuracy=judge_scores(study.cohort, study.comparison, cutoffs, seed=plan.seed)
+    )
+
+
+def _judge_if_asked(study: Study, plan: Plan, progress: Progress) -> Study:
+    is_asked = study.cohort.tests or plan.cutoff or plan.split or study.cohort.options.site
+    return _judge(study, plan, progress) if is_asked and not study.cohort.options.weka else study
+
+
+def _fit_nothing(study: Study, _plan: Plan, _progress: Progress) -> Study:
+    from asdscreen.screening.models import FinalModel
+
+    return replace(study, final=FinalModel(None, f"No model was fitted, because {_UNVERIFIED}."))
 
 
 def _refuse_idle_options(study: Study, plan: Plan, prepared: set[str]) -> None:
@@ -299,16 +360,28 @@ def _shorten(study: Study, plan: Plan, progress: Progress) -> Study:
 
 
 def _splitter(cohort: Cohort, plan: Plan) -> Splitter:
-    from asdscreen.evaluation import CrossValidation, GivenSplit, HoldOut, OwnSplitter, WekaFolds
+    from asdscreen.evaluation import (
+        CrossValidation,
+        GivenSplit,
+        HoldOut,
+        LeaveSiteOut,
+        OwnSplitter,
+        WekaFolds,
+    )
 
     n_folds = CrossValidation.n_folds if plan.folds is None else plan.folds
     if cohort.convention == WEKA:
-        if plan.holdout is not None or plan.cv is not None:
-            name, spelt = ("holdout", "--holdout") if plan.cv is None else ("cv", "cv")
+        for name in given_in(plan).keys() & {"holdout", "cv", "split"}:
+            spelt = name if name == "cv" else f"--{name}"
             raise InputError(f"--weka draws folds, so it cannot go with {spelt}.", name)
         return WekaFolds(n_folds, WekaFolds.n_repeats if plan.repeats is None else plan.repeats)
     if plan.cv is not None:
         return OwnSplitter(plan.cv)
+    if plan.split:
+        if not cohort.design.site:
+            problem = "--split site needs a column of sites. Name it with --site."
+            raise InputError(f"{cohort.source.name}: {problem}", "site")
+        return LeaveSiteOut(cohort.design.site)
     if plan.holdout is not None:
         return HoldOut(plan.holdout)
     given = [column.name for column in cohort.columns if column.meaning == "split"]
@@ -447,19 +520,23 @@ def _label(plan: Plan, learners: tuple[Learner, ...]) -> str | None:
     given = plan.save_model
     if given is None or any(learner.label == given for learner in learners):
         return given
-    return given.replace(" ", "").lower().removesuffix("+none")
+    label = given.replace(" ", "").lower().removesuffix("+none")
+    return next((each.label for each in learners if each.label.lower() == label), label)
 
 
 # Stages that can still refuse an option or the cohort come first.
 _WHOLE_STUDY = Analysis(
-    "Study", (_factor, _items_if_any, _compare, _decide, _fit_final, _describe, _rank)
+    "Study", (_factor, _items_if_any, _compare, _judge, _decide, _fit_final, _describe, _rank)
+)
+_STUDY_WITHOUT_NEGATIVES = Analysis(
+    "Study", (_factor, _items_if_any, _judge, _fit_nothing, _describe)
 )
 ANALYSES = {
     "audit": Analysis(AUDIT, (_describe,), OutcomeNeed.EXPECTED),
     "rank": Analysis("Feature ranking", (_rank,)),
     "factors": Analysis("Factor analysis", (_factor,), OutcomeNeed.OPTIONAL),
     "items": Analysis("Item analysis", (_items,), OutcomeNeed.OPTIONAL),
-    "compare": Analysis("Model comparison", (_compare,)),
+    "compare": Analysis("Model comparison", (_compare, _judge_if_asked)),
     "shorten": Analysis("Short forms", (_shorten,)),
     "study": _WHOLE_STUDY,
     "demo": _WHOLE_STUDY,

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import asdscreen
-from asdscreen.core import InputError
+from asdscreen.core import InputError, Sampling
 from asdscreen.evaluation import CrossValidation, HoldOut, compare
 from asdscreen.learners import choose_learners
 from asdscreen.screening.decisions import (
@@ -72,7 +72,7 @@ def test_rare_values_are_pooled_and_numbers_are_banded(make_cohort):
 
 def test_an_operating_point_worked_by_hand():
     zones = np.repeat([0, 1, 2, 0, 1, 2], [1, 3, 6, 14, 4, 2])
-    point = operating_point(zones, np.arange(30) < 10, np.arange(30), prevalence=0.1)
+    point = operating_point(zones, np.arange(30) < 10, Sampling(np.arange(30)), prevalence=0.1)
     assert tuple(vars(point.cases_per_1000).values()) == pytest.approx((10, 30, 60))
     assert tuple(vars(point.others_per_1000).values()) == pytest.approx((630, 180, 90))
     figures = point.sensitivity, point.specificity, point.indeterminate, point.ppv, point.npv

@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from asdscreen.audit._finding import Finding, Severity, share, share_evidence, span_evidence
-from asdscreen.audit._rows import first_rows, item_directions, numbers, sampled, standardised
+from asdscreen.audit._rows import first_rows, numbers, sampled
 from asdscreen.audit.circular._blocks import Block, find_blocks, find_fitted_blocks
 from asdscreen.audit.circular._fitted import fitted_rules
 from asdscreen.audit.circular._scores import (
@@ -21,6 +21,7 @@ from asdscreen.audit.circular._scores import (
 )
 from asdscreen.audit.circular._step import OutcomeRule, weigh_step
 from asdscreen.core import Bools, Cohort, Ints, counted, policy
+from asdscreen.stats import item_directions, unit_columns
 
 _MOST_BLOCKS_DESCRIBED = 5
 _CONSEQUENCE = (
@@ -91,7 +92,7 @@ def _is_only_a_strong_item(rule: OutcomeRule, item_sets: list[ItemSet], people: 
         return False
     people = people[np.isfinite(rule.score.values[people])]
     answers = numbers(cohort, tuple(item for item in cohort.items if item != name))[people]
-    rest = standardised(answers) @ item_directions(answers)[0]
+    rest = unit_columns(answers) @ item_directions(answers)[0]
     above = rule.score.values[people] > rule.step.cut
     trend = variance = 0.0
     for side in (above, ~above):

@@ -6,9 +6,10 @@ from math import factorial, log
 
 import numpy as np
 
-from asdscreen.audit._rows import best_cuts, dichotomised, item_directions, numbers, points, sampled
+from asdscreen.audit._rows import best_cuts, dichotomised, numbers, points, sampled
 from asdscreen.cohorts import could_be_score, other_answers
 from asdscreen.core import Bools, Cohort, Exclusion, Floats, Ints, ItemSum, policy, quoted
+from asdscreen.stats import item_directions
 
 _MOST_CATEGORIES = 12
 _SCREENED_ROWS = 2_000

@@ -37,6 +37,7 @@ BLUE, VERMILION, GREEN = "#0072b2", "#d55e00", "#009e73"
 _SMALLEST_FONT = 6.5
 _FOOTER_HEIGHT = 12
 _POINTS_PER_INCH = 72
+_PRINT_DPI = 300
 
 
 class Canvas:
@@ -252,6 +253,12 @@ def to_svg(canvas: Canvas, name: str) -> str:
     svg = re.sub(r"<[^>]+>", lambda tag: _with_prefixed_ids(tag[0], name), text.getvalue())
     attributes, _, body = svg.partition("<svg")[2].partition(">")
     return f'<svg role="img"{attributes}>\n <title>{html.escape(canvas.description)}</title>{body}'
+
+
+def to_png(canvas: Canvas) -> bytes:
+    image = io.BytesIO()
+    canvas.figure.savefig(image, format="png", dpi=_PRINT_DPI, metadata={"Software": None})
+    return image.getvalue()
 
 
 def _with_prefixed_ids(tag: str, name: str) -> str:

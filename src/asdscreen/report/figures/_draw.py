@@ -26,10 +26,21 @@ def draw(make_canvases: Callable[[], Mapping[str, Canvas]], caveat: str = "") ->
     from asdscreen.report.figures._canvas import house_style, to_svg
 
     with house_style():
-        canvases = make_canvases()
-        for canvas in canvases.values():
-            canvas.add_caveat(caveat)
-        return {name: to_svg(canvas, name) for name, canvas in canvases.items()}
+        return {name: to_svg(each, name) for name, each in _with(caveat, make_canvases()).items()}
+
+
+def draw_images(make_canvases: Callable[[], Mapping[str, Canvas]], caveat: str) -> dict[str, bytes]:
+    """Do the same as PNG, which Word takes."""
+    from asdscreen.report.figures._canvas import house_style, to_png
+
+    with house_style():
+        return {name: to_png(each) for name, each in _with(caveat, make_canvases()).items()}
+
+
+def _with(caveat: str, canvases: Mapping[str, Canvas]) -> Mapping[str, Canvas]:
+    for canvas in canvases.values():
+        canvas.add_caveat(caveat)
+    return canvases
 
 
 def caveat_of(audit: Audit) -> str:

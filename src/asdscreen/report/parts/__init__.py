@@ -12,6 +12,7 @@ from asdscreen.study import Study
 
 # In the report's order: each module, and the attribute of `Study` that it shows.
 _PARTS = {
+    "_accuracy": "accuracy",
     "_comparison": "comparison",
     "_validation": "validation",
     "_experiment": "experiment",
@@ -27,9 +28,11 @@ _PARTS = {
     "_answer_weights": "answer_weights",
     "_decisions": "decisions",
     "_subgroups": "decisions",
+    "_sites": "sites",
     "_model": "final",
     "_description": "description",
     "_checklist": "decisions",
+    "_stard": "final",
 }
 
 

@@ -94,7 +94,7 @@ class ChecklistPart(Part[Decisions]):
 
     def sections(self) -> Iterator[Section]:
         yield Section(
-            "tripod-ai", "TRIPOD+AI appendix", {**self.data(), "filled": _FILLED}, is_appendix=True
+            "tripod-ai", "TRIPOD+AI", {**self.data(), "filled": _FILLED}, is_appendix=True
         )
 
 
@@ -125,7 +125,8 @@ def _filled_items(study: Study, decisions: Decisions) -> dict[str, str]:
             ["Each person was scored by a model fitted without them.", *rule_methods(decisions)]
         ),
         "13": f"Cases are {percent(cohort.n_cases / cohort.n_people)} of the sample. Splits were "
-        "stratified. The study added no resampling or weighting of the classes.",
+        f"{'not ' * comparison.trials.are_sites}stratified. The study added no resampling or "
+        "weighting of the classes.",
         "15": _output(study, decisions),
         "20a": f"{flow_sentence(cohort) or 'No row was left out.'} "
         f"{counted(cohort.n_people, 'person', 'people')} analysed, with "
@@ -143,7 +144,8 @@ def _drafted_items(study: Study, decisions: Decisions) -> dict[str, str]:
     cohort, outcome = study.cohort, study.cohort.outcome
     groupings = quoted(decisions.plan.groupings, most=_MOST_NAMED)
     circular = " The audit found it to be a rule on the answers." if study.audit.circular else ""
-    no_clusters = "No allowance was made for sites. --subgroup gives results for each."
+    no_clusters = "See Sites." if study.sites else "No allowance was made for sites."
+    no_clusters += " Relatives were kept together." * bool(cohort.design.family)
     other_people = " The model was also tested on a second file." if study.validation else ""
     no_update = "No earlier model was updated."
     return {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -12,12 +12,18 @@ from rich.console import RenderableType
 
 from asdscreen.core import Cohort, counted, listed
 from asdscreen.evaluation import N_DRAWS, TOLERABLE_LOSS, Comparison, Performance, Recommendation
-from asdscreen.learners import View
+from asdscreen.learners import Complexity, View
 from asdscreen.report._format import difference, estimate, fraction, percent, threshold
-from asdscreen.report._part import Part, Section, Statement
+from asdscreen.report._part import Chapter, Exhibit, Grid, Part, Section, Statement
 from asdscreen.report._tables import contrasts_table, leaderboard_table, learner_keys
 from asdscreen.report._terminal import heading, labelled, number_table
-from asdscreen.report._wording import HOLM, can_recommend, model_marks
+from asdscreen.report._wording import (
+    HOLM,
+    METRIC_TITLES,
+    a_rare_prevalence,
+    can_recommend,
+    model_marks,
+)
 from asdscreen.report.parts._decisions import per_1000
 from asdscreen.stats import ALPHA, PER_CLASS, complement, predictive_value
 from asdscreen.study import Study
@@ -25,7 +31,6 @@ from asdscreen.study import Study
 if TYPE_CHECKING:
     from asdscreen.report.figures._canvas import Canvas
 
-_PREVALENCE = 0.02
 # Below 0.5, since one interval in forty would lie wholly under 0.5 by chance.
 _REVERSED_BELOW = 0.45
 
@@ -36,7 +41,39 @@ class ComparisonPart(Part[Comparison]):
         yield from _highest_auc(self.result)
         yield from plain_sums(self.result)
         yield from failed_models(self.result)
+        yield from _lone_sites(self.result)
         yield _precision(self.study, self.result)
+
+    def exhibits(self) -> Iterator[tuple[Chapter, Exhibit]]:
+        *about_models, in_a_population = self.statements()
+        if self.study.decisions and self.study.decisions.plan.prevalence:
+            yield Chapter.ACCURACY, in_a_population
+        yield from ((Chapter.MODELS, each) for each in about_models)
+        marks, shown = model_marks(self.study), self._leading
+        rows = [
+            [
+                model.learner.name
+                + "".join(f", {m}" for m in [marks.get(model.learner.label)] if m),
+                *(estimate(model.metrics[name]) for name in METRIC_TITLES),
+            ]
+            for model in shown
+        ]
+        caption = (
+            f"{len(shown)} of the {len(self.result.models)} models, on people they had not seen"
+        )
+        note = "The appendix has them all." * (len(shown) < len(self.result.models))
+        yield Chapter.MODELS, Grid(caption, ["Model", *METRIC_TITLES.values()], rows, note)
+
+    @property
+    def _leading(self) -> list[Performance]:
+        """The sums and their cut-offs, the best, the recommended and the best simple fitted one."""
+        found = self.result
+        fitted = [model for model in found.featured if not model.learner.item_sum]
+        simple = [model for model in fitted if model.learner.complexity <= Complexity.LINEAR]
+        picked = {found.selected.best, found.recommended.performance, *fitted[:1], *simple[:1]}
+        if self.study.cohort.modality.is_questionnaire:
+            return [model for model in found.models if model.learner.item_sum or model in picked]
+        return [model for model in found.featured if model in picked or model.learner.has_own_rule]
 
     def blocks(self) -> Iterator[RenderableType]:
         marks = model_marks(self.study)
@@ -53,18 +90,18 @@ class ComparisonPart(Part[Comparison]):
                     ),
                     marks.get(model.learner.label, ""),
                 )
-                for model in self.result.featured
+                for model in (self._leading if self.study.is_whole else self.result.featured)
             ),
         )
         for failure in self.result.failures:
             yield labelled(failure.learner.label, failure.cause, "warning")
 
     def data(self) -> dict[str, Any]:
-        return _comparison_data(self.result, self.study.recommendation)
+        return _comparison_data(self.result, self.study.recommendation, self.study.judged_apart)
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {
-            "leaderboard": leaderboard_table(self.result),
+            "leaderboard": leaderboard_table(self.result, self.study.judged_apart),
             "tests": contrasts_table(self.result.contrasts),
         }
 
@@ -183,6 +220,18 @@ def _against_sum(comparison: Comparison, sum_model: Performance) -> str:
     return f"{len(better)} models significantly beat {named}, by up to {gain}."
 
 
+def _lone_sites(comparison: Comparison) -> Iterator[Statement]:
+    if comparison.trials.are_sites:
+        by_site = comparison.models[0].predictions.fold_auc
+        text = "Every AUC here compares people of one site, and each site counts by its pairs."
+        if n_lone := sum(map(math.isnan, by_site)):
+            text += (
+                f" {counted(n_lone, 'site has', 'sites have')} only cases or only others. Those "
+                "people count towards sensitivity or specificity, and towards no AUC."
+            )
+        yield Statement("Sites left out", text)
+
+
 def failed_models(comparison: Comparison) -> Iterator[Statement]:
     if failed := comparison.failures:
         names = listed(failure.learner.name for failure in failed)
@@ -193,16 +242,19 @@ def failed_models(comparison: Comparison) -> Iterator[Statement]:
 def _precision(study: Study, comparison: Comparison) -> Statement:
     if study.decisions and study.decisions.plan.prevalence and can_recommend(study):
         return per_1000(study.decisions)
-    share = percent(study.cohort.n_cases / study.cohort.n_people)
-    text = f"Precision in a sample with {share} cases will not carry over to a population."
+    share = study.cohort.people.share_of_cases
+    if not (prevalence := a_rare_prevalence(share)):
+        text = f"Precision holds where {percent(share)} of people are cases, as in this sample."
+        return Statement("In a population", text)
+    text = f"Precision in a sample with {percent(share)} cases will not carry over to a population."
     metrics = comparison.recommended.performance.metrics
     if can_recommend(study) and not math.isnan(metrics["precision"].value):
         expected = predictive_value(
-            metrics["sensitivity"], complement(metrics["specificity"]), _PREVALENCE
+            metrics["sensitivity"], complement(metrics["specificity"]), prevalence
         )
         text += (
             f" Here {percent(metrics['precision'].value)} of those whom the recommended model "
-            f"flags are cases; at a prevalence of {percent(_PREVALENCE)} it "
+            f"flags are cases; at a prevalence of {percent(prevalence)} it "
         )
         # No false alarm in a sample does not mean none in a population.
         if metrics["specificity"].value == 1:
@@ -215,7 +267,9 @@ def _precision(study: Study, comparison: Comparison) -> Statement:
 # The JSON
 
 
-def _comparison_data(comparison: Comparison, recommended: Recommendation) -> dict[str, Any]:
+def _comparison_data(
+    comparison: Comparison, recommended: Recommendation, apart: Sequence[Performance]
+) -> dict[str, Any]:
     selected = comparison.selected
     failed = [
         {
@@ -229,7 +283,7 @@ def _comparison_data(comparison: Comparison, recommended: Recommendation) -> dic
     return {
         "evaluation": comparison.splitter.description,
         "approximations": comparison.approximations,
-        "leaderboard": [*map(_performance_data, comparison.models), *failed],
+        "leaderboard": [*map(_performance_data, (*comparison.models, *apart)), *failed],
         "selected": {
             **learner_keys(selected.best.learner),
             "auc": asdict(selected.auc),
@@ -256,6 +310,7 @@ def _performance_data(model: Performance) -> dict[str, Any]:
     return {
         **learner_keys(model.learner),
         "status": "ok",
+        "people": len(model.predictions.trials.tested),
         **{name: asdict(estimate) for name, estimate in model.metrics.items()},
         "threshold": model.predictions.threshold,
         "confusion": asdict(model.confusion),
@@ -276,6 +331,11 @@ def _model_methods(cohort: Cohort, comparison: Comparison) -> Iterator[str]:
     )
     if cohort.group.max() + 1 < cohort.n_people:
         yield "Copied rows stayed on one side of every split and were resampled together."
+    if comparison.trials.are_sites:
+        yield (
+            "Each AUC compared people of one site, so a site with one group counted only towards "
+            "sensitivity or specificity."
+        )
     if comparison.failures:
         yield f"{listed(failure.learner.name for failure in comparison.failures)} failed to run."
     if cohort.informative_blanks and not cohort.convention.as_written:

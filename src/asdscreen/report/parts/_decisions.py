@@ -13,8 +13,8 @@ from rich.console import RenderableType
 from asdscreen.core import counted, listed
 from asdscreen.evaluation import N_INNER_FOLDS
 from asdscreen.report._format import estimate, fraction, number, percent, threshold
-from asdscreen.report._part import Part, Section, Statement
-from asdscreen.report._tables import learner_keys
+from asdscreen.report._part import Chapter, Exhibit, Part, Section, Statement
+from asdscreen.report._tables import flat_table, learner_keys
 from asdscreen.report._terminal import heading, number_table, plain_text
 from asdscreen.report._wording import can_recommend
 from asdscreen.screening.decisions import (
@@ -32,9 +32,14 @@ if TYPE_CHECKING:
     from asdscreen.report.figures._canvas import Canvas
 
 _ONE_DECIMAL_BELOW = 100
+_THRESHOLDS = "Thresholds"
 
 
 class DecisionsPart(Part[Decisions]):
+    def exhibits(self) -> Iterator[tuple[Chapter, Exhibit]]:
+        for each in self.statements():
+            yield Chapter.ACCURACY if each.label == _THRESHOLDS else Chapter.MODELS, each
+
     def statements(self) -> Iterator[Statement]:
         return _statements(self.study, self.result)
 
@@ -146,7 +151,7 @@ def _threshold_statement(
     if probabilities.final_rule.is_unreachable:
         warnings = ["No useful threshold meets a target so high."]
     return Statement(
-        "Thresholds", " ".join([f"{text}.", *warnings]), "warning" if warnings else "plain"
+        _THRESHOLDS, " ".join([f"{text}.", *warnings]), "warning" if warnings else "plain"
     )
 
 
@@ -323,19 +328,6 @@ def _sample_size_rows(size: SampleSize) -> list[dict[str, Any]]:
 
 def strategy_keys(strategy: Strategy) -> Mapping[str, Any]:
     return {**learner_keys(strategy.learner), "for_targets": strategy.is_for_targets}
-
-
-def flat_table(records: list[dict[str, Any]]) -> pd.DataFrame:
-    """Spread each estimate over `<name>`, `<name>_low` and `<name>_high`, as on the leaderboard."""
-    rows = [
-        {
-            name if inner == "value" else f"{name}_{inner}": figure
-            for name, cell in record.items()
-            for inner, figure in (cell if isinstance(cell, dict) else {"value": cell}).items()
-        }
-        for record in records
-    ]
-    return pd.DataFrame(rows)
 
 
 # The methods paragraph

@@ -1,13 +1,20 @@
 """The participants and the columns."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from asdscreen.core import policy
-from asdscreen.report._part import Part, Section
+from asdscreen.report._format import measurement, percent
+from asdscreen.report._part import Chapter, Exhibit, Grid, Part, Picture, Section
 from asdscreen.study import Description
+
+if TYPE_CHECKING:
+    from asdscreen.report.figures._canvas import Canvas
 
 _REFERENCES = {
     "Austin 2009": "Austin PC (2009). Balance diagnostics for comparing the distribution of "
@@ -17,6 +24,33 @@ _REFERENCES = {
 
 
 class DescriptionPart(Part[Description]):
+    def exhibits(self) -> Iterator[tuple[Chapter, Exhibit]]:
+        cohort, table = self.study.cohort, self.result.participants
+        if cohort.left_out:
+            yield Chapter.PEOPLE, self._flow()
+        known = {c.name for c in cohort.columns if c.meaning or c.name.casefold() == "age"}
+        known |= {each.title for each in cohort.sums}
+        rows = [
+            [
+                f"{row['variable']}: {row['level']}" if row["level"] else row["variable"],
+                *(_cell(row, side) for side in ("positive", "negative")),
+            ]
+            for row in table[table["variable"].isin(known)].to_dict("records")
+        ]
+        sizes = f"Cases ({cohort.n_cases:,})", f"Others ({cohort.n_people - cohort.n_cases:,})"
+        note = "Counts (%), or means (SD), without weights. The appendix has every column."
+        note = note.replace(", without weights", "") if cohort.design.weights is None else note
+        if rows:
+            yield Chapter.PEOPLE, Grid("Participants", ["Variable", *sizes], rows, note)
+
+    def _flow(self) -> Picture:
+        def draw() -> Canvas:
+            from asdscreen.report.figures import _accuracy
+
+            return _accuracy.draw_flow(self.study.cohort)
+
+        return Picture("flow", "The flow of participants.", draw)
+
     def data(self) -> dict[str, pd.DataFrame]:
         return self.tables()
 
@@ -30,6 +64,8 @@ class DescriptionPart(Part[Description]):
         context = {"variables": variables, "fewest_in_category": policy.FEWEST_SHOWN}
         yield Section("participants", "Participants", context)
         yield Section("columns", "Columns")
+        if self.study.is_whole and not self.study.cohort.left_out:
+            yield Section("flow", "Flow of participants", exhibits=[self._flow()])
 
     def methods(self) -> Iterator[str]:
         if self.study.cohort.has_outcome:
@@ -40,3 +76,9 @@ class DescriptionPart(Part[Description]):
 
 
 PART = DescriptionPart
+
+
+def _cell(row: dict[str, Any], side: str) -> str:
+    if row["level"]:
+        return f"{row[f'{side}_n']:,} ({percent(row[f'{side}_share'])})"
+    return f"{measurement(row[f'{side}_mean'])} ({measurement(row[f'{side}_sd'])})"

@@ -11,7 +11,7 @@ from rich.console import RenderableType
 
 from asdscreen.core import counted, listed, quoted
 from asdscreen.report._format import number, p_value, percent
-from asdscreen.report._part import Part, Section, Statement, Tone
+from asdscreen.report._part import Chapter, Part, Section, Statement, Tone
 from asdscreen.report._terminal import heading, number_table
 from asdscreen.report._wording import HOLM
 from asdscreen.screening.items import LEAST_SHIFT, POWER_SHIFT, Dif, ItemAnalysis
@@ -31,6 +31,8 @@ _REFERENCES = {
 
 
 class DifPart(Part[ItemAnalysis]):
+    chapter = Chapter.GROUPS
+
     @property
     def _tested(self) -> dict[str, Dif]:
         """By the name of each one's figure."""

@@ -11,9 +11,9 @@ from rich.console import RenderableType
 
 from asdscreen.core import counted, listed, quoted
 from asdscreen.report._format import estimate, fraction, number, percent
-from asdscreen.report._part import Part, Section, Statement
+from asdscreen.report._part import Chapter, Exhibit, Grid, Part, Section, Statement
 from asdscreen.report._terminal import heading, labelled, number_table
-from asdscreen.report._wording import CRONBACH, item_topics
+from asdscreen.report._wording import CRONBACH, item_names, item_topics
 from asdscreen.screening.items import ItemAnalysis, TraitModel
 from asdscreen.stats import Estimate
 
@@ -21,11 +21,14 @@ if TYPE_CHECKING:
     from asdscreen.report.figures._canvas import Canvas
 
 _MOST_DRAWN = 80
+_MOST_IN_THE_BODY = 30
 # With a standard error of 0.45 on a trait of variance 1, reliability is 0.8.
 _ENOUGH_INFORMATION = 5
 
 
 class ItemsPart(Part[ItemAnalysis]):
+    chapter = Chapter.ITEMS
+
     def statements(self) -> Iterator[Statement]:
         yield Statement("Reliability", self._reliability(), is_aside=True)
         if len(self.result.retest):
@@ -46,6 +49,23 @@ class ItemsPart(Part[ItemAnalysis]):
         yield Statement(
             "Trait model", " ".join(texts), "warning" if grave else "plain", is_aside=True
         )
+
+    def exhibits(self) -> Iterator[tuple[Chapter, Exhibit]]:
+        yield from super().exhibits()
+        names = item_names(self.study.cohort)
+        rows = [
+            [
+                names[r.item].capitalize() if names else r.item,
+                number(r.item_rest, 2),
+                number(r.auc, 2),
+            ]
+            for r in self.result.table.itertuples()
+        ]
+        if len(rows) <= _MOST_IN_THE_BODY:
+            yield (
+                Chapter.ITEMS,
+                Grid("Each item", ["Item", "Correlation with the rest", "AUC"], rows),
+            )
 
     def _reliability(self) -> str:
         found, cohort = self.result, self.study.cohort

@@ -6,11 +6,13 @@ from typing import Any
 
 from asdscreen.report._card import card_lines
 from asdscreen.report._format import estimate
-from asdscreen.report._part import Part, Section, Statement
+from asdscreen.report._part import Chapter, Part, Section, Statement
 from asdscreen.screening.models import FinalModel
 
 
 class ModelPart(Part[FinalModel]):
+    chapter = Chapter.MODELS
+
     def statements(self) -> Iterator[Statement]:
         model = self.result.model
         if self.result.withheld or model is None:

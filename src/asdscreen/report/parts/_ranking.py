@@ -11,7 +11,7 @@ from rich.console import RenderableType
 from asdscreen.core import listed
 from asdscreen.features import N_RANK_DRAWS, Ranking
 from asdscreen.report._format import fraction, number, p_value
-from asdscreen.report._part import Part, Section, Statement
+from asdscreen.report._part import Chapter, Part, Section, Statement
 from asdscreen.report._terminal import heading, number_table
 from asdscreen.report._wording import HOLM, item_topics
 from asdscreen.stats import ALPHA
@@ -24,6 +24,8 @@ _MOST_PRINTED = 40
 
 
 class RankingPart(Part[Ranking]):
+    chapter = Chapter.ITEMS
+
     def statements(self) -> Iterator[Statement]:
         study, table = self.study, self.result.table
         noun = "item" if study.cohort.items else "feature"

@@ -15,7 +15,7 @@ from asdscreen.core import counted, listed
 from asdscreen.evaluation import Performance
 from asdscreen.report._card import origin_lines
 from asdscreen.report._format import difference, estimate, fraction, measurement, percent
-from asdscreen.report._part import Part, Section, Statement
+from asdscreen.report._part import Chapter, Part, Section, Statement
 from asdscreen.report._tables import findings_table, flow_data
 from asdscreen.report._terminal import heading, number_table
 from asdscreen.screening.validation import Validation
@@ -33,6 +33,8 @@ _MOST_DIFFERENCES = 30
 
 
 class ValidationPart(Part[Validation]):
+    chapter = Chapter.ACCURACY
+
     @property
     def audit(self) -> Audit:
         return self.result.audit

@@ -17,7 +17,9 @@ from ._size import HOPEFUL_R2 as HOPEFUL_R2
 from ._size import Requirement as Requirement
 from ._size import SampleSize as SampleSize
 from ._subgroups import FEWEST_TO_JUDGE as FEWEST_TO_JUDGE
+from ._subgroups import ComparisonGroup as ComparisonGroup
 from ._subgroups import Groupings as Groupings
 from ._subgroups import Subgroup as Subgroup
+from ._subgroups import SubgroupTest as SubgroupTest
 from ._subgroups import by_subgroup as by_subgroup
 from ._subgroups import choose_groupings as choose_groupings

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from asdscreen import stats
@@ -26,7 +25,14 @@ from asdscreen.screening.decisions._operating import (
 from asdscreen.screening.decisions._plan import DecisionPlan
 from asdscreen.screening.decisions._rule import DecisionRule, zones_of
 from asdscreen.screening.decisions._size import SampleSize, sample_size
-from asdscreen.screening.decisions._subgroups import Subgroup, by_subgroup
+from asdscreen.screening.decisions._subgroups import (
+    ComparisonGroup,
+    Subgroup,
+    SubgroupTest,
+    against_each,
+    by_subgroup,
+    differences_between,
+)
 
 # Repeats even out the luck of a split, of which a large cohort has little.
 _ENOUGH_TRIALS = 100_000
@@ -40,6 +46,8 @@ class Strategy:
     is_for_targets: bool
     point: OperatingPoint
     subgroups: tuple[Subgroup, ...]
+    subgroup_tests: tuple[SubgroupTest, ...]
+    against: tuple[ComparisonGroup, ...]
 
     @property
     def has_band(self) -> bool:
@@ -102,7 +110,7 @@ def decide(
     progress: Progress = no_progress,
 ) -> Decisions:
     """Work out the figures from a comparison's out-of-fold predictions."""
-    prevalence = plan.prevalence or cohort.n_cases / cohort.n_people
+    prevalence = plan.prevalence or cohort.people.share_of_cases
     n_repeats = max(_ENOUGH_TRIALS // cohort.n_people, 1)
     cutoffs = [each for each in comparison.models if each.learner.is_reference]
     model, *references = (
@@ -143,13 +151,17 @@ def _strategy(
     predictions: Predictions, for_targets: Ints | None, plan: DecisionPlan, prevalence: float
 ) -> Strategy:
     trials = predictions.trials
-    group = trials.people.group[trials.person]
     zones = zones_of(predictions.flagged) if for_targets is None else for_targets
+    subgroups = by_subgroup(predictions, plan.groupings, zones)
     return Strategy(
         predictions.learner,
         for_targets is not None,
-        operating_point(zones, trials.is_case, group, prevalence, predictions.threshold_spread),
-        by_subgroup(predictions, plan.groupings, zones),
+        operating_point(
+            zones, trials.is_case, trials.sampling, prevalence, predictions.threshold_spread
+        ),
+        subgroups,
+        differences_between(subgroups),
+        against_each(predictions, plan.comparison_groups, zones),
     )
 
 
@@ -162,20 +174,24 @@ def _probabilities(
     seed: int,
 ) -> Probabilities:
     trials = model.trials
-    group = trials.people.group[trials.person]
-    share_of_cases = np.count_nonzero(trials.people.is_case) / len(trials.people.is_case)
+    sampling, share_of_cases = trials.sampling, trials.people.share_of_cases
     strategies = {
         model.learner.label: at_prevalence(by_fold.probability, share_of_cases, prevalence),
         **{each.learner.label: each.flagged.astype(float) for each in references},
     }
     # Binned by probability, people with one sum would be sorted by their fold's luck.
-    order = model.score if model.learner.item_sum else None
+    order = model.score if model.learner.is_fixed else None
     return Probabilities(
         final_rule,
         by_fold.rules,
         trials.folds[-1].repeat + 1,
         stats.calibration(
-            by_fold.probability, trials.is_case, group, n_draws=N_DRAWS, seed=seed, binned_by=order
+            by_fold.probability,
+            trials.is_case,
+            sampling,
+            n_draws=N_DRAWS,
+            seed=seed,
+            binned_by=order,
         ),
-        decision_curves(strategies, trials.is_case, group, prevalence),
+        decision_curves(strategies, trials.is_case, sampling, prevalence),
     )

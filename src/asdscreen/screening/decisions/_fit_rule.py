@@ -15,17 +15,18 @@ from asdscreen.stats import ScoreCounts, platt_scaling, roc_curve
 # 0.9 of 30 people is 27, whatever floating point says.
 _ROUNDING = 1e-12
 _STAGE = "Setting probabilities and thresholds"
+_Scored = tuple[Floats, Bools, Floats | None]
 
 
 def needs_inner_folds(learner: Learner) -> bool:
     """Whether its scores have learnt from the outcomes. Only a plain sum's have not."""
-    return learner.item_sum is None
+    return not learner.is_fixed
 
 
 def _held_out_scores(
     cohort: Cohort, learner: Learner, samples: Iterable[Ints], seed: int, n_jobs: int | None
-) -> Iterator[tuple[Floats, Bools]]:
-    """Give the scores and outcomes of each sample of people, using nobody outside it."""
+) -> Iterator[_Scored]:
+    """Give the scores, outcomes and any weights of each sample, using nobody outside it."""
     if needs_inner_folds(learner):
         yield from (_inner_scores(cohort, learner, people, seed, n_jobs) for people in samples)
         return
@@ -33,18 +34,22 @@ def _held_out_scores(
     for people in samples:
         sample, is_case = Sample(data, people), cohort.people.is_case[people]
         fitted = Training(sample, is_case, seed).fit(learner)
-        yield fitted.predict(fitted.view.inputs(sample))[0], is_case
+        yield (
+            fitted.predict(fitted.view.inputs(sample))[0],
+            is_case,
+            cohort.people.sampling[people].weight,
+        )
 
 
 def _inner_scores(
     cohort: Cohort, learner: Learner, people: Ints, seed: int, n_jobs: int | None
-) -> tuple[Floats, Bools]:
+) -> _Scored:
     folds = inner_folds(cohort.people, people, seed)
     cause = "A training set has only one person of a class."
     if len(folds) > 1:
         [inner] = predict_out_of_fold(cohort, [learner], folds, seed=seed, n_jobs=n_jobs)
         if not isinstance(inner, Failure):
-            return inner.score, inner.trials.is_case
+            return inner.score, inner.trials.is_case, inner.trials.sampling.weight
         cause = inner.cause
     raise InputError(
         f"{cohort.source.name}: {learner.name} could not be fitted on the inner folds that set its "
@@ -86,10 +91,10 @@ def _fit_rules(
         return repeat(DecisionRule(), len(samples))
     return (
         DecisionRule(
-            None if learner.gives_probability else platt_scaling(score, is_case),
-            choose_thresholds(score, is_case, targets) if targets else None,
+            None if learner.gives_probability else platt_scaling(score, is_case, weight),
+            choose_thresholds(score, is_case, targets, weight) if targets else None,
         )
-        for score, is_case in _held_out_scores(cohort, learner, samples, seed, n_jobs)
+        for score, is_case, weight in _held_out_scores(cohort, learner, samples, seed, n_jobs)
     )
 
 
@@ -97,9 +102,11 @@ def needs_fitting(learner: Learner, targets: Targets) -> bool:
     return bool(targets) or not learner.gives_probability
 
 
-def choose_thresholds(score: Floats, is_case: Bools, targets: Targets) -> tuple[float, float]:
+def choose_thresholds(
+    score: Floats, is_case: Bools, targets: Targets, weight: Floats | None = None
+) -> tuple[float, float]:
     """Give the highest threshold that meets the sensitivity and the lowest for the specificity."""
-    curve = roc_curve(score, is_case)
+    curve = roc_curve(score, is_case, weight)
     values = curve.thresholds[1:]
     # Halfway between scores, so that one unseen in training goes to the nearer side.
     halfway = np.maximum((values[:-1] + values[1:]) / 2, np.nextafter(values[1:], np.inf))
@@ -152,7 +159,8 @@ def fit_fold_rules(
         progress(_STAGE, len(rules), len(folds))
     fold_rates = None
     if targets:
-        counts = ScoreCounts(predictions.score, predictions.trials.is_case)
+        trials = predictions.trials
+        counts = ScoreCounts(predictions.score, trials.is_case, trials.sampling.weight)
         lower, upper = map(counts.rates, np.array([rule.thresholds for rule in rules]).T)
         fold_rates = np.column_stack([lower[:, 0], upper[:, 1]])
     return FoldRules(tuple(rules), np.concatenate(probabilities), np.concatenate(zones), fold_rates)

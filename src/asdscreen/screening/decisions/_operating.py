@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen import stats
-from asdscreen.core import Bools, Floats, Ints
+from asdscreen.core import Bools, Floats, Ints, Sampling
 from asdscreen.screening.decisions._rule import Zone
 from asdscreen.stats import Estimate, complement, predictive_value, share_interval, with_spread
 
@@ -50,7 +50,7 @@ class OperatingPoint:
 def operating_point(
     zones: Ints,
     is_case: Bools,
-    group: Ints,
+    sampling: Sampling,
     prevalence: float,
     spread: tuple[float, float] = (0, 0),
 ) -> OperatingPoint:
@@ -61,17 +61,18 @@ def operating_point(
 
     def share(side: Bools, zone: Zone) -> Estimate:
         sd = spread[0] if side is is_case else spread[1]
-        return with_spread(share_interval(zones[side] == zone, group[side]), sd)
+        return with_spread(share_interval(zones[side] == zone, sampling[side]), sd)
 
     def per_1000(side: Bools, share_of_people: float) -> Counts:
-        shares = np.bincount(zones[side], minlength=len(Zone)) / side.sum()
+        shares = np.bincount(zones[side], sampling[side].weight, len(Zone))
+        shares = shares / shares.sum()
         return Counts(*(1000 * share_of_people * shares).tolist())
 
     missed, false_alarms = share(is_case, Zone.BELOW), share(~is_case, Zone.REFER)
     return OperatingPoint(
         sensitivity=complement(missed),
         specificity=complement(false_alarms),
-        indeterminate=share_interval(zones == Zone.INDETERMINATE, group),
+        indeterminate=share_interval(zones == Zone.INDETERMINATE, sampling),
         ppv=predictive_value(share(is_case, Zone.REFER), false_alarms, prevalence),
         npv=predictive_value(share(~is_case, Zone.BELOW), missed, 1 - prevalence),
         cases_per_1000=per_1000(is_case, prevalence),
@@ -80,16 +81,16 @@ def operating_point(
 
 
 def decision_curves(
-    probabilities: Mapping[str, Floats], is_case: Bools, group: Ints, prevalence: float
+    probabilities: Mapping[str, Floats], is_case: Bools, sampling: Sampling, prevalence: float
 ) -> pd.DataFrame:
     """Give `strategy`, `threshold`, `net_benefit`, `low` and `high`, at the prevalence given."""
     thresholds = _thresholds(prevalence)
     rows = [
         {"strategy": strategy, "threshold": threshold, **asdict(benefit)}
-        for strategy, probability in {**probabilities, EVERYONE: np.ones(len(group))}.items()
+        for strategy, probability in {**probabilities, EVERYONE: np.ones(len(is_case))}.items()
         for threshold, benefit in zip(
             thresholds,
-            stats.decision_curve(probability, is_case, group, prevalence, thresholds),
+            stats.decision_curve(probability, is_case, sampling, prevalence, thresholds),
             strict=True,
         )
     ]

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
+import pandas as pd
+
 from asdscreen.core import Cohort, InputError
 from asdscreen.screening.decisions._rule import Targets
-from asdscreen.screening.decisions._subgroups import Groupings, choose_groupings
+from asdscreen.screening.decisions._subgroups import Groupings, choose_groupings, comparison_groups
 
 Share = float | str
 """A fraction, such as 0.02, or a percentage with its sign, such as '2%'."""
@@ -20,6 +22,7 @@ class DecisionPlan:
     prevalence: float | None
     targets: Targets
     groupings: Groupings
+    comparison_groups: pd.Categorical | None
 
     @classmethod
     def of(
@@ -39,6 +42,7 @@ class DecisionPlan:
             _read_share(prevalence, "prevalence", 0.02, may_be_all=False),
             targets,
             choose_groupings(cohort, subgroup or ()),
+            comparison_groups(cohort),
         )
 
 

@@ -2,31 +2,36 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from asdscreen import stats
+from asdscreen.cohorts import outcome_key
 from asdscreen.core import (
     Bools,
     Cohort,
-    Column,
-    Exclusion,
-    Floats,
-    InputError,
     Ints,
     Role,
+    Sampling,
     policy,
-    suggestion,
 )
 from asdscreen.evaluation import Predictions
+from asdscreen.screening._groupings import (
+    AGE_UNITS,
+    NOT_RECORDED,
+    POOLED,
+    column_to_group,
+    grouping_by,
+    without_rare,
+)
 from asdscreen.screening.decisions._rule import Zone, zones_of
 from asdscreen.stats import UNDEFINED, Estimate
 
-_MOST_NAMED = 12
-_MOST_CODES = 5
-_POOLED, _MISSING = "(rarer values)", "(not recorded)"
-_UNITS = {"age-years": " years", "age-months": " months"}
+_LEAST_VARIANCE = 1e-9
+_NO_SUBGROUPS = {Role.OUTCOME: "it is the outcome, so no group would hold both classes"}
 
 Groupings = Mapping[str, pd.Categorical]
 """For each column, the subgroup of each person."""
@@ -38,65 +43,28 @@ def choose_groupings(cohort: Cohort, names: Iterable[str] = ()) -> Groupings:
         column
         for column in cohort.columns
         if column.role is Role.COVARIATE
-        and (column.meaning in ("sex", *_UNITS) or column.name.casefold() == "age")
+        and (column.meaning in ("sex", *AGE_UNITS) or column.name.casefold() == "age")
     ]
     usual.sort(key=lambda column: column.meaning != "sex")
-    columns = [*usual, *(_look_up(cohort, name) for name in names)]
-    return {column.name: _grouping(cohort, column) for column in columns}
+    columns = [
+        *usual,
+        *(column_to_group(cohort, name, "subgroup", _NO_SUBGROUPS) for name in names),
+    ]
+    return {column.name: grouping_by(cohort, column) for column in columns}
 
 
-def _look_up(cohort: Cohort, name: str) -> Column:
-    folded = {column.name.casefold(): column for column in cohort.columns}
-    column = {each.name: each for each in cohort.columns}.get(name) or folded.get(name.casefold())
-    if column is None:
-        problem = f"there is no such column. {suggestion(name, cohort.covariates or folded)}"
-    elif column.role is Role.OUTCOME:
-        problem = "it is the outcome, so no group would hold both classes. Name another column."
-    elif column.role is Role.PERSON or column.exclusion in (
-        Exclusion.IDENTIFIER,
-        Exclusion.FREE_TEXT,
-    ):
-        problem = "its values tell people apart. Name a column with a few categories."
-    else:
-        return column
-    raise InputError(f"{cohort.source.name}: --subgroup names '{name}', but {problem}", "subgroup")
-
-
-def _grouping(cohort: Cohort, column: Column) -> pd.Categorical:
-    values, labels = cohort.people.frame[column.name], cohort.value_labels.get(column.name, {})
-    distinct = values.dropna().unique()
-    if values.dtype == "category" or len(distinct) <= _MOST_CODES or set(distinct) <= set(labels):
-        levels = values.astype("category").cat
-        names = [labels.get(v, v if isinstance(v, str) else f"{v:g}") for v in levels.categories]
-        return _without_rare(levels.codes.to_numpy(np.int64), names)
-    return _bands(values.to_numpy(), _UNITS.get(column.meaning or "", ""))
-
-
-def _bands(values: np.ndarray, unit: str) -> pd.Categorical:
-    """Cut near the thirds. The outer bands are open, so the youngest and oldest stay unnamed."""
-    known = values[~np.isnan(values)]
-    is_whole = bool((known % 1 == 0).all())
-    thirds = np.quantile(known, [1 / 3, 2 / 3], method="higher")
-    cuts = np.unique(thirds if is_whole else [float(f"{cut:.3g}") for cut in thirds])
-    cuts = cuts[cuts > known.min()]
-    if not len(cuts):
-        cuts = known[known > known.min()].min(keepdims=True)
-    names = [f"under {cuts[0]:g}{unit}", f"{cuts[-1]:g}{unit} and over"]
-    if len(cuts) > 1:
-        end = f"{cuts[1] - 1:g}" if is_whole else f"under {cuts[1]:g}"
-        names.insert(1, (end if end == f"{cuts[0]:g}" else f"{cuts[0]:g} to {end}") + unit)
-    codes = np.where(np.isnan(values), -1, np.searchsorted(cuts, values, side="right"))
-    return _without_rare(codes, names)
-
-
-def _without_rare(codes: np.ndarray, names: list[str]) -> pd.Categorical:
-    counts = np.bincount(codes[codes >= 0], minlength=len(names))
-    commonest = np.argsort(-counts, kind="stable")[:_MOST_NAMED]
-    named = np.sort(commonest[counts[commonest] >= policy.FEWEST_SHARED])
-    shown = np.array([*[_POOLED] * len(names), _MISSING], dtype=object)
-    shown[named] = [names[level] for level in named]
-    order = dict.fromkeys([*shown[named], _POOLED, _MISSING])
-    return pd.Categorical(shown, list(order))[codes].remove_unused_categories()
+def comparison_groups(cohort: Cohort) -> pd.Categorical | None:
+    """Give each person's value of the outcome, if those who are not cases form several groups."""
+    column, is_case = cohort.outcome.column, cohort.people.is_case
+    # A person's rows agree on being a case, so any one of their values will do.
+    values = cohort.frame[column][cohort.people.frame.index].mask(is_case)
+    codes, distinct = pd.factorize(values)
+    labels = cohort.value_labels.get(column, {})
+    names = [labels.get(v, v if isinstance(v, str) else f"{v:g}") for v in distinct]
+    spelt = [outcome_key(name) for name in names]
+    codes = np.array([*map(spelt.index, spelt), -1])[codes]
+    groups = without_rare(codes, names)
+    return groups if len(set(groups.categories) - {POOLED, NOT_RECORDED}) > 1 else None
 
 
 FEWEST_TO_JUDGE = 10
@@ -108,7 +76,8 @@ class Subgroup:
     """The people tested who share one `level` of a column.
 
     A figure that rests on fewer than `FEWEST_TO_JUDGE` people is undefined. `n_cases` is None
-    where the group is so small that it would tell of a person's outcome.
+    where the group is so small that it would tell of a person's outcome. `precision` serves the
+    tests: the AUC's variance, and the effective number of people behind each other figure.
     """
 
     column: str
@@ -119,10 +88,33 @@ class Subgroup:
     sensitivity: Estimate
     specificity: Estimate
     indeterminate: Estimate
+    precision: Mapping[str, float]
 
     @property
     def is_too_small(self) -> bool:
         return bool(np.isnan(self.auc.value))
+
+
+@dataclass(frozen=True)
+class SubgroupTest:
+    """Whether a figure differs between a column's subgroups. `p_adjusted` is by Holm, over all."""
+
+    column: str
+    metric: str
+    statistic: float
+    df: float
+    p: float
+    p_adjusted: float
+
+
+@dataclass(frozen=True)
+class ComparisonGroup:
+    """How well the cases are told from one group of the others."""
+
+    group: str
+    n_people: int
+    auc: Estimate
+    specificity: Estimate
 
 
 def by_subgroup(
@@ -134,8 +126,6 @@ def by_subgroup(
     """
     trials = predictions.trials
     zones = zones_of(predictions.flagged) if zones is None else zones
-    group = trials.people.group[trials.person]
-    by_trial: list[np.ndarray] = [predictions.score, zones, trials.is_case, group, trials.repeat]
     is_case = trials.people.is_case[trials.tested]
     subgroups = []
     for column, grouping in groupings.items():
@@ -148,36 +138,70 @@ def by_subgroup(
                     grouping.categories[code],
                     len(outcomes),
                     int(outcomes.sum()) if len(outcomes) >= policy.FEWEST_SHARED else None,
-                    **_figures(
-                        *(each[inside] for each in by_trial), spread=predictions.threshold_spread
-                    ),
+                    **_figures(predictions, zones, inside),
                 )
             )
     return tuple(subgroups)
 
 
-def _figures(
-    score: Floats,
-    zones: Ints,
-    is_case: Bools,
-    group: Ints,
-    repeat: Ints,
-    *,
-    spread: tuple[float, float],
-) -> dict[str, Estimate]:
-    def share(is_counted: Bools, among: Bools, sd: float = 0) -> Estimate:
-        if stats.effective_size(group[among]) < FEWEST_TO_JUDGE:
-            return UNDEFINED
-        return stats.with_spread(stats.share_interval(is_counted[among], group[among]), sd)
+def against_each(
+    predictions: Predictions, groups: pd.Categorical | None, zones: Ints
+) -> tuple[ComparisonGroup, ...]:
+    if groups is None:
+        return ()
+    trials, found = predictions.trials, []
+    for code, name in enumerate(groups.categories):
+        if name != NOT_RECORDED:
+            inside = np.flatnonzero(trials.is_case | (groups.codes[trials.person] == code))
+            figures = _figures(predictions, zones, inside)
+            n_people = int(np.sum(groups.codes[trials.tested] == code))
+            found.append(ComparisonGroup(name, n_people, figures["auc"], figures["specificity"]))
+    return tuple(found)
 
-    auc = UNDEFINED
-    sizes = [stats.effective_size(group[side]) for side in (is_case, ~is_case)]
-    if min(sizes) >= FEWEST_TO_JUDGE:
-        auc = stats.delong_interval(stats.placements(score, is_case, repeat), is_case, group)
-        auc = stats.widened_auc(auc, *sizes)
+
+def _figures(predictions: Predictions, zones: Ints, inside: Ints) -> dict[str, Any]:
+    trials, spread = predictions.trials, predictions.threshold_spread
+    zones, is_case, sampling = zones[inside], trials.is_case[inside], trials.sampling[inside]
+
+    def can_judge(among: Bools) -> bool:
+        return Sampling(sampling.group[among]).size >= FEWEST_TO_JUDGE
+
+    def share(is_counted: Bools, among: Bools, sd: float = 0) -> Estimate:
+        if not can_judge(among):
+            return UNDEFINED
+        return stats.with_spread(stats.share_interval(is_counted[among], sampling[among]), sd)
+
+    area = None
+    if can_judge(is_case) and can_judge(~is_case):
+        area = stats.Area.of(predictions.score[inside], is_case, sampling, trials.repeat[inside])
     return {
-        "auc": auc,
+        "auc": area.estimate if area else UNDEFINED,
+        "precision": {
+            "auc": area.off_the_edge[1] if area else np.nan,
+            "sensitivity": stats.share_size(zones[is_case] != Zone.BELOW, sampling[is_case]),
+            "specificity": stats.share_size(zones[~is_case] != Zone.REFER, sampling[~is_case]),
+        },
         "sensitivity": share(zones != Zone.BELOW, is_case, spread[0]),
         "specificity": share(zones != Zone.REFER, ~is_case, spread[1]),
         "indeterminate": share(zones == Zone.INDETERMINATE, np.ones_like(is_case)),
     }
+
+
+def differences_between(subgroups: Iterable[Subgroup]) -> tuple[SubgroupTest, ...]:
+    """Test each figure across each column's named subgroups, where two or more have it."""
+    tests = []
+    named = (each for each in subgroups if each.level not in (POOLED, NOT_RECORDED))
+    for column, members in groupby(named, lambda each: each.column):
+        table = list(members)
+        for metric in ("auc", "sensitivity", "specificity"):
+            rows = [(getattr(s, metric).value, s.precision[metric], s.n_people) for s in table]
+            values, precision, sizes = np.array(rows)[~np.isnan(np.array(rows)[:, 0])].T
+            if len(values) < 2:
+                continue
+            variances = precision
+            if metric != "auc":  # As in Pearson's test, at the share that they would all have.
+                shared = np.average(values, weights=precision)
+                variances = max(shared * (1 - shared), _LEAST_VARIANCE) / precision
+            tests.append((column, metric, *stats.homogeneity_test(values, variances, sizes)))
+    adjusted = stats.holm(np.array([test[-1] for test in tests])).tolist()
+    return tuple(SubgroupTest(*test, p) for test, p in zip(tests, adjusted, strict=True))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asdscreen.core import Bools, Floats, Ints, policy, summarise_people
+from asdscreen.core import Bools, Floats, Ints, Sampling, policy, summarise_people
 from asdscreen.learners import Features, Predictor
 from asdscreen.screening.decisions import DecisionRule
 from asdscreen.screening.models._card import Card
@@ -99,5 +99,5 @@ class Model:
         if person.max() + 1 == len(person):
             return values[np.argsort(person)]
         frame = self.schema.features(values).to_frame()
-        people = summarise_people(frame, np.zeros(len(person), bool), person, person)
+        people = summarise_people(frame, np.zeros(len(person), bool), person, Sampling(person))
         return Features.of(people.frame).values

@@ -1,5 +1,6 @@
 """Scoring completed forms by their published keys."""
 
+from asdscreen.screening.scoring._bands import bands_of
 from asdscreen.screening.scoring._score import (
     Result,
     ScoredForms,
@@ -18,6 +19,7 @@ __all__ = [
     "advice",
     "age_message",
     "age_note",
+    "bands_of",
     "meant_for",
     "read_forms",
     "score_forms",

@@ -1,5 +1,6 @@
 """Where each form falls among its instrument's bands, whatever its blanks might have been."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
@@ -10,6 +11,11 @@ import pandas as pd
 from asdscreen.cohorts import AgesInMonths
 from asdscreen.core import Bools, Floats, InputError, Ints
 from asdscreen.instruments import Band, Form
+
+
+def chosen(texts: Sequence[str | None], places: Ints) -> pd.Categorical:
+    codes, distinct = pd.factorize(np.array(texts, dtype=object))
+    return pd.Categorical.from_codes(codes[places], distinct)
 
 
 def bands_with_cutoff(form: Form, cutoff: float | None) -> tuple[Band, ...]:
@@ -30,11 +36,17 @@ def bands_with_cutoff(form: Form, cutoff: float | None) -> tuple[Band, ...]:
             "of that or more suggests referral.",
             "cutoff",
         )
-    chosen = form.referring_from(cutoff)
-    if chosen.least == form.instrument.cutoff and not form.informants:
+    given = form.referring_from(cutoff)
+    if given.least == form.instrument.cutoff and not form.informants:
         return form.bands
     named = (replace(band, refers=False, advice="") for band in form.bands if band.name)
-    return (*named, chosen)
+    return (*named, given)
+
+
+def bands_of(form: Form, points: pd.DataFrame) -> pd.Categorical:
+    """Give each row's named band where its points alone settle that, for the usual informant."""
+    ages = AgesInMonths(*np.full((2, len(points)), np.nan))
+    return Placing.of(form, form.bands, points, ages, np.zeros(len(points), np.int64)).band_names
 
 
 def sum_bounds(form: Form, points: pd.DataFrame, items: tuple[int, ...]) -> tuple[Ints, Ints]:
@@ -103,6 +115,11 @@ class Placing:
         is_referring = np.array([band.refers for band in self.bands], bool)
         return is_referring @ self.surely, is_referring @ self.possibly
 
+    @property
+    def band_names(self) -> pd.Categorical:
+        named = [n for n, band in enumerate(self.bands) if band.name]
+        return chosen([*(band.name or None for band in self.bands), None], self.band_of(named))
+
     def band_of(self, among: list[int]) -> Ints:
         """Give the last of these bands that holds, or -1 if none does or it is not certain."""
         last = np.full(len(self.total[0]), -1)
@@ -126,10 +143,7 @@ class SecondStage:
     ) -> Self | None:
         if second is None or not (rule := form.definition.follow_up):
             return None
-        named = [n for n, band in enumerate(placing.bands) if band.name]
-        is_due = np.isin(
-            placing.band_of(named), [n for n in named if placing.bands[n].name == rule.band]
-        )
+        is_due = np.array(placing.band_names == rule.band)
         is_asked = first.to_numpy() != 0
         is_due &= (is_asked & np.isfinite(second)).any(axis=1)
         least, most = ((is_asked & scores).sum(axis=1) for scores in (second == 1, second != 0))

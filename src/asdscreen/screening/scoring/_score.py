@@ -3,7 +3,6 @@
 A blank is never scored as 0, and nothing is prorated, unless the instrument's own rule says so.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
@@ -36,6 +35,7 @@ from asdscreen.screening.scoring._bands import (
     Placing,
     SecondStage,
     bands_with_cutoff,
+    chosen,
     sum_bounds,
     too_blank,
 )
@@ -195,7 +195,7 @@ def score_forms(forms: Forms, cutoff: float | None = None) -> ScoredForms:
             "score_min": lowest,
             "score_max": highest,
             "result": results,
-            **_band_names(placing),
+            **({"band": placing.band_names} if any(band.name for band in placing.bands) else {}),
             **{f"score_{name}": _subscale(forms, items) for name, items in form.subscales.items()},
             **({"score_follow_up": second.score} if second else {}),
             "items_answered": sum(column.notna().to_numpy() for _, column in points.items()),
@@ -219,12 +219,6 @@ def _subscale(forms: Forms, items: tuple[int, ...]) -> pd.api.extensions.Extensi
     return scores
 
 
-def _band_names(placing: Placing) -> dict[str, pd.Categorical]:
-    named = [n for n, band in enumerate(placing.bands) if band.name]
-    names = [band.name or None for band in placing.bands]
-    return {"band": _chosen([*names, None], placing.band_of(named))} if named else {}
-
-
 def _results(placing: Placing, rule: _Cutoff) -> tuple[pd.Categorical, pd.Categorical]:
     """Give each row's result, and that in plain words."""
     referring = [n for n, band in enumerate(placing.bands) if band.refers]
@@ -242,8 +236,8 @@ def _results(placing: Placing, rule: _Cutoff) -> tuple[pd.Categorical, pd.Catego
     agrees = np.array([each.refers for each in placing.bands] + [False])[band] == surely
     has_own = np.array([*map(bool, own), False])[band] & agrees & (surely == possibly)
     return (
-        _chosen([result.value for result in results], which),
-        _chosen(
+        chosen([result.value for result in results], which),
+        chosen(
             [*texts, *(text or None for text in own)], np.where(has_own, len(texts) + band, which)
         ),
     )
@@ -258,11 +252,6 @@ def _after_follow_up(
     results[second.clears], texts[second.clears] = Result.BELOW.value, below
     texts[second.confirms] = refer
     return results, texts
-
-
-def _chosen(texts: Sequence[str | None], places: Ints) -> pd.Categorical:
-    codes, distinct = pd.factorize(np.array(texts, dtype=object))
-    return pd.Categorical.from_codes(codes[places], distinct)
 
 
 def _notes(

@@ -103,7 +103,7 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation | Qu
     if question := check_coding(cohort, external.basis, card.outcome, scored.score[people], people):
         return question
     trials = Trials(cohort.people, [Fold(0, 0, people[:0], people)])
-    score, zone, group = scored.score[people], scored.zone[people], cohort.people.group[people]
+    score, zone = scored.score[people], scored.zone[people]
     named = Learner(card.model, card.name, lambda _: model)
     own = Predictions(named, trials, score, zone == Zone.REFER, fit_seconds=0)
     cutoffs = _cutoffs(cohort, trials)
@@ -121,7 +121,9 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation | Qu
         tested=_tested(cohort, external.people, scored.is_complete),
         performance=performance,
         indeterminate=(
-            stats.share_interval(zone == Zone.INDETERMINATE, group) if lower < upper else None
+            stats.share_interval(zone == Zone.INDETERMINATE, trials.sampling)
+            if lower < upper
+            else None
         ),
         cutoffs=tuple(map(resampling.performance, cutoffs)),
         contrasts=tuple(contrast_family([(own, each) for each in cutoffs], "auc")),
@@ -164,8 +166,10 @@ def _calibration(
 ) -> stats.Calibration | None:
     if not model.gives_probability:
         return None
-    probability, group = model.rule.probability(score), trials.people.group[trials.person]
-    return stats.calibration(probability, trials.is_case, group, n_draws=N_DRAWS, seed=seed)
+    probability = model.rule.probability(score)
+    return stats.calibration(
+        probability, trials.is_case, trials.sampling, n_draws=N_DRAWS, seed=seed
+    )
 
 
 def _differences(training: tuple[Summary, ...], here: list[Summary]) -> pd.DataFrame:

@@ -1,0 +1,82 @@
+"""More columns for the same people, from a second file."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.cohorts._columns import ColumnIndex, says_none, shown, words_of
+from asdscreen.cohorts._forms import one_row_a_form
+from asdscreen.cohorts._people import is_named_as_person
+from asdscreen.core import OPTION, Reading, Repair, RepairKind, Table, quoted, settled
+from asdscreen.instruments import fold_joined
+
+
+def joined(table: Table, second: Table, reading: Reading) -> Table:
+    """Add the second file's columns to each row. One that it lacks gets blanks.
+
+    Raises
+    ------
+    InputError
+        Without one id that both files have, or where an id is on differing rows of the second.
+    """
+    table, second = one_row_a_form(table, reading), one_row_a_form(second, Reading(long=("none",)))
+    ours, theirs = ColumnIndex.of(table), ColumnIndex.of(second)
+    key, their_key = _shared_id(ours, theirs, reading.person)
+    added = second.frame.drop(columns=their_key)
+    ids = _ids(theirs, their_key)
+    is_kept = (ids.notna() & ~added.assign(**{their_key: ids}).duplicated()).to_numpy()
+    added, ids = added[is_kept], ids[is_kept]
+    if (is_repeat := ids.duplicated()).any():
+        first, again = ids.index[ids == ids[is_repeat].iloc[0]][:2]
+        raise theirs.error(
+            f"data rows {first:,} and {again:,} have the same '{their_key}' and differ, so joining "
+            "them would multiply that person's rows. Keep one row a person in this file.",
+            "join",
+        )
+    rows = pd.Index(ids).get_indexer(_ids(ours, key))
+    if (rows < 0).all():
+        raise theirs.error(f"no '{their_key}' here is a '{key}' in {ours.source}.", "join")
+    columns, labels = dict(table.frame.items()), dict(table.value_labels)
+    for name, column in added.items():
+        cells = pd.Series(column.array.take(rows, allow_fill=True), table.frame.index)
+        new = name if name not in columns else f"{name} (2)"
+        if name not in columns or not cells.astype(object).equals(columns[name].astype(object)):
+            columns[new] = (
+                cells.cat.remove_unused_categories()
+                if cells.dtype == "category"
+                else cells.astype(float)
+            )
+            labels |= {new: second.value_labels[name]} if name in second.value_labels else {}
+    frame = pd.DataFrame(columns)
+    unmatched = tuple(table.frame.index[rows < 0])
+    n_unused = len(ids) - len(np.unique(rows[rows >= 0]))
+    details = (theirs.source, f"{n_unused:,}")
+    repair = Repair(RepairKind.JOINED, unmatched, (key,), len(frame), details)
+    repairs = (*table.repairs, repair)
+    return replace(table, frame=frame, written=frame, value_labels=labels, repairs=repairs)
+
+
+def _shared_id(ours: ColumnIndex, theirs: ColumnIndex, given: str | None) -> tuple[str, str]:
+    if given and not says_none(given):
+        return settled(ours.find(given, "person")), settled(theirs.find(given, "person"))
+    spelt = {fold_joined(name): name for name in theirs.names}
+    shared = [name for name in ours.names if fold_joined(name) in spelt and name != "index"]
+    ids = [name for name in shared if is_named_as_person(name)]
+    ids = ids or [name for name in shared if "id" in words_of(name)]
+    # An id in another language is still the one shared column that tells people apart.
+    ids = ids or [name for name in shared if len(ours.levels(name)) > 0.9 * len(ours.frame)]
+    if len(ids) != 1:
+        found = f"could be matched on {quoted(ids, last='or')}" if ids else "share no id column"
+        remedy = f"Name one that both have with {OPTION}."
+        settled(ours.ask("person", f"this file and {theirs.source} {found}.", remedy, choices=ids))
+    return ids[0], spelt[fold_joined(ids[0])]
+
+
+def _ids(index: ColumnIndex, name: str) -> pd.Series:
+    """Match in any case. A spreadsheet may have turned 007 into 7 in one file only."""
+    levels = index.levels(name)
+    texts = [shown(value).casefold() for value in levels.distinct]
+    bare = [text.lstrip("0") or "0" if text.isdecimal() else text for text in texts]
+    texts = bare if len(set(bare)) == len(set(texts)) else texts
+    return pd.Series(np.array([*texts, None], object)[levels.codes], index.frame.index)

@@ -1,0 +1,136 @@
+"""Partial verification: whether who was assessed went with their score, and weights to undo it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from asdscreen.cohorts._columns import ColumnIndex, is_missing_code
+from asdscreen.cohorts.items import STUDY, Answers, read_items
+from asdscreen.core import Bools, Cohort, Floats, ItemSum, Question, Reading, Verification, policy
+from asdscreen.instruments import form_of
+
+_FEWEST_IN_A_STRETCH = 10
+_FEWEST_TO_MISS_NEGATIVES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """`weights` has one value for each row with an outcome, or is None where none could correct."""
+
+    verification: Verification
+    weights: Floats | None
+    evidence: float
+
+
+def with_verification(
+    cohort: Cohort, whole: ColumnIndex, has_outcome: Bools, answers: Answers, reading: Reading
+) -> Cohort:
+    """Score the rows with no outcome too, and see whether those assessed were chosen by that."""
+    scores = {}
+    for test in cohort.tests:
+        score = np.full(len(has_outcome), np.nan)
+        score[has_outcome] = assessed = cohort.frame[test.name].to_numpy()
+        levels = whole.levels(test.name)
+        is_code = np.array([*map(is_missing_code, levels.values)], bool)
+        is_code &= (levels.numbers < np.nanmin(assessed)) | (levels.numbers > np.nanmax(assessed))
+        score[~has_outcome] = levels.by_row(np.where(is_code, np.nan, levels.numbers))[~has_outcome]
+        scores[test] = score
+    points = cohort.frame if has_outcome.all() else _everyones_points(whole, answers, reading)
+    for item_sum in cohort.sums if points is not None else ():
+        if has_outcome.all() and item_sum.cutoff is None:
+            continue
+        added = item_sum.points(points).to_numpy()
+        n_blank = np.isnan(added).sum(axis=1)
+        is_scored = n_blank <= policy.MOST_BLANK * len(item_sum.items)
+        scores[item_sum] = np.where(is_scored, np.nansum(added, axis=1), np.nan)
+    found = [_correction(test, score, has_outcome) for test, score in scores.items()]
+    if not (best := max(filter(None, found), key=lambda each: each.evidence, default=None)):
+        return cohort
+    weights = cohort.design.weights
+    if best.weights is not None:
+        weights = best.weights * (1 if weights is None else weights)
+    design = replace(cohort.design, verification=best.verification, weights=weights)
+    return replace(cohort, design=design)
+
+
+def _everyones_points(
+    whole: ColumnIndex, answers: Answers, reading: Reading
+) -> pd.DataFrame | None:
+    if not answers.sums:
+        return None
+    codes: dict[str, Any] = {
+        "answers" if isinstance(answers.coding, tuple) else "coding": answers.coding
+    }
+    same = replace(
+        reading, items=answers.columns, instrument="none" * (not answers.instrument), **codes
+    )
+    form = form_of(answers.instrument) if answers.instrument else None
+    found = read_items(whole, same, STUDY, asked=form)
+    if isinstance(found, Question):
+        return None
+    return found.short_form.points(found.points) if found.short_form else found.points
+
+
+def _correction(test: ItemSum, score: Floats, is_assessed: Bools) -> Correction | None:
+    """Cut the scores where the share assessed changes, and weight by its inverse in each stretch.
+
+    This is Begg and Greenes's (1983) correction. It assumes that, among people with like scores,
+    being assessed did not go with the outcome.
+    """
+    is_known = ~np.isnan(score)
+    values, level = np.unique(score[is_known], return_inverse=True)
+    if len(values) < 2:
+        return None
+    counts = np.array([np.bincount(level), np.bincount(level, is_assessed[is_known])], float)
+    changes = _changes(counts, 0, policy.VERIFIED_FIRST_G)
+    if not changes:
+        return _without_negatives(test, values, int(is_known.sum()))
+    starts = [0, *sorted(changes)]
+    n_screened, n_assessed = np.add.reduceat(counts, starts, axis=1).astype(int)
+    found = Verification(
+        test.title,
+        tuple(values[starts].tolist()),
+        tuple(n_screened.tolist()),
+        tuple(n_assessed.tolist()),
+    )
+    if not found.can_be_corrected:
+        return Correction(found, None, max(changes.values()))
+    stretch = np.searchsorted(values[starts], score[is_assessed], side="right") - 1
+    weights = np.where(is_known[is_assessed], (n_screened / n_assessed)[stretch], 1.0)
+    return Correction(found, weights, max(changes.values()))
+
+
+def _without_negatives(test: ItemSum, values: Floats, n_people: int) -> Correction | None:
+    """A file may hold only those whom the screen referred."""
+    if test.cutoff is None or values[0] != test.cutoff or n_people < _FEWEST_TO_MISS_NEGATIVES:
+        return None
+    found = Verification(test.title, (0.0, float(test.cutoff)), (0, n_people), (0, n_people))
+    return Correction(found, None, 0.0)
+
+
+def _changes(counts: Floats, offset: int, bar: float) -> dict[int, float]:
+    """Give where the share changes and the G statistic for each, by binary segmentation."""
+    below = counts.cumsum(axis=1)[:, :-1]
+    above = counts.sum(axis=1, keepdims=True) - below
+    g = 2 * (_log_likelihood(below) + _log_likelihood(above) - _log_likelihood(below + above))
+    shares = np.array([below[1] / below[0], above[1] / above[0]])
+    is_allowed = np.minimum(below[0], above[0]) >= _FEWEST_IN_A_STRETCH
+    is_allowed &= shares.max(axis=0) >= policy.VERIFIED_LEAST_RATIO * shares.min(axis=0)
+    if bar < policy.VERIFIED_FIRST_G:
+        # A few more scores are not split off where that would leave too few to stand for them.
+        is_allowed &= np.minimum(below[1], above[1]) >= policy.VERIFIED_FEWEST
+    if not (g := g * is_allowed).max(initial=0) > bar:
+        return {}
+    at, further = int(g.argmax()) + 1, policy.VERIFIED_FURTHER_G
+    return (
+        {offset + at: float(g.max())}
+        | _changes(counts[:, :at], offset, further)
+        | _changes(counts[:, at:], offset + at, further)
+    )
+
+
+def _log_likelihood(counts: Floats) -> Floats:
+    cells = np.array([counts[1], counts[0] - counts[1]])
+    return (cells * np.log(np.where(cells > 0, cells, 1) / counts[0])).sum(axis=0)
