@@ -71,7 +71,9 @@ def factors(file: File, /, *, output: Output = _PRINT, **options: Any) -> None:
 def items(file: File, /, *, output: Output = _PRINT, **options: Any) -> None:
     """Check the items: reliability, a graded-response model, and differences between groups."""
     run_and_show(
-        lambda progress: [asdscreen.analyse_items(file, progress=progress, **options)], output
+        lambda progress: [asdscreen.analyse_items(file, progress=progress, **options)],
+        output,
+        default_folder=f"{file.stem}-items" if options.get("keyed_items") else None,
     )
 
 

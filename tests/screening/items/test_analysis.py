@@ -194,7 +194,7 @@ def test_bad_options_get_one_error(simulate, options, words):
         asdscreen.analyse_items(simulate(50), **options)
 
 
-def test_the_command_writes_peoples_rows_only_if_asked(simulate, tmp_path, capsys):
+def test_the_command_writes_peoples_rows_only_if_asked(simulate, tmp_path, capsys, monkeypatch):
     table = simulate(60).assign(language=["=1+1", "<b>x</b>"] * 60)
     table.loc[0, "q1"] = np.nan
     table.to_csv(tmp_path / "answers.csv", index=False)
@@ -206,8 +206,9 @@ def test_the_command_writes_peoples_rows_only_if_asked(simulate, tmp_path, capsy
     assert items["dif"][0].keys() >= {"item", "by", "chi2", "p", "p_adjusted", "effect", "flagged"}
     assert not any("row" in pd.read_csv(each) for each in tmp_path.glob("plain/tables/*"))
     assert "<b>x</b>" not in (tmp_path / "plain" / "report.html").read_text(encoding="utf-8")
-    assert main([*command, str(tmp_path / "asked"), "--keyed-items"]) == 0
-    keyed = pd.read_csv(tmp_path / "asked" / "tables" / "keyed-items.csv")
+    monkeypatch.chdir(tmp_path)
+    assert main([*command[:-1], "--keyed-items"]) == 0
+    keyed = pd.read_csv(tmp_path / "answers-items" / "tables" / "keyed-items.csv")
     pd.testing.assert_frame_equal(keyed[ITEMS], table[ITEMS], check_dtype=False)
     assert keyed["language"][0] == "'=1+1"
 
