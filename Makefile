@@ -23,6 +23,7 @@ benchmark: .venv/.installed .venv-peers/.installed
 	$(BIN)/python benchmarks/speed.py .venv-peers $(SHARED)/data
 	$(BIN)/python benchmarks/score_speed.py
 	$(BIN)/python benchmarks/predict_speed.py
+	$(BIN)/python benchmarks/item_speed.py $(SHARED)/data
 	$(BIN)/python benchmarks/cry_speed.py .venv-peers/bin/python $(SHARED)/audio/formats/cry_16k_s16.wav
 	$(BIN)/python benchmarks/web_speed.py $(SHARED)/data/Autism-Child-Data.arff $(SHARED)/data/polish-qchat.sav
 

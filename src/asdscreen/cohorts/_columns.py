@@ -76,6 +76,7 @@ class Levels:
     @classmethod
     def of(cls, column: pd.Series) -> "Levels":
         codes, distinct = pd.factorize(column.array)
+        codes = codes.astype(np.int32)  # Every column's are kept while a file is read.
         if isinstance(distinct, pd.Categorical):
             return cls(codes, distinct.categories[distinct.codes])
         return cls(codes, pd.Index(distinct.to_numpy()))

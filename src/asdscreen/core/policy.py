@@ -162,6 +162,17 @@ LABEL_BLOCK_LEAST_EXCESS: Final = 0.2
 LABEL_BLOCK_LEAST_Z: Final = 5.0
 """For that excess. It is high because the block was picked for its length."""
 
+# The item analysis
+
+DIF_LEAST_SHIFT: Final = 0.35
+"""In logits. A smaller gap is not flagged, and a true half logit nearly always passes this."""
+DIF_FEWEST_IN_A_GROUP: Final = 30
+"""With fewer, the likelihood ratio is too far from its chi-squared distribution."""
+ONE_TRAIT_MOST_SRMSR: Final = 0.05
+"""With larger residual correlations, one trait does not fit (Maydeu-Olivares 2013)."""
+ONE_TRAIT_ALPHA: Final = 0.01
+"""Stricter than usual, as the test of those is rough in small samples."""
+
 # Items keyed backwards
 
 KEYING_ALPHA: Final = 0.01

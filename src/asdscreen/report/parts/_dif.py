@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from rich.console import RenderableType
 
-from asdscreen.core import counted, listed, quoted
+from asdscreen.core import counted, listed, policy, quoted
 from asdscreen.report._format import number, p_value, percent
 from asdscreen.report._part import Chapter, Part, Section, Statement, Tone
 from asdscreen.report._terminal import heading, number_table
 from asdscreen.report._wording import HOLM
-from asdscreen.screening.items import LEAST_SHIFT, POWER_SHIFT, Dif, ItemAnalysis
+from asdscreen.screening.items import POWER_SHIFT, Dif, ItemAnalysis
 from asdscreen.stats import ALPHA
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class DifPart(Part[ItemAnalysis]):
                 "tested": self._tested,
                 "verdict": _verdict,
                 "alpha": ALPHA,
-                "least_shift": LEAST_SHIFT,
+                "least_shift": policy.DIF_LEAST_SHIFT,
                 "power_shift": POWER_SHIFT,
             }
             yield Section("dif", "Items by group", context)
@@ -99,8 +99,8 @@ class DifPart(Part[ItemAnalysis]):
                 f"Differential item functioning by {quoted(d.by for d in self._tested.values())} "
                 "was tested by likelihood ratio, with each item in turn freed and all others as "
                 "anchors (Thissen et al. 1993), and p-values adjusted over the items (Holm 1979); "
-                f"a significant item was flagged if its effect came to {LEAST_SHIFT:g} logits "
-                "and it still passed with the stronger flagged items freed too."
+                f"a significant item was flagged if its gap came to {policy.DIF_LEAST_SHIFT:g} "
+                "logits and it still passed with the stronger flagged items freed too."
             )
 
     def references(self) -> dict[str, str]:

@@ -5,17 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Cohort, Column, Ints, Progress, Role, split_names
+from asdscreen.core import Cohort, Column, Ints, Progress, Role, policy, split_names
 from asdscreen.features.irt import Categories, Contrast, GroupModel
 from asdscreen.screening._groupings import NOT_RECORDED, column_to_group, grouping_by
 from asdscreen.screening.items._results import DIF_COLUMNS, Cutoff, Dif, TraitModel, as_columns
 from asdscreen.stats import ALPHA, Estimate, holm, normal_test
 
-LEAST_SHIFT = 0.35
-"""In logits. A smaller difference is not flagged, however significant. It is low enough that a true
-half logit nearly always passes once the sample can show it."""
-FEWEST_IN_A_GROUP = 30
-"""With fewer, the likelihood ratio is too far from its chi-squared distribution."""
 POWER_SHIFT = 0.5
 _USUAL_POWER = 0.8
 _FEWEST_ANCHORS = 2
@@ -58,7 +53,7 @@ def find_dif(
 ) -> Dif:
     labels, group = _groups(grouping)
     if len(labels) < 2:
-        return Dif(by, f"it has no two groups of {FEWEST_IN_A_GROUP} people or more")
+        return Dif(by, f"it has no two groups of {policy.DIF_FEWEST_IN_A_GROUP} people or more")
     fitted = GroupModel(answers, group, model.items, seed)
     if not fitted.fit.converged:
         return Dif(by, "the model of its groups did not converge")
@@ -66,12 +61,12 @@ def find_dif(
     contrasts, powers = [], []
     for item in range(n_items):
         progress(f"Comparing the items by {by}", item, n_items)
-        powers.append(fitted.power(item, smallest, ALPHA / n_items, LEAST_SHIFT))
+        powers.append(fitted.power(item, smallest, ALPHA / n_items, policy.DIF_LEAST_SHIFT))
         contrasts.append(fitted.free([item]))
     table = pd.DataFrame([_test(each, labels) for each in contrasts], columns=DIF_COLUMNS)
     table = table.assign(item=model.names, by=by)
     table["p_adjusted"] = holm(table["p"].to_numpy(float))
-    suspects = table[(table["p_adjusted"] <= ALPHA) & (table["shift"] >= LEAST_SHIFT)]
+    suspects = table[(table["p_adjusted"] <= ALPHA) & (table["shift"] >= policy.DIF_LEAST_SHIFT)]
     flagged = _confirmed(
         fitted, contrasts, suspects.sort_values("chi2", ascending=False).index.tolist()
     )
@@ -101,7 +96,7 @@ def find_dif(
 def _groups(grouping: pd.Categorical) -> tuple[list[str], Ints]:
     """Give those that are large enough. The reference is the first of two, or the largest."""
     sizes = grouping.value_counts()
-    labels = list(sizes.index[sizes >= FEWEST_IN_A_GROUP])
+    labels = list(sizes.index[sizes >= policy.DIF_FEWEST_IN_A_GROUP])
     if len(labels) > 2:
         labels.insert(0, labels.pop(labels.index(sizes.idxmax())))
     return labels, grouping.set_categories(labels).codes.astype(np.int64)
@@ -119,7 +114,7 @@ def _confirmed(
     kept = contrasts[suspects[0]]
     for item in suspects[1:]:
         trial, n_left = fitted.free([item], after=kept), len(contrasts) - len(kept.freed)
-        if trial.p * n_left <= ALPHA and (trial.shift >= LEAST_SHIFT).any():
+        if trial.p * n_left <= ALPHA and (trial.shift >= policy.DIF_LEAST_SHIFT).any():
             kept = trial
     return kept.freed
 

@@ -12,10 +12,6 @@ from asdscreen.features.irt import STEEPEST, Categories, GradedFit, GradedItems,
 from asdscreen.screening.items._results import Cutoff, TraitModel
 from asdscreen.stats import ALPHA
 
-MOST_SRMSR = 0.05
-"""Past this, one trait does not fit (Maydeu-Olivares 2013)."""
-# Stricter than usual, as the test is rough in small samples.
-_MISFIT_ALPHA = 0.01
 _FEWEST_PEOPLE = 30
 _ENOUGH_PEOPLE = 250
 _TRAITS = np.linspace(-4, 4, 81)
@@ -64,8 +60,8 @@ def describe_model(
     groups: dict[str, Bools],
 ) -> TraitModel:
     left = residuals(fit, items.correlations, items.n_paired)
-    misfits = left.beyond_chance > MOST_SRMSR and left.p < _MISFIT_ALPHA
-    is_told = not np.isnan(left.p) and (misfits or left.srmsr <= MOST_SRMSR)
+    misfits = left.beyond_chance > policy.ONE_TRAIT_MOST_SRMSR and left.p < policy.ONE_TRAIT_ALPHA
+    is_told = not np.isnan(left.p) and (misfits or left.srmsr <= policy.ONE_TRAIT_MOST_SRMSR)
     at = np.array(
         [GradedItems(fit.items.parameters, c.points).trait_at_total(c.at_least) for c in cutoffs]
     )
@@ -127,9 +123,10 @@ def model_problems(model: TraitModel) -> Iterator[Problem]:
         left, pair = model.residuals, tuple(model.names[at] for at in model.residuals.pair)
         message = (
             f"One trait does not fit: the correlations that it leaves have a root mean square of "
-            f"{left.srmsr:.3f}, where {MOST_SRMSR:g} is a good fit, and {quoted(pair)} go together "
-            f"most beyond it ({left.largest:+.2f}). The model then follows the largest cluster of "
-            "items, and groups that differ on another can look like items that differ."
+            f"{left.srmsr:.3f}, where {policy.ONE_TRAIT_MOST_SRMSR:g} is a good fit, and "
+            f"{quoted(pair)} go together most beyond it ({left.largest:+.2f}). The model then "
+            "follows the largest cluster of items, and groups that differ on another can look like "
+            "items that differ."
         )
         yield Problem("not-one-trait", "warning", pair, message)
     if len(model.scores) < _ENOUGH_PEOPLE:
