@@ -186,6 +186,25 @@ class Reading:
     already_cut: Switch = option(
         "Each recording is one cry", "Take each file as one cry.", _RECORDINGS, _READ_CRIES, False
     )
+    labels: FilePath = option(
+        "Folder of marked cries",
+        "Take the cries from TextGrid, Audacity or ELAN files, one a recording with the same stem.",
+        _RECORDINGS,
+        _READ_CRIES,
+    )
+    tier: Text = option(
+        "Tier",
+        "The tier that marks the cries, where label files have several.",
+        _RECORDINGS,
+        _READ_CRIES,
+    )
+    cry_label: Names = option(
+        "Labels of a cry",
+        "The labels that mean a cry, where others occur too.",
+        _RECORDINGS,
+        _READ_CRIES,
+        (),
+    )
     band: Text = option(
         "Frequencies to describe",
         "In Hz. Default: 200-3400, which every phone records.",
@@ -244,6 +263,22 @@ class Plan:
         "A recording to show in the report. Default: a simulated one, as reports are shared.",
         _CRIES,
         {"cry study"},
+        is_recorded=False,
+    )
+    write_labels: FilePath = option(
+        "Folder for the cries found",
+        "Save the times of the cries there, one label file a recording.",
+        _RECORDINGS,
+        _READ_CRIES,
+        is_recorded=False,
+    )
+    label_format: Text = option(
+        "Format of the label files",
+        "Of the files that --write-labels saves. Default: textgrid.",
+        _RECORDINGS,
+        _READ_CRIES,
+        choices={"textgrid": "Praat TextGrid", "audacity": "Audacity labels"},
+        only_in="library and shell",
         is_recorded=False,
     )
     resume_folder: FilePath = option(
