@@ -2,14 +2,14 @@
 
 import os
 import re
-from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from asdscreen import audio, tables
 from asdscreen.api._options import takes_options
 from asdscreen.api._types import File
-from asdscreen.core import InputError, Progress, Reading, connect, no_progress, parse_options
+from asdscreen.core import InputError, Progress, Reading, no_progress, parse_options
 
 
 def cry_settings(reading: Reading) -> audio.CrySettings | None:
@@ -56,21 +56,15 @@ def extract_cry_features(
         encoding=reading.encoding,
         sheet=reading.sheet,
     )
+    recordings = audio.with_labels(recordings, reading)
     inputs = [*recordings.paths, *filter(None, [recordings.source.path])]
     target = unfinished = None
     if out is not None:
         target = Path(os.path.expanduser(out))  # noqa: PTH111 (Path's raises for '~x.csv')
         tables.check_table_file(target, inputs, "cry features")
         unfinished = audio.unfinished_folder(target)
-    with nullcontext() if plan.scheduler is None else connect(plan.scheduler) as cluster:
-        found = audio.extract_features(
-            recordings,
-            settings,
-            jobs=plan.n_jobs,
-            executor=cluster,
-            resume_folder=unfinished,
-            progress=progress,
-        )
+    plan = replace(plan, resume_folder=unfinished)
+    found = audio.extract_as_planned(recordings, settings, plan, progress)
     if target and unfinished:
         if len(found.units):
             tables.write_table(found.units, target, inputs, "cry features")

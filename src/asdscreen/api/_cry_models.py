@@ -40,6 +40,8 @@ def screen_cries(
     if table := _features_in(model, source, reading):
         child = _children(table, reading.person or "child")
         results = screen_children(model, table, child)
+        caveats = _other_units(model, audio.settings_in(table.frame))
+        results = replace(results, messages=(*caveats, *results.messages))
         return results, _units(table.frame, child, results), (table.source.path,)
     recordings = audio.list_recordings(
         source,
@@ -54,7 +56,8 @@ def screen_cries(
     child = found.units["child"].tolist()
     table = load_table(found.units[list(found.feature_names)]) if child else None
     results = screen_children(model, table, child, found.children_without_cry)
-    messages = (*recordings.notes, *found.file_faults, *results.messages)
+    caveats = _other_units(model, found.settings)
+    messages = (*recordings.notes, *caveats, *found.file_faults, *results.messages)
     paths = (*recordings.paths, recordings.source.path)
     results = replace(results, messages=messages, file_faults=found.file_faults)
     return results, _units(found.units, child, results), paths
@@ -89,7 +92,8 @@ def external_cries(
                 f"Left out for having no usable cry: {counted(n_without, 'child', 'children')}.",
             )
     cohort, _ = cries.hold_apart(table, reading, months=0)
-    cohort = replace(cohort, notes=(*cohort.notes, *notes))
+    caveats = _other_units(model, audio.settings_in(table.frame))
+    cohort = replace(cohort, notes=(*cohort.notes, *notes, *caveats))
     return External.of(table, cohort, Reading(), Basis.STATED if reading.positive else Basis.READ)
 
 
@@ -100,16 +104,38 @@ def _features_in(model: Model, source: File, reading: Reading) -> Table | None:
     table = load_table(source, **reading.file_format)
     if sum(map(CRIES.measures, table.frame)) < min(2, len(model.schema.inputs)):
         return None
-    check_analysis(model, audio.settings_in(table.frame), table.source.name)
+    trained, found = _trained_with(model), audio.settings_in(table.frame)
+    if trained and found and not trained.measures_like(found):
+        check_analysis(model, found, table.source.name)
     return table
 
 
-def settings_of(model: Model) -> audio.CrySettings:
+def _other_units(model: Model, found: audio.CrySettings | None) -> tuple[str, ...]:
+    """Warn where cries are measured as the model's were, but were picked out in another way."""
+    trained = _trained_with(model)
+    if not (trained and found) or trained == found or found.already_cut:
+        return ()
+    return (
+        f"The model learnt from cries that were {_picked(trained)}, and these were "
+        f"{_picked(found)}. Its results and figures may not carry over.",
+    )
+
+
+def _picked(settings: audio.CrySettings) -> str:
+    if settings.labels:
+        return f"{settings.labels} by a user"
+    return f"detected by version {settings.method} of the analysis"
+
+
+def _trained_with(model: Model) -> audio.CrySettings | None:
     analysis = model.schema.cry_analysis
-    if analysis and (
-        settings := audio.settings_in(pd.DataFrame({audio.SETTINGS_COLUMN: [analysis]}))
-    ):
-        return settings
+    return audio.settings_in(pd.DataFrame({audio.SETTINGS_COLUMN: [analysis] if analysis else []}))
+
+
+def settings_of(model: Model) -> audio.CrySettings:
+    """Give the settings for new recordings, which come with no label files."""
+    if settings := _trained_with(model):
+        return replace(settings, labels=None)
     raise InputError(
         "This model learnt from a table that does not say how its recordings were analysed, so it "
         "takes only a table of features that were measured in the same way."

@@ -1,6 +1,7 @@
 """Any recording to mono samples at the analysis rate, with the facts of how it was recorded."""
 
 import io
+import wave
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
@@ -47,6 +48,7 @@ class Cause(StrEnum):
     TOO_NARROW = "too-narrow"
     NO_CRY = "no-cry"
     COPY = "copy"
+    UNLABELLED = "unlabelled"
 
 
 class UnusableRecording(InputError):
@@ -100,7 +102,8 @@ def open_sound(recording: Path | bytes) -> Iterator[Sound]:
     try:
         with av.open(_input(recording), "r", options=_OPTIONS, **_ANY_TAGS) as file:
             # Phones put a spatial track, which has no decoder, beside the ordinary one.
-            stream = next((s for s in file.streams.audio if s.codec_context), None)
+            readable = (s for s in file.streams.audio if s.codec_context)
+            stream = max(readable, key=_is_default, default=None)
             if stream is None or stream.codec_context.rate not in _RATES:
                 raise UnusableRecording(Cause.EMPTY, "it has no sound track that can be read")
             _check_length((file.duration or 0) / av.time_base)
@@ -136,6 +139,18 @@ def read_samples(path: Path, start: float = 0.0, end: float = np.inf) -> Samples
             kept.append(block[max(first - position, 0) : int(min(wanted, len(block)))].copy())
             position += len(block)
     return np.concatenate(kept)
+
+
+def write_samples(path: Path, samples: NDArray[Any]) -> None:
+    """Save mono samples at `RATE`, within a full scale of 1, as a 16-bit WAV file."""
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.writeframes((samples * 32767).astype("<i2").tobytes())
+
+
+def _is_default(stream: av.AudioStream) -> bool:
+    """Whether a player would choose this track, rather than a commentary or a muted one."""
+    return av.stream.Disposition.default in stream.disposition
 
 
 def _check_length(seconds: float) -> None:
@@ -253,6 +268,10 @@ class LevelMeter:
         self._powers = [np.empty(0, np.float32)]
         self._spectrum = np.zeros(FRAME // 2 + 1)
 
+    @property
+    def seconds(self) -> float:
+        return self.n_samples / RATE
+
     def watch(self, blocks: Iterable[Samples]) -> Iterator[Samples]:
         for block in blocks:
             self.n_samples += len(block)
@@ -272,7 +291,7 @@ class LevelMeter:
             codec=sound.codec,
             sample_rate=sound.sample_rate,
             channels=sound.channels,
-            seconds=self.n_samples / RATE,
+            seconds=self.seconds,
             bandwidth=min(float(heard[-1]) * RATE / FRAME, sound.sample_rate / 2),
             level=float(level),
             noise=float(noise),

@@ -2,167 +2,51 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor, as_completed
-from contextlib import suppress
-from dataclasses import asdict, astuple, dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from contextlib import nullcontext, suppress
+from dataclasses import asdict, astuple, dataclass, field, replace
 from functools import partial
 from hashlib import sha256
-from itertools import compress
 from pathlib import Path
 from threading import Event
 from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
-from av import AudioFrame
 from joblib import cpu_count
-from numpy.typing import ArrayLike
-from threadpoolctl import ThreadpoolController, threadpool_limits
+from threadpoolctl import threadpool_limits
 
-from asdscreen.audio._decode import (
-    FACT_NAMES,
-    Cause,
-    Facts,
-    LevelMeter,
-    Samples,
-    Sound,
-    UnusableRecording,
-    open_sound,
-    sound_in_memory,
-)
-from asdscreen.audio._detect import (
-    SHORTEST_SECONDS,
-    as_candidate,
-    in_bouts,
-    voiced_segments,
-    whole_segment,
-)
-from asdscreen.audio._features import feature_names, unit_features
+from asdscreen.audio._analyse import PAUSE_NAMES, Pauses, Rejection, Units, analyse_file
+from asdscreen.audio._decode import FACT_NAMES, Cause, Facts
+from asdscreen.audio._features import feature_names
+from asdscreen.audio._label_files import Mark
+from asdscreen.audio._labels import CRY, check_label_folder, write_label_files
 from asdscreen.audio._listing import RESUME_SUFFIX, Recordings
-from asdscreen.audio._settings import DEFAULT_SETTINGS, RATE, SETTINGS_COLUMN, CrySettings
-from asdscreen.core import Floats, InputError, Progress, counted, no_progress, printable
+from asdscreen.audio._segments import Span
+from asdscreen.audio._settings import DEFAULT_SETTINGS, SETTINGS_COLUMN, CrySettings
+from asdscreen.core import InputError, Plan, Progress, connect, counted, no_progress, printable
 
-_SILENCE = 10 ** (-80 / 10)
-_BLAS = ThreadpoolController().select(user_api="blas")
-_Unit = tuple[tuple[float, float], Floats]
+CRY_SHARE = "recording_cry_share"
 _STAGE = "Analysing recordings"
 _SENT_AT_ONCE = 16
 _LARGEST_SENT = 50_000_000
-
-
-# One recording
-
-
-@dataclass(frozen=True, eq=False)
-class Units:
-    """A recording's cries: a row each of start and end in seconds, and of `feature_names`."""
-
-    times: Floats
-    features: Floats
-    facts: Facts
-
-
-@dataclass(frozen=True)
-class Rejection:
-    """Why a recording gave no unit. `reason` is worded to follow the file's name."""
-
-    cause: Cause
-    reason: str
-
-
-def analyse_file(
-    file: Path | bytes, settings: CrySettings = DEFAULT_SETTINGS, stop: Event | None = None
-) -> Units | Rejection:
-    """Analyse a file or its contents. Nothing is written or shared, so any machine may run it.
-
-    Setting `stop` abandons a long recording, with `CancelledError`.
-    """
-    try:
-        with open_sound(file) as sound:
-            if stop:
-                sound.frames = _until(stop, sound.frames)
-            return _analyse(sound, settings)
-    except UnusableRecording as error:
-        return Rejection(error.cause, str(error))
-
-
-def analyse_samples(
-    samples: ArrayLike, sample_rate: int, settings: CrySettings = DEFAULT_SETTINGS
-) -> Units | Rejection:
-    """Analyse one channel of samples, at a full scale of 1, as if it were a file."""
-    try:
-        return _analyse(sound_in_memory(samples, sample_rate), settings)
-    except UnusableRecording as error:
-        return Rejection(error.cause, str(error))
-
-
-def _until(stop: Event, frames: Iterable[AudioFrame]) -> Iterator[AudioFrame]:
-    for frame in frames:
-        if stop.is_set():
-            raise CancelledError
-        yield frame
-
-
-def _analyse(sound: Sound, settings: CrySettings) -> Units:
-    if sound.sample_rate < 2 * settings.high_hz:
-        raise UnusableRecording(
-            Cause.TOO_NARROW,
-            f"it holds nothing above {sound.sample_rate // 2} Hz, and --band reaches "
-            f"{settings.high_hz} Hz",
-        )
-    meter = LevelMeter()
-    blocks = meter.watch(sound.blocks())
-    # The matrix products are small: on a busy machine, BLAS threads would cost far more.
-    with _BLAS.limit(limits=1):
-        found = _as_cut(blocks, settings) if settings.already_cut else _cries(blocks, settings)
-    _check_sound(meter)
-    if not found:
-        raise UnusableRecording(Cause.NO_CRY, "no cry was found in it")
-    times, features = zip(*found, strict=True)
-    return Units(np.array(times), np.array(features), meter.facts(sound))
-
-
-def _as_cut(blocks: Iterable[Samples], settings: CrySettings) -> list[_Unit]:
-    return [((s.start, s.end), unit_features(s, settings)) for s in whole_segment(blocks)]
-
-
-def _cries(blocks: Iterable[Samples], settings: CrySettings) -> list[_Unit]:
-    candidates, units = [], []
-    for segment in voiced_segments(blocks):
-        if candidate := as_candidate(segment):
-            # Measured now, since the samples will be gone when its neighbours are known.
-            candidates.append(candidate)
-            units.append(((segment.start, segment.end), unit_features(segment, settings)))
-    return list(compress(units, in_bouts(candidates)))
-
-
-def _check_sound(meter: LevelMeter) -> None:
-    seconds = meter.n_samples / RATE
-    if not seconds:
-        raise UnusableRecording(Cause.EMPTY, "its sound track is empty")
-    if seconds < SHORTEST_SECONDS:
-        raise UnusableRecording(
-            Cause.TOO_SHORT,
-            f"it is too short: {seconds:.3g} s, where a cry needs {SHORTEST_SECONDS} s",
-        )
-    if meter.loudest < _SILENCE:
-        raise UnusableRecording(Cause.SILENT, "it is silent")
+_ARRAYS = ("times", "features", "margins")
 
 
 # Resuming a stopped run
 
 
 class _ResumeCache:
-    """Results in a folder, each named by a hash of the recording's contents and the settings."""
+    """Results in a folder, each named by a hash of the recording's contents and its analysis."""
 
     def __init__(self, folder: Path, settings: CrySettings) -> None:
         self.folder, self.settings = folder, settings
         self._earlier = set(folder.glob(f"*{RESUME_SUFFIX}"))
 
-    def entry(self, recording: Path) -> Path | None:
+    def entry(self, recording: Path, marks: Sequence[Span] | None) -> Path | None:
         """Give the place for a recording's result, or None if the recording cannot be read."""
-        digest = hashlib.sha256(json.dumps(asdict(self.settings)).encode())
+        digest = hashlib.sha256(json.dumps([asdict(self.settings), marks]).encode())
         with suppress(OSError):
             if recording.is_file():
                 with recording.open("rb") as file:
@@ -181,20 +65,19 @@ class _ResumeCache:
         ):
             details = json.loads(arrays["details"].item())
             if "cause" in details:
-                return Rejection(Cause(details["cause"]), details["reason"])
-            return Units(arrays["times"], arrays["features"], Facts(**details))
+                return Rejection(Cause(details.pop("cause")), **details)
+            details |= {"facts": Facts(**details["facts"]), "pauses": Pauses(**details["pauses"])}
+            return Units(**details, **{name: arrays[name] for name in _ARRAYS})
         return None
 
     def save(self, entry: Path, result: Units | Rejection) -> None:
         """Keep a result if it can be written. A run finishes without it."""
         with suppress(OSError):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            details = asdict(result)
+            arrays = {name: details.pop(name) for name in _ARRAYS if name in details}
             with entry.open("wb") as file:
-                if isinstance(result, Units):
-                    details = json.dumps(asdict(result.facts))
-                    np.savez(file, details=details, times=result.times, features=result.features)
-                else:
-                    np.savez(file, details=json.dumps(asdict(result)))
+                np.savez(file, details=json.dumps(details), **arrays)
 
 
 def unfinished_folder(out: Path) -> Path:
@@ -221,11 +104,16 @@ class CryFeatures:
     ----------
     units
         A row a unit: the columns of `recordings.table`, `start` and `end` in seconds, the
-        `FACT_NAMES`, the settings as `recording_analysis`, and the `feature_names`.
+        `FACT_NAMES`, the `CRY_SHARE` and `PAUSE_NAMES` if cries were cut from longer sound, the
+        settings as `recording_analysis`, and the `feature_names`.
     rejected
         A row for each file that gave no unit: `file`, `child`, `cause` and `reason`.
     n_resumed
         The files whose results came from a stopped run.
+    results
+        What each recording gave, by its row, with no features. Copies are among them.
+    saved_labels
+        Sentences on the label files that were written.
     """
 
     units: pd.DataFrame
@@ -233,6 +121,8 @@ class CryFeatures:
     recordings: Recordings
     settings: CrySettings
     n_resumed: int = 0
+    results: Sequence[Units | Rejection] = field(default=(), repr=False)
+    saved_labels: Sequence[str] = ()
 
     @property
     def feature_names(self) -> tuple[str, ...]:
@@ -255,9 +145,9 @@ class CryFeatures:
 
     @property
     def messages(self) -> tuple[str, ...]:
-        """What the user should hear of the files: `file_faults`, and whether the run resumed."""
+        """What the user should hear of the files: `file_faults`, any resuming and any labels."""
         resumed = f"Resumed: {counted(self.n_resumed, 'file')} had been finished."
-        return (*[resumed] * bool(self.n_resumed), *self.file_faults)
+        return (*[resumed] * bool(self.n_resumed), *self.file_faults, *self.saved_labels)
 
     def require_cries(self) -> None:
         """Refuse recordings among which there is no cry at all."""
@@ -267,6 +157,39 @@ class CryFeatures:
         if (self.rejected["cause"] == Cause.MISSING).all():
             problem = "none of its files was found. Give their paths from the table's own folder."
         raise InputError(printable(f"{self.recordings.source.name}: {problem}"))
+
+
+def extract_as_planned(
+    recordings: Recordings, settings: CrySettings, plan: Plan, progress: Progress = no_progress
+) -> CryFeatures:
+    """Analyse every recording where the plan says, and save the label files that it asks for."""
+    if plan.write_labels:
+        check_label_folder(plan.write_labels)
+    elif plan.label_format:
+        raise InputError("Name a folder for the label files with --write-labels.", "write_labels")
+    with nullcontext() if plan.scheduler is None else connect(plan.scheduler) as cluster:
+        found = extract_features(
+            recordings,
+            settings,
+            jobs=plan.n_jobs,
+            executor=cluster,
+            resume_folder=plan.resume_folder,
+            progress=progress,
+        )
+    if not plan.write_labels:
+        return found
+    # A recording with no cry gets an empty file, in which to mark any that were missed.
+    marked = {
+        row: ([Mark(start, end, CRY) for start, end in _spans(result)], result.seconds)
+        for row, result in enumerate(found.results)
+        if result.seconds
+    }
+    said = write_label_files(plan.write_labels, recordings.paths, marked, plan.label_format)
+    return replace(found, saved_labels=said)
+
+
+def _spans(result: Units | Rejection) -> list[Span]:
+    return result.times.tolist() if isinstance(result, Units) else []
 
 
 def extract_features(
@@ -291,6 +214,8 @@ def extract_features(
     """
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs is {jobs}. Give 1 or more.", "jobs")
+    labels = recordings.labels
+    settings = replace(settings, labels=labels.kind if labels else None)
     cache = _ResumeCache(resume_folder, settings) if resume_folder else None
     stop = Event()
     run = partial(_result_for, settings=settings, executor=executor, cache=cache, stop=stop)
@@ -300,14 +225,17 @@ def extract_features(
         threads = ThreadPoolExecutor(jobs or (_SENT_AT_ONCE if executor else cpu_count()))
         try:
             progress(_STAGE, 0, n_files)
-            futures = [threads.submit(run, path) for path in recordings.paths]
+            futures = [
+                threads.submit(run, path, labels.spans.get(row) if labels else None)
+                for row, path in enumerate(recordings.paths)
+            ]
             for n_done, future in enumerate(as_completed(futures), start=1):
                 future.result()
                 progress(_STAGE, n_done, n_files)
         finally:
             stop.set()
             threads.shutdown(cancel_futures=True)
-    results = (future.result()[0] for future in futures)
+    results = [future.result()[0] for future in futures]
     in_order = list(enumerate(_without_copies(results, recordings.table)))
     n_resumed = sum(future.result()[1] for future in futures)
     found = {row: result for row, result in in_order if isinstance(result, Units)}
@@ -316,25 +244,31 @@ def extract_features(
         cause=[str(rejection.cause) for rejection in refused.values()],
         reason=[rejection.reason for rejection in refused.values()],
     )
-    units = _unit_rows(recordings.table, found, settings)
-    return CryFeatures(units, rejected.reset_index(drop=True), recordings, settings, n_resumed)
+    units = _unit_rows(recordings.table, found, refused, settings)
+    # The table has the features, and hours of them should not be held twice.
+    results = [replace(r, features=np.empty(0)) if isinstance(r, Units) else r for r in results]
+    rejected = rejected.reset_index(drop=True)
+    return CryFeatures(units, rejected, recordings, settings, n_resumed, results)
 
 
 def _result_for(
     path: Path,
+    marks: Sequence[Span] | None,
     settings: CrySettings,
     executor: Executor | None,
     cache: _ResumeCache | None,
     stop: Event,
 ) -> tuple[Units | Rejection, bool]:
     """Give a file's result, and whether a stopped run had found it."""
-    entry = cache.entry(path) if cache else None
+    if settings.labels and marks is None:
+        return Rejection(Cause.UNLABELLED, "it has no label file"), False
+    entry = cache.entry(path, marks) if cache else None
     if cache and entry and (earlier := cache.load(entry)):
         return earlier, True
     if executor and (contents := _to_send(path)):
-        (result,) = executor.map(partial(analyse_file, settings=settings), [contents])
+        (result,) = executor.map(partial(analyse_file, settings=settings, marks=marks), [contents])
     else:
-        result = analyse_file(path, settings, stop)
+        result = analyse_file(path, settings, stop, marks)
     if cache and entry:
         cache.save(entry, result)
     return result, False
@@ -365,19 +299,28 @@ def _without_copies(
 def _faults_of_kept(found: CryFeatures) -> Iterator[tuple[str, str]]:
     files = found.units.drop_duplicates("file")
     first_cries = files[list(found.feature_names)].to_numpy()
+    results = dict(zip(found.recordings.table["file"], found.results, strict=True))
     originals: dict[bytes, str] = {}
-    for file, facts, cry in zip(
-        files["file"], files[list(FACT_NAMES)].to_numpy(), first_cries, strict=True
-    ):
-        yield from ((file, fault) for fault in Facts(*facts).faults())
+    for file, cry in zip(files["file"], first_cries, strict=True):
+        result = results[file]
+        assert isinstance(result, Units)
+        yield from ((file, fault) for fault in (*result.faults, *result.facts.faults()))
         if (original := originals.setdefault(cry.tobytes(), file)) != file:
             yield file, f"it begins with the same cry as {original}; check whose it is"
 
 
-def _unit_rows(files: pd.DataFrame, found: dict[int, Units], settings: CrySettings) -> pd.DataFrame:
+def _unit_rows(
+    files: pd.DataFrame,
+    found: Mapping[int, Units],
+    refused: Mapping[int, Rejection],
+    settings: CrySettings,
+) -> pd.DataFrame:
     results, names = found.values(), feature_names(settings)
     rows = np.repeat(np.array(list(found), int), [len(units.times) for units in results])
     facts = pd.DataFrame([astuple(u.facts) for u in results], list(found), list(FACT_NAMES))
+    if settings.describes_pauses:
+        pauses = pd.DataFrame([astuple(u.pauses) for u in results], list(found), list(PAUSE_NAMES))
+        facts = facts.join(_cry_shares(files["child"], {**found, **refused})).join(pauses)
     times = np.vstack([np.empty((0, 2)), *(units.times for units in results)])
     features = np.vstack([np.empty((0, len(names))), *(units.features for units in results)])
     parts = [
@@ -387,3 +330,11 @@ def _unit_rows(files: pd.DataFrame, found: dict[int, Units], settings: CrySettin
         pd.DataFrame(features, columns=list(names), copy=False),
     ]
     return pd.concat(parts, axis=1)
+
+
+def _cry_shares(child: pd.Series, results: Mapping[int, Units | Rejection]) -> pd.Series:
+    """Give the share of each row's child's sound that is crying. Recordings with none count too."""
+    crying = {row: sum(end - start for start, end in _spans(r)) for row, r in results.items()}
+    whole = {row: result.seconds for row, result in results.items()}
+    totals = pd.DataFrame({"crying": crying, "whole": whole}).groupby(child).transform("sum")
+    return (totals["crying"] / totals["whole"]).clip(upper=1).rename(CRY_SHARE)

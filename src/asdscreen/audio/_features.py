@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from asdscreen.audio import _spectra as spectra
-from asdscreen.audio._detect import Segment, has_pitch
+from asdscreen.audio._segments import Segment, has_pitch
 from asdscreen.audio._pitch import PitchTrack
 from asdscreen.audio._settings import HOP, CrySettings
 from asdscreen.core import Floats, Ints
@@ -44,6 +44,8 @@ def unit_features(unit: Segment, settings: CrySettings) -> Floats:
     samples = spectra.band_passed(unit.samples, *band)
     frames = spectra.frames_of(samples * (_UNIT_RMS / np.sqrt(np.mean(samples**2))))
     voiced = trusted_frames(unit.track)
+    if is_hoarse := not len(voiced):  # Only a marked unit can be.
+        voiced = np.arange(len(frames))
     f0 = unit.track.f0[voiced].astype(float)
     is09 = np.vstack(
         [
@@ -60,13 +62,16 @@ def unit_features(unit: Segment, settings: CrySettings) -> Floats:
     smooth = smoothed(
         np.vstack([is09 if "is09" in sets else nothing, sones if "sone" in sets else nothing])
     )
-    return np.concatenate(
+    features = np.concatenate(
         [
             [np.median(f0)],
             vftd(np.vstack([is09, sones])) if "vftd" in sets else [],
             functionals(np.vstack([smooth, deltas(smooth)])).ravel(),
         ]
     )
+    if is_hoarse:
+        features[[name.startswith("f0_") for name in feature_names(settings)]] = np.nan
+    return features
 
 
 def vftd(contours: Floats) -> Floats:
@@ -118,7 +123,8 @@ def trusted_frames(track: PitchTrack) -> Ints:
 
     In a quick glide or a rough patch the tracker takes a loud overtone for the pitch.
     """
-    voiced = np.flatnonzero(has_pitch(track))
+    if not len(voiced := np.flatnonzero(has_pitch(track))):
+        return voiced
     octaves = np.log2(track.f0[voiced])
     piece = np.append(0, np.cumsum(np.abs(np.diff(octaves)) > _JUMP_OCTAVES))
     is_lasting = np.bincount(piece)[piece] >= _SHORTEST_SHIFT_FRAMES

@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath, PureWindowsPath
@@ -13,6 +13,8 @@ from typing import Self
 
 import pandas as pd
 
+from asdscreen.audio._segments import Span
+from asdscreen.audio._settings import LabelKind
 from asdscreen.core import (
     CRIES,
     InputError,
@@ -46,6 +48,14 @@ _OTHER_SUFFIXES = _TABLE_SUFFIXES | {
 
 
 @dataclass(frozen=True, eq=False)
+class Labels:
+    """The cries that label files mark, by the row of each recording that has such a file."""
+
+    spans: Mapping[int, Sequence[Span]]
+    kind: LabelKind
+
+
+@dataclass(frozen=True, eq=False)
 class Recordings:
     """Recordings to analyse.
 
@@ -62,6 +72,7 @@ class Recordings:
     paths: tuple[Path, ...]
     source: Source
     notes: tuple[str, ...] = ()
+    labels: Labels | None = None
 
 
 def list_recordings(
@@ -111,13 +122,14 @@ def is_table(source: str | os.PathLike[str] | pd.DataFrame) -> bool:
 
 
 def with_fingerprint(recordings: Recordings) -> Recordings:
-    """Hash any manifest, and each recording's contents and path, since the path gives labels."""
+    """Hash any manifest and marks, and each recording's contents and path, since the path gives the outcome."""
     hashes = {}
     for name, path in zip(recordings.table["file"], recordings.paths, strict=True):
         with suppress(OSError):
             hashes[name] = path.is_file() and file_sha256(path)
     source = recordings.source
-    whole = fingerprint([source.fingerprint, hashes])
+    marks = [sorted(recordings.labels.spans.items())] if recordings.labels else []
+    whole = fingerprint([source.fingerprint, hashes, *marks])
     return replace(recordings, source=replace(source, fingerprint=whole))
 
 
@@ -145,7 +157,8 @@ _REMEDY = "list the recordings in a table with file, child and outcome columns"
 
 def _in_folder(folder: Path, *, is_one_each: bool) -> Recordings:
     source = Source(_name_text(folder.resolve().name), folder)
-    if not (files := _files_under(folder)):
+    files = [file for file in files_under(folder) if file.suffix.lower() not in _OTHER_SUFFIXES]
+    if not files:
         raise InputError(
             printable(f"{source.name}: there is no recording in this folder or beneath it.")
         )
@@ -161,8 +174,8 @@ def _in_folder(folder: Path, *, is_one_each: bool) -> Recordings:
     return Recordings(table.reset_index(drop=True), paths, source, tuple(notes))
 
 
-def _files_under(folder: Path) -> list[Path]:
-    """List in order whatever may be a recording, following links but never in a cycle."""
+def files_under(folder: Path) -> list[Path]:
+    """List in order the files that are not hidden, following links but never in a cycle."""
     files = []
     for parent, folders, names in os.walk(folder, onerror=_refuse_unreadable, followlinks=True):
         here = Path(parent).relative_to(folder)
@@ -174,7 +187,7 @@ def _files_under(folder: Path) -> list[Path]:
             and Path(parent, name).resolve() not in above
         ]
         files += [here / name for name in names if not name.startswith((".", "~$"))]
-    return sorted(file for file in files if file.suffix.lower() not in _OTHER_SUFFIXES)
+    return sorted(files)
 
 
 def _refuse_unreadable(error: OSError) -> None:
@@ -458,7 +471,7 @@ class _FileLocator:
             found = [self._folder]
             for step in route:
                 found = [
-                    path for at in found for path in self._entries(at).get(_match_key(step), ())
+                    path for at in found for path in self._entries(at).get(match_key(step), ())
                 ]
             if found := [path for path in found if path.is_file()]:
                 return found[0] if len(found) == 1 else written
@@ -470,9 +483,9 @@ class _FileLocator:
             entries = self._listed[folder] = defaultdict(list, {"..": [folder / ".."]})
             with suppress(OSError):
                 for path in folder.iterdir():
-                    entries[_match_key(path.name)].append(path)
+                    entries[match_key(path.name)].append(path)
                     if is_recording(path.name):
-                        entries[_match_key(path.stem)].append(path)
+                        entries[match_key(path.stem)].append(path)
                     elif not path.name.startswith("."):
                         entries[_ANY_FOLDER].append(path)
         return self._listed[folder]
@@ -485,7 +498,7 @@ def _routes(path: PureWindowsPath, child: str) -> list[tuple[str, ...]]:
     return [(*above, *path.parts) for above in ((), (child,), (_ANY_FOLDER, child), (_ANY_FOLDER,))]
 
 
-def _match_key(name: str) -> str:
+def match_key(name: str) -> str:
     """Windows ignores letter case, and a Mac keeps accents apart from their letters."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 

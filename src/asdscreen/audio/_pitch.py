@@ -40,6 +40,8 @@ class PitchTrack:
         harmonics, as in a whistle or a buzzer.
     power
         The mean square.
+    centroid
+        In Hz: near the spectrum's centre of gravity, from the autocorrelation at one sample.
     """
 
     f0: Reals
@@ -47,9 +49,14 @@ class PitchTrack:
     clarity: Reals
     purity: Reals
     power: Reals
+    centroid: Reals
 
     def __getitem__(self, frames: slice) -> "PitchTrack":
         return PitchTrack(*(values[frames] for values in vars(self).values()))
+
+    def __add__(self, later: "PitchTrack") -> "PitchTrack":
+        pairs = zip(vars(self).values(), vars(later).values(), strict=True)
+        return PitchTrack(*map(np.concatenate, pairs))
 
 
 def track_pitch(samples: Reals) -> PitchTrack:
@@ -61,7 +68,8 @@ def track_pitch(samples: Reals) -> PitchTrack:
     period, power = np.exp2(octaves[rows, path]), autocorrelation[:, 0].copy()
     lags = np.rint([np.ceil(_LASTING_LAG / period) * period, period / 2]).astype(int)
     clarity, halfway = autocorrelation[rows, lags] / (power + 1e-20)
-    return PitchTrack(RATE / period, heights[rows, path], clarity, -halfway, power)
+    centroid = np.arccos((autocorrelation[:, 1] / (power + 1e-20)).clip(-1, 1)) * (RATE / 2 / np.pi)
+    return PitchTrack(RATE / period, heights[rows, path], clarity, -halfway, power, centroid)
 
 
 @cache

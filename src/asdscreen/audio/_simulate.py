@@ -1,11 +1,11 @@
 """Simulated cries. They exercise the method, and say nothing about how any real child sounds."""
 
-import wave
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from asdscreen.audio._decode import write_samples
 from asdscreen.audio._listing import Recordings
 from asdscreen.audio._settings import RATE
 from asdscreen.core import Floats, Source
@@ -28,10 +28,7 @@ def simulate_recordings(children: pd.DataFrame, marked: pd.Series, folder: Path)
     table = children.assign(file=[f"{name}.wav" for name in names], child=names)
     paths = tuple(folder / file for file in table["file"])
     for seed, (path, is_marked) in enumerate(zip(paths, marked, strict=True)):
-        with wave.open(str(path), "wb") as file:
-            file.setparams((1, 2, RATE, 0, "NONE", ""))
-            samples = simulate_crying(seed, is_marked=is_marked)
-            file.writeframes((samples * 32767).astype("<i2").tobytes())
+        write_samples(path, simulate_crying(seed, is_marked=is_marked))
     return Recordings(table, paths, Source("simulated recordings", simulated=True))
 
 

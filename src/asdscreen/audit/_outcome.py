@@ -22,7 +22,7 @@ from asdscreen.audit._finding import (
     span_evidence,
 )
 from asdscreen.audit._rows import best_cuts, first_rows, is_sorted, numbers, points, runs, sampled
-from asdscreen.core import Bools, Cohort, Floats, Ints, Role, listed, policy
+from asdscreen.core import Bools, Cohort, Floats, Ints, Role, listed, policy, quoted
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
@@ -173,6 +173,15 @@ def _auc(cases: Floats, others: Floats) -> float:
     return float(max(beaten, 2 * n_pairs - beaten) / (2 * n_pairs))
 
 
+_FACT_WORDS = {
+    None: "the number of cries",
+    "recording_cry_share": "the share of a child's sound that was taken as crying",
+    "recording_pause_level": "the level of the sound between cries",
+    "recording_pause_voicing": "how much of the sound between cries is voiced",
+    "recording_pause_centroid": "the brightness of the sound between cries",
+}
+
+
 @dataclass(frozen=True)
 class _FactAssociation:
     """How well one fact sorts the children, and how often shuffled outcomes do as well."""
@@ -207,17 +216,21 @@ def check_recording_confound(cohort: Cohort) -> Iterator[Finding]:
     if not found:
         return
     named = (
-        (f"'{name}'" if name else "the number of cries") + f" (AUC {association.auc:.2f})"
+        f"{_FACT_WORDS.get(name, quoted([name]))} (AUC {association.auc:.2f})"
         for name, association in found.items()
     )
     strongest = next(iter(found.values()))
+    listen = (
+        " Talk or other sounds may also have been taken for cries more often in one group, so "
+        "listen to the units."
+    ) * any(name in _FACT_WORDS for name in found if name)
     yield Finding(
         "recording-confound",
         Severity.CRITICAL if strongest.auc >= policy.CONFOUND_CRITICAL_AUC else Severity.WARNING,
         tuple(filter(None, found)),
         f"The outcome can be told, beyond chance, from {listed(named)}. A model may be hearing "
         "how each group was recorded and not the child, and would then fail on new recordings. "
-        "Record both groups in the same way, or study only the children who were.",
+        f"Record both groups in the same way, or study only the children who were.{listen}",
         {
             "auc": strongest.auc,
             "p": strongest.p,

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from asdscreen.core._errors import InputError
@@ -13,12 +14,17 @@ Result = TypeVar("Result")
 _CONNECT_SECONDS = 3
 _FIRST_WORKER_SECONDS = 10
 _NO_WORKER_SECONDS = 60
+_MOST_TRIES = 3
+_GONE = "went away before the work was done"
 # Other releases of these could give other figures.
 _MUST_MATCH = ("asdscreen", "scikit-learn")
 
 
 class Cluster(Executor):
-    """An executor whose `map` sends the function, and the data bound to it, only once."""
+    """An executor whose `map` sends the function, and the data bound to it, only once.
+
+    An argument that is a file's bytes goes to a worker as data, so the scheduler does not keep it.
+    """
 
     def __init__(self, client: Any, address: str) -> None:
         self._client = client
@@ -29,13 +35,22 @@ class Cluster(Executor):
     ) -> Iterator[Result]:
         # As a task's result rather than scattered data, it can be made again if a worker dies.
         shared = self._client.submit(_Sealed(fn).open, pure=False)
-        futures = [
-            self._client.submit(_call, shared, _Sealed(arguments), pure=False)
-            for arguments in zip(*iterables, strict=True)
-        ]
-        return map(self._result, futures)
+        senders = [partial(self._send, shared, each) for each in zip(*iterables, strict=True)]
+        return map(self._result, [send() for send in senders], senders)
 
-    def _result(self, future: Any) -> Any:
+    def _send(self, function: Any, arguments: Iterable[Any]) -> Any:
+        return self._client.submit(_call, function, *map(self._packed, arguments), pure=False)
+
+    def _packed(self, argument: Any) -> Any:
+        if not isinstance(argument, bytes):
+            return _Sealed(argument)
+        self.wait_for_a_worker(_NO_WORKER_SECONDS)
+        try:
+            return self._client.scatter([argument], hash=False)[0]
+        except OSError as error:
+            raise self.error(_GONE) from error
+
+    def _result(self, future: Any, send: Callable[[], Any], n_tries: int = _MOST_TRIES) -> Any:
         from distributed import KilledWorker
         from distributed.client import FutureCancelledError
 
@@ -51,7 +66,10 @@ class Cluster(Executor):
                 "lost a worker each time that it tried one task, perhaps for want of memory"
             ) from error
         except (FutureCancelledError, OSError) as error:
-            raise self.error("went away before the work was done") from error
+            # Scattered data die with their worker, and only we can send them again.
+            if n_tries > 1 and self._client.status == "running":
+                return self._result(send(), send, n_tries - 1)
+            raise self.error(_GONE) from error
 
     def wait_for_a_worker(self, seconds: int) -> None:
         try:
@@ -113,5 +131,5 @@ class _Sealed:
         return self._value
 
 
-def _call(function: Callable[..., Result], arguments: _Sealed) -> Result:
-    return function(*arguments.open())
+def _call(function: Callable[..., Result], *arguments: _Sealed | bytes) -> Result:
+    return function(*(each.open() if isinstance(each, _Sealed) else each for each in arguments))

@@ -25,7 +25,19 @@ _NOTHING_FOUND = (
     "Nothing found: no feature sets some of the cases' cries apart beyond chance. SSI then flags "
     "nobody, which says nothing about any child."
 )
-_CAUSES = {"no-cry": "with no cry", "copy": "saved twice", "too-narrow": "sampled too slowly"}
+_CAUSES = {
+    "no-cry": "with no cry",
+    "copy": "saved twice",
+    "too-narrow": "sampled too slowly",
+    "unlabelled": "with no label file",
+}
+_UNITS = {
+    "already-cut": "Each file was taken as one cry.",
+    "detected": "The cries were detected automatically, and were not reviewed.",
+    "reviewed": "The cries were reviewed by the user, who could reject any of them.",
+    "marked": "The cries were marked by the user, in label files.",
+}
+_NOT_BLIND = " The figures hold only if whoever chose them did not know the outcomes."
 _CONTOURS = {
     "energy": "energy",
     "zcr": "the rate of zero crossings",
@@ -72,6 +84,7 @@ class CriesPart(Part[Cries]):
         return {
             "cries": {
                 "settings": cries.settings and asdict(cries.settings),
+                "units": cries.settings and cries.settings.units,
                 "rejected_recordings": cries.rejected,
                 "children_without_cry": len(cries.children_in("no-cry")),
                 "usual_units": cries.usual_units,
@@ -102,6 +115,7 @@ class CriesPart(Part[Cries]):
             "best_chance": _best_chance_sentences(cries),
             "younger": _younger_text(cries) if cries.younger_than else "",
             "unused": _unused_text(cries),
+            "units": _units_text(cries),
         }
         yield Section("cry-rules", "SSI's rules", context)
         yield Section("cry-children", "SSI by child", context)
@@ -130,6 +144,8 @@ PART = CriesPart
 
 
 def _statements(cries: Cries, auc: Estimate) -> Iterator[Statement]:
+    if units := _units_text(cries):
+        yield Statement("Cry units", units)
     if left_out := _unused_text(cries):
         yield Statement("Left out", left_out, "warning")
     if cries.rules.empty:
@@ -208,6 +224,12 @@ def _best_chance_sentences(cries: Cries) -> list[str]:
     ]
 
 
+def _units_text(cries: Cries) -> str:
+    if not (settings := cries.settings):
+        return ""
+    return _UNITS[settings.units] + _NOT_BLIND * bool(settings.labels)
+
+
 def _unused_text(cries: Cries) -> str:
     if not cries.rejected:
         return ""
@@ -230,10 +252,9 @@ def _unused_text(cries: Cries) -> str:
 
 def _methods(cries: Cries) -> Iterator[str]:
     if settings := cries.settings:
-        cut = "Each file was one cry" if settings.already_cut else "Cries were cut automatically"
         yield (
-            f"{cut}; each cry was limited to {settings.low_hz}–{settings.high_hz} Hz and brought "
-            "to one level before its features were measured."
+            f"{_UNITS[settings.units]} Each cry was limited to {settings.low_hz}–"
+            f"{settings.high_hz} Hz and brought to one level before its features were measured."
         )
     yield (
         "SSI and WSI follow Khozaei et al. 2020 and saw every cry; SSI sought exclusive clusters "

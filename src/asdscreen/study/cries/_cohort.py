@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from asdscreen.audio import FACT_NAMES
+from asdscreen.audio import CRY_SHARE, FACT_NAMES, PAUSE_NAMES
 from asdscreen.cohorts import draft_cohort
 from asdscreen.core import (
     CRIES,
@@ -54,7 +54,7 @@ def cry_cohort(table: Table, reading: Reading) -> Cohort:
     added = [
         *(
             Column(name, Role.COVARIATE, meaning="recording")
-            for name in FACT_NAMES
+            for name in (*FACT_NAMES, CRY_SHARE, *PAUSE_NAMES)
             if name in names
         ),
         *(Column(name, Role.EXCLUDED, Exclusion.DROPPED, "--drop names it") for name in dropped),

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from asdscreen import audio
-from asdscreen.core import Floats, InputError, printable
+from asdscreen.core import Floats, InputError, Reading, printable
 
 _SECONDS = 10
 _LEAD = 0.5
@@ -31,14 +31,23 @@ class Spectrogram:
     is_simulated: bool
 
 
-def make_spectrogram(file: Path | None, settings: audio.CrySettings | None) -> Spectrogram:
-    """Show a file. Without one, show a simulated recording: a voice can identify a child."""
+def make_spectrogram(
+    file: Path | None, settings: audio.CrySettings | None, reading: Reading | None = None
+) -> Spectrogram:
+    """Show a file, with any marks that `reading` names.
+
+    Without one, show a simulated recording: a voice can identify a child.
+    """
     settings = settings or audio.CrySettings()
     if file is None:
         samples = audio.simulate_crying(seed=0)
         found = audio.analyse_samples(samples, audio.RATE, replace(settings, already_cut=False))
     else:
-        found = audio.analyse_file(file, settings)
+        marks = None
+        if reading and reading.labels:
+            labels = audio.with_labels(audio.list_recordings(file), reading).labels
+            marks = labels.spans[0] if labels else None
+        found = audio.analyse_file(file, settings, marks=marks)
     if isinstance(found, audio.Rejection):
         message = f"{file}: {found.reason}. Name a recording with a cry for --spectrogram."
         raise InputError(printable(message), "spectrogram")
@@ -49,10 +58,11 @@ def make_spectrogram(file: Path | None, settings: audio.CrySettings | None) -> S
         shown = audio.read_samples(file, start, start + _SECONDS).astype(float)
     end = start + len(shown) / audio.RATE
     units = found.times[found.times[:, 0] < end].clip(max=end)
-    return Spectrogram(_levels(shown), start, end, units, is_simulated=file is None)
+    return Spectrogram(spectrogram_levels(shown), start, end, units, is_simulated=file is None)
 
 
-def _levels(samples: Floats) -> Floats:
+def spectrogram_levels(samples: Floats) -> Floats:
+    """Give `Spectrogram.levels` for some samples."""
     frames = sliding_window_view(samples, _WINDOW)[::_HOP] * np.hanning(_WINDOW)
     size = np.abs(np.fft.rfft(frames)).T[: _WINDOW * TOP_HZ // audio.RATE + 1]
     return 20 * np.log10((size / size.max()).clip(min=10 ** (-RANGE_DB / 20)))

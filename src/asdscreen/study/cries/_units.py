@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import pandas as pd
 
 from asdscreen import audio
 from asdscreen.core import (
+    OPTIONS,
     Cohort,
     InputError,
     Plan,
@@ -17,13 +17,16 @@ from asdscreen.core import (
     Reading,
     Source,
     Table,
-    connect,
+    given_in,
+    listed,
     no_progress,
     printable,
 )
 from asdscreen.learners import choose_learners
 from asdscreen.study.cries._cohort import children_of, holds_features
 from asdscreen.tables import load_table
+
+_OF_RECORDINGS = [name for name, each in OPTIONS.items() if each.heading == OPTIONS["band"].heading]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,8 @@ class CryUnits:
         The number of recordings that gave no unit, by cause.
     without_cry
         The `child` and `outcome` (1, 0 or missing) of each child who gave no unit.
+    found
+        What the recordings gave, unless the units came from a table.
     """
 
     table: Table
@@ -45,6 +50,7 @@ class CryUnits:
     settings: audio.CrySettings | None
     rejected: dict[str, int] = field(default_factory=dict)
     without_cry: pd.DataFrame = field(default_factory=pd.DataFrame)
+    found: audio.CryFeatures | None = None
 
 
 def read_units(
@@ -63,10 +69,11 @@ def read_units(
     if audio.is_table(source):
         table = load_table(source, **reading.file_format)
         if holds_features(table):
-            if settings:
+            given = given_in(reading) | given_in(plan)
+            if idle := [OPTIONS[name].flag for name in _OF_RECORDINGS if name in given]:
                 raise InputError(
                     f"{table.source.name}: its features are already measured, so leave out "
-                    "--already-cut, --band and --sets, or give the recordings."
+                    f"{listed(idle, most=len(idle))}, or give the recordings."
                 )
             on_read(table.source)
             return CryUnits(table, reading, audio.settings_in(table.frame))
@@ -77,7 +84,7 @@ def read_units(
         encoding=reading.encoding,
         sheet=reading.sheet,
     )
-    recordings = audio.with_fingerprint(recordings)
+    recordings = audio.with_fingerprint(audio.with_labels(recordings, reading))
     on_read(recordings.source)
     reading = replace(reading, person=None, outcome=None)
     settings = settings or audio.CrySettings()
@@ -93,29 +100,22 @@ def measure_units(
 ) -> CryUnits:
     """Analyse recordings, having first refused what would make the wait useless."""
     source = recordings.source
-    listed = listed_children(recordings, reading)
+    known = listed_children(recordings, reading)
     if plan.models:
-        choose_learners(listed, plan.models)
-    with connect(plan.scheduler) if plan.scheduler else nullcontext() as cluster:
-        found = audio.extract_features(
-            recordings,
-            settings,
-            jobs=plan.n_jobs,
-            executor=cluster,
-            resume_folder=plan.resume_folder,
-            progress=progress,
-        )
+        choose_learners(known, plan.models)
+    found = audio.extract_as_planned(recordings, settings, plan, progress)
     for message in found.messages:
         logging.getLogger("asdscreen").warning(printable(message))
     found.require_cries()
-    outcomes = pd.Series(listed.is_case.astype(float), listed.frame.index - 1)
+    outcomes = pd.Series(known.is_case.astype(float), known.frame.index - 1)
     children = recordings.table[["child"]].assign(outcome=outcomes).drop_duplicates("child")
     return CryUnits(
         replace(_as_table(found.units, source), repairs=(), earlier_notes=recordings.notes),
         reading,
-        settings,
+        found.settings,
         found.rejected["cause"].value_counts().to_dict(),
         children[children["child"].isin(found.children_without_cry)],
+        found,
     )
 
 
