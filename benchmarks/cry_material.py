@@ -17,7 +17,6 @@ from scipy.signal import fftconvolve, resample_poly
 from asdscreen.audio import RATE
 from asdscreen.audio._decode import open_sound
 
-
 HOME_CRY = "cry at home"
 CODECS = (
     ("ogg", "libopus", 8_000, 8_000),

@@ -1,5 +1,6 @@
 import struct
 
+import av
 import numpy as np
 import pytest
 
@@ -128,3 +129,15 @@ def test_a_tag_in_another_encoding_does_no_harm(tmp_path):
     path = tmp_path / "tagged.wav"
     path.write_bytes(chunk(b"RIFF", b"WAVE" + layout + title + chunk(b"data", bytes(32_000))))
     assert len(audio.read_samples(path)) == 16_000
+
+
+@pytest.mark.parametrize("suffix", ["mkv", "mp4"])
+def test_the_default_sound_track_is_taken_and_not_the_first(tmp_path, crying, suffix):
+    with av.open(tmp_path / f"two.{suffix}", "w") as file:
+        tracks = [file.add_stream("aac", rate=audio.RATE, layout="mono") for _ in range(2)]
+        tracks[1].disposition = av.stream.Disposition.default
+        for track, samples in zip(tracks, (0 * crying, crying), strict=True):
+            frame = av.AudioFrame.from_ndarray(samples[None, : 3 * audio.RATE], "flt", "mono")
+            frame.rate = audio.RATE
+            file.mux([*track.encode(frame), *track.encode(None)])
+    assert len(audio.analyse_file(tmp_path / f"two.{suffix}").times) == 2

@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 from threadpoolctl import threadpool_limits
 
 from asdscreen import audio
+from asdscreen.audio._cues import shipped_rivals
 from asdscreen.audio._segments import tracked, voiced_segments
 
 PAUSE = np.zeros(audio.RATE // 2)
@@ -33,7 +35,7 @@ def heard(*sounds):
 def test_every_public_recording_decodes_and_cries_are_told_from_the_rest(shared):
     found = audio.extract_features(audio.list_recordings(shared / "audio/MANIFEST.csv"))
     files = found.recordings.table["file"]
-    assert len(files) == 565
+    assert len(files) == 575
     assert set(found.rejected["cause"]) == {"no-cry", "copy"}
     has_cry = files.isin(found.units["file"])
     is_cry = files.str.startswith("esc10/crying")
@@ -41,6 +43,31 @@ def test_every_public_recording_decodes_and_cries_are_told_from_the_rest(shared)
     assert has_cry[files.str.startswith("esc10/") & ~is_cry].sum() <= 5
     assert has_cry[files.str.startswith("donateacry/")].mean() >= 0.83
     assert np.isfinite(found.units[list(found.feature_names)]).all(axis=None)
+
+
+def test_childrens_sentences_are_refused_but_by_the_released_analysis(shared):
+    """Most of these were trained on, so this guards the code and measures nothing."""
+    listed = pd.read_csv(shared / "audio/detection/MANIFEST.csv").query("kind == 'child speech'")
+    files = [shared / "audio/detection" / file for file in listed["file"][::3]]
+    n_found = {
+        method: sum(
+            isinstance(audio.analyse_file(file, audio.CrySettings(method=method)), audio.Units)
+            for file in files
+        )
+        for method in (2, 3)
+    }
+    assert n_found[2] == 56
+    assert n_found[3] <= 4
+
+
+def test_no_rival_counts_a_higher_or_brighter_voice_against_a_cry():
+    for rival in shipped_rivals():
+        assert min(rival.weights.get(cue, 0) for cue in ("pitch", "brightness")) >= 0
+
+
+def test_a_voice_in_quick_pulses_is_laughter_and_no_cry():
+    pulses = 10 ** (0.55 * (np.cos(2 * np.pi * 5 * np.arange(audio.RATE) / audio.RATE) - 1))
+    assert heard(*[voice(arch(450)) * pulses] * 2).cause == "no-cry"
 
 
 @pytest.mark.parametrize("pitch", [330, 450, 700, 1000, 1400, 1900, 2600])

@@ -14,6 +14,7 @@ from distributed import Client
 
 import asdscreen
 from asdscreen import audio
+from asdscreen.core import connect
 
 OPTIONS = {"models": "lr,knn,svm,rf", "prepare": "top-4", "folds": 5, "repeats": 6}
 
@@ -60,6 +61,14 @@ def test_a_cry_study_equals_a_local_one(cluster, tmp_path):
     local = asdscreen.run_cry_study(listed, **options)
     remote = asdscreen.run_cry_study(listed, scheduler=cluster.address, **options)
     pd.testing.assert_frame_equal(remote.predictions, local.predictions, check_exact=True)
+
+
+def test_a_files_bytes_travel_as_data_and_again_if_they_are_lost(cluster):
+    contents = bytes(20_000_000)  # Inside a graph, Dask would warn of so many.
+    with connect(cluster.address) as remote, Client(cluster.address, set_as_default=False) as other:
+        results = remote.map(len, [contents])
+        other.cancel([key for key in other.who_has() if key.startswith("bytes")], force=True)
+        assert list(results) == [len(contents)]
 
 
 def test_figures_equal_a_local_runs_also_when_a_worker_is_killed(cluster):

@@ -203,6 +203,7 @@ def test_a_folder_of_recordings_with_a_child_who_gave_no_cry(tmp_path, caplog):
         (["child", "file"], {}, "which child each cry is from"),
         ([], {"drop": "mfcc77_vftd"}, "Did you mean 'mfcc7_vftd'"),
         ([], {"band": "200-7000"}, "already measured"),
+        ([], {"labels": ".", "write_labels": "new"}, "leave out --labels and --write-labels"),
         ([], {"younger_than": 12}, "needs ages"),
         ([], {"permutations": -1}, "--permutations must be"),
         ([], {"spectrogram": "absent.wav"}, "no such file"),

@@ -183,6 +183,36 @@ def test_a_zip_of_cries_gives_a_model_that_screens_recordings(page, cries, tmp_p
     check(page)
 
 
+def test_a_review_gives_the_commands_figures_from_its_labels(page, cries, tmp_path, run_shown):
+    bring(page, "Run a study", cries.zip, "Check the data")
+    page.get_by_text("Options for the study").click()
+    for name, value in {"models": "ssi", "repeats": "1", "permutations": "19"}.items():
+        page.fill(f"#{name}", value)
+    page.get_by_role("button", name="Listen to the cries").click()
+    n_units = int(page.inner_text("#unit").split()[3])
+    assert not re.search(r"ASD|control\b|simulated-", page.inner_html("#review"))
+    check(page)
+    page.keyboard.type("xkxxbk")
+    expect(page.locator("#count")).to_contain_text(f"4 of {n_units} decided, and 2 rejected")
+    page.get_by_role("button", name="Reject").click()
+    expect(page.locator("#unit")).to_contain_text("Unit 6 of")
+    expect(page.locator("audio")).not_to_have_js_property("currentTime", 0)
+    page.reload()
+    expect(page.locator("#count")).to_contain_text("3 rejected")
+    for archive in (download(page, "for Praat"), cries.zip):
+        shutil.unpack_archive(archive, tmp_path, "zip")
+    page.get_by_role("button", name="Run the study on what is left").click()
+    page.get_by_text("Read the report").wait_for()
+    assert "The cries were reviewed by the user" in page.inner_text("#summary")
+    assert "--labels simulated-cries-labels" in page.inner_text(".command")
+    with zipfile.ZipFile(download(page, "Download the results")) as results:
+        shown = figures(results.read("results.json"))
+        assert pd.read_csv(results.open("tables/children.csv"))["units"].sum() == n_units - 3
+    assert shown | {"run": None} == figures(run_shown(cries.zip, "--json")) | {"run": None}
+    press(page, "Listen to the cries")
+    expect(page.locator("#unit")).to_contain_text("Unit 6 of")
+
+
 def test_one_form_is_entered_by_keyboard_alone(page):
     press(page, "Screen one person")
     press(page, "Q-CHAT-10")

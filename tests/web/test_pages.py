@@ -87,14 +87,59 @@ def test_groups_with_unclear_names_are_asked_about(upload, client):
 def test_recordings_with_no_folder_a_child_are_asked_about(upload, client):
     names = [f"{group}/{group}{n}.wav" for group in ("ASD", "control") for n in range(3)]
     response = upload("/study/", "a.zip", zipped(dict.fromkeys(names, "")))
-    assert "--person none" in problem(response, "person")
+    assert "set “Person” to none" in problem(response, "person")
     assert "6 recordings of 6 children" in client.get(f"{response.request.path}?person=none").text
+
+
+def few_children(cries, n_each, **more):
+    groups = ["ASD", "control"] * n_each
+    return zipped(
+        {
+            f"{group}/{path.stem}/{path.name}": path.read_bytes()
+            for group, path in zip(groups, cries.paths, strict=False)
+        }
+        | more
+    )
+
+
+@pytest.mark.parametrize("n_each", [4, 8])
+def test_folds_that_fit_are_settled_in_the_preview(upload, client, n_each):
+    names = [f"{group}/{group}-{n}/1.wav" for group in ("ASD", "control") for n in range(n_each)]
+    response = upload("/study/", "a.zip", zipped(dict.fromkeys(names, "")))
+    assert f"so the study has {n_each} folds" in response.text
+    assert f"cry study a --folds {n_each}<" in response.text
+    assert "--folds" not in client.get(f"{response.request.path}?holdout=0.5").text
+    refused = client.post(response.request.path, data={"folds": "9"})
+    assert problem(refused, "folds").endswith(f"Choose {n_each} or fewer.")
+
+
+def test_a_child_with_no_cry_costs_a_fold_and_not_the_study(upload, client, cries, ended):
+    silent = {f"ASD/{cries.paths[0].stem}/{cries.paths[0].name}": ""}
+    preview = upload("/study/", "a.zip", few_children(cries, 4, **silent)).request.path
+    quick = {"models": "ssi", "repeats": "1", "permutations": "0", "sets": "vftd"}
+    results = ended(client.post(preview, data=quick, follow_redirects=True)).text
+    assert "--folds 3" in results
+    assert results.count("the file is empty") == 1
+
+
+def test_label_files_in_a_zip_are_used_and_asked_about(upload, client, cries):
+    grid = '"ooTextFile"\n"TextGrid"\n\n0\n9\n<exists>\n2\n' + "".join(
+        f'"IntervalTier"\n"{tier}"\n0\n9\n1\n1\n2\n"a"\n' for tier in ("mother", "<i>child")
+    )
+    labels = {f"labels/{cries.paths[0].stem}.TextGrid": grid}
+    response = upload("/study/", "a.zip", few_children(cries, 2, **labels))
+    assert problem(response, "tier").endswith("Say which tier marks the cries.")
+    assert '<option value="&lt;i&gt;child">' in response.text
+    marked = client.get(response.request.path, query_string={"tier": "mother"}).text
+    assert "Took 1 mark from 1 label file." in marked
+    assert "--tier mother --labels a" in marked
+    assert "--labels" not in client.get(f"{response.request.path}?cries=detected").text
 
 
 @pytest.mark.parametrize("job", ["/study/", "/score/"])
 def test_a_missing_header_is_asked_about(upload, client, simulated, job):
     response = upload(job, "a.csv", simulated.to_csv(index=False, header=False).encode())
-    assert "--no-header" in problem(response, "no_header")
+    assert "tick “The first row is data”" in problem(response, "no_header")
     settled = client.get(f"{response.request.path}?no_header=yes").text
     assert 'id="no_header-problem"' not in settled
     assert 'name="no_header" value="yes" checked' in settled

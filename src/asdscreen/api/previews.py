@@ -20,10 +20,13 @@ from asdscreen.core import (
     Role,
     counted,
     modality_of_table,
+    parse_options,
     quoted,
 )
 from asdscreen.tables import load_table
 
+DETECTED = "detected"
+"""The choice under `cries` that passes over any label files."""
 _MOST_OFFERED = 50
 _FEW = 7
 
@@ -47,6 +50,10 @@ class Preview(TypedDict):
     ----------
     found, offered
         By option: what the library took, and the values that the file has for it.
+    labels
+        The folder of the label files that came with recordings, if those are to be used.
+    most_folds
+        What the smaller group of recorded children allows, unless a column gives the split.
     """
 
     kind: Literal["demo", "unread", "answers", "cry features", "recordings"]
@@ -58,6 +65,8 @@ class Preview(TypedDict):
     findings: list[dict[str, str]]
     notes: list[str]
     problem: dict[str, Any] | None
+    labels: NotRequired[str]
+    most_folds: NotRequired[int]
 
 
 def preview_demo() -> Preview:
@@ -92,6 +101,12 @@ def preview_recordings(folder: str, reading: Mapping[str, Any]) -> Preview:
             preview["offered"] |= {"outcome": names, "person": names}
         recordings = audio.list_recordings(source, **options)
         _check_inside(recordings, Path(folder))
+        if reading.get("cries") == DETECTED or _has_label_files(recordings, Path(folder)):
+            preview["offered"]["cries"] = []
+            if reading.get("cries") != DETECTED:
+                preview["labels"] = folder
+                marking = _some(reading, "tier", "cry_label", "already_cut") | {"labels": folder}
+                recordings = audio.with_labels(recordings, parse_options("cry study", marking)[0])
         _add_recordings(preview, recordings, tuple(reading.get("positive", ())))
     return preview
 
@@ -203,6 +218,13 @@ def _lists_recordings(path: Path) -> bool:
     return True
 
 
+def _has_label_files(recordings: audio.Recordings, folder: Path) -> bool:
+    try:
+        return bool(audio.match_label_files(recordings.paths, folder))
+    except InputError:  # There are too many, as reading them will say.
+        return True
+
+
 def _check_inside(recordings: audio.Recordings, folder: Path) -> None:
     inside = folder.resolve()
     for row, path in enumerate(recordings.paths, 1):
@@ -217,7 +239,7 @@ def _check_inside(recordings: audio.Recordings, folder: Path) -> None:
 def _add_recordings(
     preview: Preview, recordings: audio.Recordings, positive: tuple[str, ...]
 ) -> None:
-    from asdscreen.study.cries import listed_children
+    from asdscreen.study.cries import listed_children, most_folds
 
     table = recordings.table
     children = counted(table["child"].nunique(), "child", "children")
@@ -232,5 +254,11 @@ def _add_recordings(
     said["The audit"] = "It needs the cries to be measured, so it comes with the results."
     preview["statements"] = [{"label": k, "text": v, "tone": "plain"} for k, v in said.items()]
     preview["notes"] = [*recordings.notes]
-    outcome = listed_children(recordings, Reading(positive=positive)).outcome
-    preview["found"]["positive"] = outcome.positive
+    listed = listed_children(recordings, Reading(positive=positive))
+    preview["found"]["positive"] = listed.outcome.positive
+    if (most := most_folds(listed)) is not None:
+        if most < 2:
+            raise InputError(
+                f"{recordings.source.name}: a study needs two children of each outcome."
+            )
+        preview["most_folds"] = most

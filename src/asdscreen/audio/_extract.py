@@ -111,7 +111,7 @@ class CryFeatures:
     n_resumed
         The files whose results came from a stopped run.
     results
-        What each recording gave, by its row, with no features. Copies are among them.
+        What each recording gave, by its row, but for its features.
     saved_labels
         Sentences on the label files that were written.
     """
@@ -235,11 +235,10 @@ def extract_features(
         finally:
             stop.set()
             threads.shutdown(cancel_futures=True)
-    results = [future.result()[0] for future in futures]
-    in_order = list(enumerate(_without_copies(results, recordings.table)))
+    results = list(_without_copies((future.result()[0] for future in futures), recordings.table))
     n_resumed = sum(future.result()[1] for future in futures)
-    found = {row: result for row, result in in_order if isinstance(result, Units)}
-    refused = {row: result for row, result in in_order if isinstance(result, Rejection)}
+    found = {row: result for row, result in enumerate(results) if isinstance(result, Units)}
+    refused = {row: each for row, each in enumerate(results) if isinstance(each, Rejection)}
     rejected = recordings.table.loc[list(refused), ["file", "child"]].assign(
         cause=[str(rejection.cause) for rejection in refused.values()],
         reason=[rejection.reason for rejection in refused.values()],

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from asdscreen.audio import _spectra as spectra
-from asdscreen.audio._segments import Segment, has_pitch
 from asdscreen.audio._pitch import PitchTrack
+from asdscreen.audio._segments import Segment, has_pitch
 from asdscreen.audio._settings import HOP, CrySettings
 from asdscreen.core import Floats, Ints
 

@@ -123,7 +123,7 @@ def _media_offset(document: ElementTree.Element, recording: str) -> float:
 
 
 def write_marks(stem: Path, marks: Sequence[Mark], seconds: float, suffix: str) -> Path:
-    """Write a recording's marks, in order. Any that overlap are Audacity's, as no tier holds them."""
+    """Write sorted marks. If any overlap they are written for Audacity, as no tier holds such."""
     overlap = any(earlier.end > later.start for earlier, later in pairwise(marks))
     path = stem.with_name(stem.name + (AUDACITY if overlap else suffix))
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -217,7 +217,7 @@ def write_label_files(
 ) -> list[str]:
     """Write the marks of the rows in `marked`, which also gives each recording's seconds.
 
-    No file is ever replaced, since the user may have corrected it. Gives sentences on what was done.
+    No file is ever replaced, since the user may have corrected it. Says what was done.
     """
     suffix, names = AUDACITY if label_format == "audacity" else TEXTGRID, _file_stems(recordings)
     with _explained(folder):

@@ -122,7 +122,7 @@ def is_table(source: str | os.PathLike[str] | pd.DataFrame) -> bool:
 
 
 def with_fingerprint(recordings: Recordings) -> Recordings:
-    """Hash any manifest and marks, and each recording's contents and path, since the path gives the outcome."""
+    """Hash any manifest and marks, and each recording's contents and path, which names a child."""
     hashes = {}
     for name, path in zip(recordings.table["file"], recordings.paths, strict=True):
         with suppress(OSError):

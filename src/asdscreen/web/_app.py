@@ -12,9 +12,9 @@ from werkzeug.routing import BaseConverter
 
 from asdscreen.api.presentation import FORMS, add_filters, meant_for
 from asdscreen.core import AsdscreenError
-from asdscreen.web import _score, _screen, _study
-from asdscreen.web._fields import in_page_words
+from asdscreen.web import _review, _score, _screen, _study
 from asdscreen.web._guard import HEADERS
+from asdscreen.web._wording import in_page_words, statements_in_page_words
 from asdscreen.web._workspace import MOST_UPLOADED, TOO_LARGE, Workspace
 from asdscreen.web.work import CANNOT_WRITE
 
@@ -23,7 +23,9 @@ _TROUBLE = {
     404: "There is no such page. Uploads and results last only until the server stops.",
     413: TOO_LARGE,
 }
-_UNEXPECTED = "Nothing was lost. The same job, run in a terminal, will say more."
+_UNEXPECTED = (
+    "Nothing was lost. If it happens again, the fault is in asdscreen, so please report it."
+)
 
 
 class _InstrumentId(BaseConverter):
@@ -36,7 +38,7 @@ def create_app(workspace: Workspace) -> Flask:
     app.config.update(MAX_CONTENT_LENGTH=MOST_UPLOADED, MAX_FORM_PARTS=_MOST_FIELDS)
     app.url_map.converters["instrument"] = _InstrumentId
     _set_up_templates(app)
-    for pages in (_study.pages, _screen.pages, _screen.model_pages, _score.pages):
+    for pages in (_study.pages, _review.pages, _screen.pages, _screen.model_pages, _score.pages):
         app.register_blueprint(pages)
     app.add_url_rule("/", "home", lambda: render_template("home.html"))
     app.add_url_rule("/report.css", view_func=report_style)
@@ -58,7 +60,11 @@ def _set_up_templates(app: Flask) -> None:
         "lstrip_blocks": True,
     }
     add_filters(app.jinja_env)
-    app.jinja_env.filters |= {"meant_for": meant_for, "in_page_words": in_page_words}
+    app.jinja_env.filters |= {
+        "meant_for": meant_for,
+        "in_page_words": in_page_words,
+        "statements_in_page_words": statements_in_page_words,
+    }
     app.jinja_env.globals |= {
         "forms": FORMS,
         "given": MultiDict(),
@@ -77,7 +83,7 @@ def _trouble(error: Exception) -> ResponseReturnValue:
         text = CANNOT_WRITE
     else:
         # An unexpected error's own message could quote the data.
-        text = str(error) if isinstance(error, AsdscreenError) else _UNEXPECTED
+        text = in_page_words(error) if isinstance(error, AsdscreenError) else _UNEXPECTED
     return render_template("trouble.html", title="Something went wrong", text=text), 500
 
 

@@ -36,6 +36,7 @@ _ON_THE_PAGE: dict[str, dict[str, Any]] = {
         "choices": {key: form.instrument.name for key, form in FORMS.items()},
         "is_closed": True,
     },
+    "tier": {"blank": "The only one"},
     "features": {"blank": "The items, if there are any"},
     "encoding": {
         "choices": {name: f"{name}: {where}" for name, where in _ENCODINGS.items()},
@@ -111,14 +112,6 @@ class Field:
         except ValueError:
             wanted = "a whole number" if self.kind == "whole" else "a number, such as 0.3"
             raise InputError(f"'{texts[0]}' is not {wanted}.", self.name) from None
-
-
-def in_page_words(problem: AsdscreenError) -> str:
-    """Word a question for someone who answers it in a field, and types no option."""
-    question = problem.question
-    if not (question and question.asks):
-        return str(problem)
-    return f"{question.source}: {question.problem} Say {question.asks}."
 
 
 def read_options(fields: Iterable[Field], given: MultiDict[str, str]) -> dict[str, Any]:

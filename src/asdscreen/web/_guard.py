@@ -14,7 +14,7 @@ _NOTHING_ELSE = "default-src 'none'; base-uri 'none'; frame-ancestors 'none'; im
 REPORT_POLICY = f"{_NOTHING_ELSE}; style-src 'unsafe-inline'; form-action 'none'"
 HEADERS = {
     "Content-Security-Policy": f"{_NOTHING_ELSE} 'self'; style-src 'self'; script-src 'self'; "
-    "connect-src 'self'; form-action 'self'",
+    "media-src 'self'; connect-src 'self'; form-action 'self'",
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",

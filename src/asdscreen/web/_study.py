@@ -4,7 +4,6 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
 from flask import Blueprint, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
@@ -12,11 +11,20 @@ from werkzeug.datastructures import MultiDict
 
 from asdscreen import api
 from asdscreen.api.presentation import REPORT
-from asdscreen.core import READING_OPTIONS, AsdscreenError, options_of
+from asdscreen.api.previews import DETECTED
+from asdscreen.core import READING_OPTIONS, AsdscreenError, InputError, counted, options_of
 from asdscreen.web import work
 from asdscreen.web._fields import Field, fields_of, read_options
 from asdscreen.web._guard import REPORT_POLICY
-from asdscreen.web._workspace import StartedStudy, unpacked, workspace
+from asdscreen.web._review import labels_of
+from asdscreen.web._workspace import (
+    Started,
+    StartedReview,
+    StartedStudy,
+    preview_address,
+    unpacked,
+    workspace,
+)
 from asdscreen.web.work import Preview
 
 _LISTING = Field(
@@ -25,12 +33,26 @@ _LISTING = Field(
     choices={".": "The names of the folders"},
     is_option=False,
 )
-_IN_VIEW = ("outcome", "positive", "instrument", "coding", "person", "outcome_source")
+_CRIES = Field(
+    "cries",
+    "Where the cries are",
+    choices={DETECTED: "Find them automatically"},
+    blank="As the label files in the zip say",
+    is_option=False,
+)
+_REVIEWED = Field("reviewed", "Leave out the units that I rejected", kind="switch", is_option=False)
+_OF_LABELS = ("tier", "cry_label")
+_IN_VIEW = (*_OF_LABELS, "outcome", "positive", "instrument", "coding", "person", "outcome_source")
 _PER_COLUMN = ("drop", "keep")
 _OF_A_FILE = options_of("read table").keys()
 _OF_RECORDINGS = options_of("cry features").keys() - options_of("study").keys()
 
-_READING = (_LISTING, *fields_of("read cohort").values())
+_READING = (
+    _LISTING,
+    _CRIES,
+    *fields_of("read cohort").values(),
+    *(fields_of("cry study")[name] for name in (*_OF_LABELS, "already_cut")),
+)
 """Every field that can change a preview."""
 
 
@@ -46,6 +68,8 @@ class StudyForm:
         Those that are ticked column by column.
     plan, external
         On how to study, and on a second file to test the model on.
+    labels, most_folds
+        As in the preview.
     """
 
     command: str
@@ -54,6 +78,8 @@ class StudyForm:
     per_column: Sequence[Field] = ()
     plan: Sequence[Field] = ()
     external: Sequence[Field] = ()
+    labels: str | None = None
+    most_folds: int | None = None
 
     @property
     def every_field(self) -> list[Field]:
@@ -61,18 +87,33 @@ class StudyForm:
 
     def reading(self, given: MultiDict[str, str]) -> dict[str, Any]:
         fields = [*self.questions, *self.more, *self.per_column]
-        return read_options((each for each in fields if each.is_option), given)
+        options = read_options((each for each in fields if each.is_option), given)
+        return options | ({"labels": self.labels} if self.labels else {})
 
     def planning(self, given: MultiDict[str, str], external: Path | None) -> dict[str, Any]:
         if not (external and self.external):
-            return read_options(self.plan, given)
+            return self._with_folds(read_options(self.plan, given))
         return read_options([*self.plan, *self.external], given) | {"external": str(external)}
 
-    def shell_command(
-        self, source: str | None, given: MultiDict[str, str], external: Path | None
-    ) -> str:
-        options = self.reading(given) | self.planning(given, external and Path(external.name))
-        return api.shell_command(self.command, [Path(source).name] if source else [], options)
+    def _with_folds(self, plan: dict[str, Any]) -> dict[str, Any]:
+        """Settle folds that fit now, rather than fail once every recording is analysed."""
+        most = self.most_folds
+        if not most or "holdout" in plan or plan.get("folds", work.USUAL_FOLDS) <= most:
+            return plan
+        if "folds" in plan:
+            raise InputError(f"{_too_few(most)}. Choose {most} or fewer.", "folds")
+        return plan | {"folds": most}
+
+
+def _too_few(most: int) -> str:
+    children = counted(most, "child", "children")
+    return f"Each fold needs both outcomes, and the smaller group has {children}"
+
+
+def _as_typed(source: str | None, options: dict[str, Any]) -> tuple[list[str], dict[str, Any]]:
+    """Give a command's files and options, with what was uploaded under its own name."""
+    named = {name: Path(options[name]).name for name in ("external", "labels") if name in options}
+    return [Path(source).name] if source else [], options | named
 
 
 def _study_form(
@@ -114,7 +155,7 @@ def _empty_form(preview: Preview, at_issue: Container[str | None]) -> StudyForm:
     idle = {
         "cry features": _OF_RECORDINGS,
         "recordings": {"drop"} if is_listed else {"drop", "outcome", *_OF_A_FILE},
-    }.get(kind, set())
+    }.get(kind, set()) | set(() if "labels" in preview else _OF_LABELS)
     fields = {name: each for name, each in fields_of(command).items() if name not in idle}
 
     def take(names: Iterable[str]) -> list[Field]:
@@ -122,11 +163,14 @@ def _empty_form(preview: Preview, at_issue: Container[str | None]) -> StudyForm:
 
     return StudyForm(
         command,
-        questions=[_LISTING] * ("listing" in preview["offered"]) + take(_IN_VIEW),
+        questions=[each for each in (_LISTING, _CRIES) if each.name in preview["offered"]]
+        + take(_IN_VIEW),
         per_column=take(_PER_COLUMN),
         more=take(READING_OPTIONS),
         external=take(name for name in fields if name.startswith("external")),
         plan=take(fields),
+        labels=preview.get("labels"),
+        most_folds=preview.get("most_folds"),
     )
 
 
@@ -160,15 +204,18 @@ def preview(key: str) -> str:
 @pages.post("/<key>")
 def take_choices(key: str) -> ResponseReturnValue:
     given = MultiDict([pair for pair in request.form.items(multi=True) if pair[1]])
-    is_for_preview = given.poplist("step") == ["preview"]
+    step = given.pop("step", "study")
+    if step == "review":
+        given[_REVIEWED.name] = "yes"
     try:
         if request.files.get("external"):
             with workspace.upload("external") as upload:
                 given["external"] = workspace.keep(upload)
-        address = f"{url_for('.preview', key=key)}?{urlencode([*given.items(multi=True)])}"
-        if is_for_preview or _look(key, given)["problem"]:
-            return redirect(address, 303)
-        return redirect(url_for(".run", key=_start(key, given, address)), 303)
+        if step == "preview" or _look(key, given)["problem"]:
+            return redirect(preview_address(key, given), 303)
+        started = (_start_review if step == "review" else _start)(key, given)
+        workspace.runs[started.task.key] = started
+        return redirect(url_for(".run", key=started.task.key), 303)
     except AsdscreenError as error:
         return _preview_page(key, given, error)
 
@@ -190,24 +237,61 @@ def _preview_page(key: str, given: MultiDict[str, str], problem: AsdscreenError 
     if problem and found["kind"] == "unread" and not (problem.option or given):
         return start(problem)
     form, external, command = _study_form(found, given, problem), _external(given), None
+    statements = found["statements"]
+    if workspace.is_kept[key]:
+        form = replace(form, questions=[*form.questions, _REVIEWED])
     try:
-        command = form.shell_command(found["source"], given, external)
+        reading, plan = form.reading(given), form.planning(given, external)
+        if "folds" in plan and not given.get("folds"):
+            text = f"{_too_few(plan['folds'])}, so the study has {plan['folds']} folds."
+            statements = [*statements, {"label": "The folds", "text": text, "tone": "plain"}]
+        if not _is_reviewed(key, given):
+            command = api.shell_command(form.command, *_as_typed(found["source"], reading | plan))
     except AsdscreenError as error:
         problem = problem or error
     page = {"title": _title(key), "key": key, "preview": found, "form": form, "given": given}
     return render_template(
-        "preview.html", **page, external=external, command=command, problem=problem
+        "preview.html",
+        **page,
+        statements=statements,
+        external=external,
+        command=command,
+        problem=problem,
     )
 
 
-def _start(key: str, given: MultiDict[str, str], preview_address: str) -> str:
+def _start(key: str, given: MultiDict[str, str]) -> Started:
     found, external = _look(key, given), _external(given)
     form = _study_form(found, given, None)
     reading, plan = form.reading(given), form.planning(given, external)
-    task = workspace.tasks.once(work.run_study, form.command, found["source"], reading, plan)
-    command = form.shell_command(found["source"], given, external)
-    workspace.runs[task.key] = StartedStudy(_title(key), command, preview_address, task)
-    return task.key
+    if _is_reviewed(key, given):
+        labels = labels_of(_start_review(key, given).task.result(), key)
+        reading = {n: v for n, v in reading.items() if n not in _OF_LABELS} | {
+            "labels": str(labels)
+        }
+    may_lower_folds = bool(form.most_folds) and not given.get("folds")
+    source = found["source"]
+    task = workspace.tasks.once(
+        work.run_study, form.command, source, reading, plan, may_lower_folds
+    )
+    typed = _as_typed(source, reading | plan)
+    return StartedStudy(
+        _title(key), key, given, task, form.command, *typed, found["kind"] == "recordings"
+    )
+
+
+def _start_review(key: str, given: MultiDict[str, str]) -> Started:
+    found = _look(key, given)
+    if found["kind"] != "recordings" or not found["source"]:
+        abort(404)
+    reading = _study_form(found, given, None).reading(given)
+    reading.pop("outcome_source", None)  # It changes no unit.
+    task = workspace.tasks.once(work.prepare_review, found["source"], reading)
+    return StartedReview(_title(key), key, given, task)
+
+
+def _is_reviewed(key: str, given: MultiDict[str, str]) -> bool:
+    return bool(_REVIEWED.read(given) and workspace.is_kept[key])
 
 
 def _title(key: str) -> str:
@@ -224,6 +308,8 @@ def run(key: str) -> ResponseReturnValue:
     match found.task.state:
         case "failed":
             return redirect(f"{found.preview}&failed={key}", 303)
+        case "done" if isinstance(found, StartedReview):
+            return redirect(url_for("review.resume", key=key), 303)
         case "done":
             has_model = (_results(key) / _MODEL).exists()
             return render_template("results.html", run=found, has_model=has_model)
@@ -267,7 +353,7 @@ def screen_with_model(key: str) -> ResponseReturnValue:
     return redirect(url_for("model.form", key=workspace.keep(_results(key, _MODEL))), 303)
 
 
-def _run(key: str) -> StartedStudy:
+def _run(key: str) -> Started:
     return workspace.runs.get(key) or abort(404)
 
 

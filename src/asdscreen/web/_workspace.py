@@ -6,16 +6,20 @@ import secrets
 import shutil
 import stat
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
+from typing import Any
+from urllib.parse import urlencode
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo, is_zipfile
 
-from flask import abort, current_app, request
-from werkzeug.datastructures import FileStorage
+from flask import abort, current_app, request, url_for
+from werkzeug.datastructures import FileStorage, MultiDict
 from werkzeug.local import LocalProxy
 
+from asdscreen import api
 from asdscreen.api.presentation import is_recording
 from asdscreen.core import BYTE_LIMIT, InputError, printable
 from asdscreen.web.work import CANNOT_WRITE, Task, Tasks
@@ -54,8 +58,8 @@ def _check(members: list[ZipInfo]) -> None:
     if len(members) > MOST_FILES or n_bytes > BYTE_LIMIT.most:
         raise InputError(
             f"it holds {len(members):,} files and {n_bytes / 1e9:.1f} GB. This page takes "
-            f"{MOST_FILES:,} files and {BYTE_LIMIT.most / 1e9:g} GB; 'asdscreen cry study' takes "
-            "a folder of any size."
+            f"{MOST_FILES:,} files and {BYTE_LIMIT.most / 1e9:g} GB. Shorten the recordings, "
+            "or save them compressed."
         )
     if len({member.filename for member in members}) < len(members):
         raise InputError("two of its files have the same name and folder. Rename one.")
@@ -92,20 +96,49 @@ _NOT_IN_A_NAME = r'[<>:"|?*]' if os.name == "nt" else r"\x00"
 
 
 @dataclass(frozen=True)
-class StartedStudy:
-    """A study that was started. `preview` is the address of its choices."""
+class Started:
+    """Work that takes a while. `upload` is the key of its data, and `given` its choices."""
 
     title: str
-    command: str
-    preview: str
-    task: Task[list[dict[str, str]]]
+    upload: str
+    given: MultiDict[str, str]
+    task: Task[Any]
+
+    @property
+    def preview(self) -> str:
+        return preview_address(self.upload, self.given)
+
+
+class StartedReview(Started):
+    """Its task finds the units to listen to."""
+
+
+@dataclass(frozen=True)
+class StartedStudy(Started):
+    """`name`, `files` and `options` spell the command that does the same."""
+
+    name: str
+    files: list[str]
+    options: dict[str, Any]
+    has_recordings: bool
+
+    @property
+    def command(self) -> str:
+        settled = self.task.answer["settled"] if self.task.answer else {}
+        return api.shell_command(self.name, self.files, self.options | settled)
+
+
+def preview_address(upload: str, given: MultiDict[str, str]) -> str:
+    return f"{url_for('study.preview', key=upload)}?{urlencode([*given.items(multi=True)])}"
 
 
 class Workspace:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._kept: dict[str, Path] = {}
-        self.runs: dict[str, StartedStudy] = {}
+        self.runs: dict[str, Started] = {}
+        self.is_kept: dict[str, dict[tuple[str, float, float], bool]] = defaultdict(dict)
+        """By upload, then by recording and times, so that decisions outlast a change of options."""
         self.tasks = Tasks(folder)
 
     def new_folder(self) -> Path:

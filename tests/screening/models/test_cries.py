@@ -1,4 +1,5 @@
 import wave
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -46,6 +47,27 @@ def test_features_from_another_analysis_are_refused(simulated):
     other = str(audio.CrySettings(high_hz=7000, feature_sets=("vftd",)))
     with pytest.raises(asdscreen.InputError, match=r"measured as 'v. 200-7000"):
         model.predict(units.assign(recording_analysis=other))
+
+
+def test_cries_picked_out_in_another_way_are_screened_with_a_warning(simulated):
+    model, _, units = simulated
+    marked = str(audio.CrySettings(feature_sets=("vftd",), labels="marked"))
+    found = model.predict(units.assign(recording_analysis=marked))
+    assert "these were marked by a user" in found.messages[0]
+    pd.testing.assert_frame_equal(found.results, model.predict(units).results)
+    assert not any("learnt from cries" in said for said in model.predict(units).messages)
+
+
+def test_a_released_model_still_gets_the_released_analysis(simulated):
+    fixtures = Path(__file__).with_name("fixtures")
+    model = asdscreen.load_model(fixtures / "cry-rules.asdmodel")
+    stored = pd.read_csv(fixtures / "cry-features.csv")
+    files = stored["file"].unique()
+    listed = simulated[1].table.assign(file=list(map(str, simulated[1].paths)))[: len(files)]
+    assert model.cry_settings.method == 2
+    again, expected = (model.predict(source).results for source in (listed, stored))
+    assert again["units"].tolist() == expected["units"].tolist()
+    assert again["score"].tolist() == pytest.approx(expected["score"].tolist(), abs=1e-3)
 
 
 def test_validation_counts_children(simulated):

@@ -122,6 +122,14 @@ def children_of(table: Table, reading: Reading) -> Cohort:
     )
 
 
+def most_folds(children: Cohort) -> int | None:
+    """Give the size of the smaller group in `children_of`, unless a column gives the one split."""
+    columns = (_with_meaning(column, children.frame[column.name]) for column in children.columns)
+    if any(column.meaning == "split" for column in columns):
+        return None
+    return min(children.n_cases, children.n_people - children.n_cases)
+
+
 def as_numbers(cells: pd.Series) -> pd.Series:
     """Give the cells that are numbers, with gaps for the rest."""
     return pd.to_numeric(cells.astype(object), errors="coerce").astype(float)

@@ -59,6 +59,58 @@ function answerByDigit(event) {
   item.nextElementSibling.querySelector(":checked, [type=text], button").focus();
 }
 
+// Units change in place, since a browser lets only a page that was already used play by itself.
+function review(panel) {
+  let steps = Promise.resolve();
+  const play = () => {
+    const sound = panel.querySelector("audio");
+    if (!sound) return;
+    sound.currentTime = 0;
+    sound.play().catch(() => {});
+  };
+  const take = async (control) => {
+    if (!control) return;
+    if ("play" in control.dataset) return play();
+    const sent = control.form && { method: "POST", body: new FormData(control.form, control) };
+    const answer = await fetch(control.href ?? control.form.action, sent);
+    const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+    panel.innerHTML = page.getElementById("review").innerHTML;
+    history.replaceState(null, "", answer.url);
+    panel.querySelector("h2").focus({ preventScroll: true });
+    all("[data-play]", panel).forEach((button) => (button.hidden = false));
+    play();
+  };
+  // Each key waits for the last, so that quick ones neither go astray nor land on one unit.
+  const press = (key) => {
+    const problem = document.getElementById("review-problem");
+    steps = steps
+      .then(() => take(panel.querySelector(`[aria-keyshortcuts="${key}"]`)))
+      .then(() => (problem.textContent = ""))
+      .catch(() => (problem.textContent = "That was not saved. asdscreen may have stopped."));
+  };
+  const movePlayhead = () => {
+    const sound = panel.querySelector("audio");
+    const place = `${(100 * sound?.currentTime) / sound?.duration || 0}%`;
+    for (const end of ["x1", "x2"]) panel.querySelector(".playhead")?.setAttribute(end, place);
+    if (sound && !sound.paused) requestAnimationFrame(movePlayhead);
+  };
+  panel.addEventListener("play", movePlayhead, true);
+  panel.addEventListener("click", (event) => {
+    const control = event.target.closest("[aria-keyshortcuts]");
+    if (!control) return;
+    event.preventDefault();
+    if (event.detail < 2) press(control.getAttribute("aria-keyshortcuts"));
+  });
+  addEventListener("keydown", (event) => {
+    // On a keyboard with another alphabet, the key in the same place does it.
+    const key = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
+    const isPlain = !(event.repeat || event.ctrlKey || event.metaKey || event.altKey);
+    if (isPlain && /^[KXPB]$/.test(key)) press(key);
+  });
+  all("[data-play]", panel).forEach((button) => (button.hidden = false));
+  play();
+}
+
 // A file that misses its zone would otherwise replace the page.
 for (const kind of ["dragover", "drop"]) {
   addEventListener(kind, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
@@ -71,6 +123,7 @@ addEventListener("click", (event) => event.detail > 1 && event.target.closest("b
 addEventListener("pageshow", () => all("form").forEach((form) => (form.ariaBusy = null)));
 all(".drop").forEach(takeDrops);
 all("[data-progress]").forEach(followProgress);
+all("#review").forEach(review);
 all("fieldset.item").forEach((item) => item.addEventListener("keydown", answerByDigit));
 for (const button of all("[data-print]")) {
   button.hidden = false;

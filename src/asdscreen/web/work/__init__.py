@@ -6,11 +6,14 @@ There it cannot hold up a page, can be stopped at once, and fails alone if the m
 from asdscreen.api.previews import Preview, preview_demo, preview_recordings
 from asdscreen.web.work._jobs import (
     RESULTS,
+    USUAL_FOLDS,
     pack_results,
+    prepare_review,
     preview_table,
     run_study,
     score_file,
     screen_recordings,
+    write_labels,
     write_scores,
 )
 from asdscreen.web.work._tasks import Task, Tasks
@@ -19,15 +22,18 @@ from asdscreen.web.work._worker import CANNOT_WRITE
 __all__ = [
     "CANNOT_WRITE",
     "RESULTS",
+    "USUAL_FOLDS",
     "Preview",
     "Task",
     "Tasks",
     "pack_results",
+    "prepare_review",
     "preview_demo",
     "preview_recordings",
     "preview_table",
     "run_study",
     "score_file",
     "screen_recordings",
+    "write_labels",
     "write_scores",
 ]

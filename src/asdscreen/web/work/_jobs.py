@@ -2,8 +2,9 @@
 
 import base64
 import json
+import logging
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,11 +12,12 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from asdscreen import api
-from asdscreen.api import presentation, previews
-from asdscreen.core import listed
+from asdscreen.api import presentation, previews, reviews
+from asdscreen.core import InputError, listed
 from asdscreen.web.work._worker import progress
 
 RESULTS = "results"
+USUAL_FOLDS = 10
 _ROWS_SHOWN = 10
 _MOST_PICTURED = 6
 _Read = TypeVar("_Read")
@@ -26,20 +28,56 @@ def preview_table(file: str, reading: Mapping[str, Any]) -> previews.Preview:
 
 
 def run_study(
-    command: str, source: str | None, reading: Mapping[str, Any], plan: Mapping[str, Any]
-) -> list[dict[str, str]]:
-    """Write the folder `RESULTS`, and give the summary."""
+    command: str,
+    source: str | None,
+    reading: Mapping[str, Any],
+    plan: Mapping[str, Any],
+    may_lower_folds: bool = False,
+) -> dict[str, Any]:
+    """Write the folder `RESULTS`. Give the `summary`, and the options `settled` on the way."""
+    settled: dict[str, int] = {}
     result: api.StudyResult | api.CryStudyResult
     if source is None:
         result = api.run_demo(progress=progress, **plan)
     elif command == "cry study":
-        result = api.run_cry_study(source, progress=progress, **reading, **plan)
+        result, settled = _run_cry_study(source, {**reading, **plan}, may_lower_folds)
     else:
         cohort = _read_once(api.read_cohort, source, **reading)
         result = api.run_study(cohort, progress=progress, **plan)
     progress("Writing the report", 0, 0)
     result.save(RESULTS)
-    return result.summary
+    return {"summary": result.summary, "settled": settled}
+
+
+def _run_cry_study(
+    source: str, options: Mapping[str, Any], may_lower_folds: bool
+) -> tuple[api.CryStudyResult, dict[str, int]]:
+    """A child who gives no cry can leave too few for the folds that the preview settled."""
+    run = partial(api.run_cry_study, source, progress=progress, resume_folder="features", **options)
+    settled: dict[str, Any] = {}
+    try:
+        while True:
+            try:
+                return run(**settled), settled
+            except InputError as error:
+                n_folds = {"folds": USUAL_FOLDS, **options, **settled}["folds"]
+                if not (may_lower_folds and error.option == "folds" and n_folds > 2):
+                    raise
+                settled = {"folds": n_folds - 1}
+                logging.disable()  # The files' faults have been told once.
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def prepare_review(source: str, reading: Mapping[str, Any]) -> reviews.Review:
+    return reviews.prepare_review(source, reading, Path.cwd(), progress)
+
+
+def write_labels(
+    review: reviews.Review, is_kept: Sequence[bool | None], name: str, label_format: str | None
+) -> str:
+    reviews.write_decisions(review, is_kept, Path(name), label_format)
+    return str(Path(name).resolve())
 
 
 def pack_results(folder: str) -> str:

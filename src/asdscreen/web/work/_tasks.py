@@ -16,8 +16,7 @@ from asdscreen.core import AsdscreenError
 
 _MOST_IDLE = 2
 _CRASHED = (
-    "The work stopped unexpectedly, perhaps for lack of memory. The same job, run in a terminal, "
-    "will say more."
+    "The work stopped unexpectedly, perhaps for lack of memory. Close other programs and try again."
 )
 _Worker: TypeAlias = "subprocess.Popen[str]"
 _Answer = TypeVar("_Answer")
