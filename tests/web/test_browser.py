@@ -197,6 +197,7 @@ def test_a_review_gives_the_commands_figures_from_its_labels(page, cries, tmp_pa
     page.get_by_role("button", name="Reject").click()
     expect(page.locator("#unit")).to_contain_text("Unit 6 of")
     expect(page.locator("audio")).not_to_have_js_property("currentTime", 0)
+    assert page.request.get(f"{page.url}.png").body().startswith(b"\x89PNG")
     page.reload()
     expect(page.locator("#count")).to_contain_text("3 rejected")
     for archive in (download(page, "for Praat"), cries.zip):

@@ -1,6 +1,5 @@
 """Listening to a study's cries: the sounds to play, and the label files of what was decided."""
 
-import io
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -19,7 +18,7 @@ _STAGE = "Cutting out the cries"
 
 
 class Unit(TypedDict):
-    """Times are seconds into the recording, but for `lead`, which is into the clip."""
+    """`clip` with .wav is its sound, which starts `lead` seconds early, and with .png a picture."""
 
     recording: str
     start: float
@@ -43,7 +42,7 @@ class Review(TypedDict):
 def prepare_review(
     source: str, options: Mapping[str, Any], folder: Path, progress: Progress = no_progress
 ) -> Review:
-    """Find the units as a study would, and save a clip of each in `folder`."""
+    """Find the units as a study would, and save a clip and a spectrogram of each in `folder`."""
     from asdscreen.study import cries
 
     reading, plan = parse_options("cry study", options)
@@ -67,34 +66,29 @@ def prepare_review(
 
 
 def _with_clips(recording: Path, spans: Sequence[Sequence[float]], stem: Path) -> list[Unit]:
+    from matplotlib.image import imsave
+
+    from asdscreen.study.cries import RANGE_DB, spectrogram_levels
+
     wider = [(start - LEAD_SECONDS, end + LEAD_SECONDS) for start, end in spans]
     units: list[Unit] = []
     for (start, end), samples in zip(spans, audio.read_excerpts(recording, wider), strict=True):
-        clip = Path(f"{stem}-{len(units)}.wav")
+        clip = f"{stem}-{len(units)}"
         # At one level, a quiet recording can be heard and a loud one does not tell its group.
-        audio.write_samples(clip, samples * (_PEAK / np.abs(samples).max()))
+        audio.write_samples(Path(f"{clip}.wav"), samples * (_PEAK / np.abs(samples).max()))
+        levels = spectrogram_levels(samples.astype(float))
+        imsave(f"{clip}.png", levels, -RANGE_DB, 0, "Greys", origin="lower")
         units.append(
             Unit(
                 recording=str(recording),
                 start=start,
                 end=end,
-                clip=str(clip),
+                clip=clip,
                 clip_seconds=len(samples) / audio.RATE,
                 lead=min(start, LEAD_SECONDS),
             )
         )
     return units
-
-
-def picture_of(unit: Unit) -> bytes:
-    """Draw a clip's spectrogram as a PNG file, with nothing around it."""
-    from matplotlib.image import imsave
-
-    from asdscreen.study.cries import RANGE_DB, spectrogram_levels
-
-    levels = spectrogram_levels(audio.read_samples(Path(unit["clip"])).astype(float))
-    imsave(picture := io.BytesIO(), levels, -RANGE_DB, 0, "Greys", "png", "lower")
-    return picture.getvalue()
 
 
 def write_decisions(

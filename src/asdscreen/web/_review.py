@@ -5,7 +5,7 @@ from pathlib import Path
 from flask import Blueprint, Response, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from asdscreen.api.reviews import Review, Unit, picture_of
+from asdscreen.api.reviews import Review, Unit
 from asdscreen.web import work
 from asdscreen.web._workspace import StartedReview, workspace
 
@@ -46,15 +46,12 @@ def decide(key: str, number: int) -> ResponseReturnValue:
     return redirect(url_for(".listen", key=key, number=number + 1), 303)
 
 
-@pages.get("/<int(min=1):number>.wav")
-def sound(key: str, number: int) -> ResponseReturnValue:
-    # The clip's own name, and its time, follow the order of the recordings.
-    return Response(Path(_unit(_review(key)[1], number)["clip"]).read_bytes(), mimetype="audio/wav")
-
-
-@pages.get("/<int(min=1):number>.png")
-def picture(key: str, number: int) -> ResponseReturnValue:
-    return Response(picture_of(_unit(_review(key)[1], number)), mimetype="image/png")
+@pages.get("/<int(min=1):number>.<any(wav, png):kind>")
+def clip(key: str, number: int, kind: str) -> ResponseReturnValue:
+    # Not sent as a file, whose name and time follow the order of the recordings.
+    contents = Path(f"{_unit(_review(key)[1], number)['clip']}.{kind}").read_bytes()
+    response = Response(contents, mimetype={"wav": "audio/wav", "png": "image/png"}[kind])
+    return response.make_conditional(request, accept_ranges=True, complete_length=len(contents))
 
 
 @pages.get("/<any(textgrid, audacity):label_format>.zip")
