@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 from asdscreen import audio
-from asdscreen.audio._detect import voiced_segments
 from asdscreen.audio._features import trusted_frames
+from asdscreen.audio._segments import tracked, voiced_segments
 from asdscreen.audio._settings import FRAME, HOP
 
 PEER = """
@@ -41,9 +41,9 @@ def paired(samples: np.ndarray, praat: np.ndarray) -> Iterator[pd.DataFrame]:
     """Give each cry's frames in which both find a pitch."""
     found = audio.analyse_samples(samples, audio.RATE)
     starts = found.times[:, 0].tolist() if isinstance(found, audio.Units) else []
-    for unit in (each for each in voiced_segments([samples]) if each.start in starts):
+    for unit in (each for each in voiced_segments(tracked([samples])) if each.span[0] in starts):
         frames = trusted_frames(unit.track)
-        times = unit.start + (frames * HOP + FRAME / 2) / audio.RATE
+        times = unit.span[0] + (frames * HOP + FRAME / 2) / audio.RATE
         theirs = praat[1, np.abs(praat[0] - times[:, None]).argmin(axis=1)]
         yield pd.DataFrame({"ours": unit.track.f0[frames], "praat": theirs})[theirs > 0]
 

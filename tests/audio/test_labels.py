@@ -113,13 +113,14 @@ def test_only_the_labels_named_are_cries(folder):
 
 def test_marks_and_recordings_that_give_nothing_are_named(folder, crying):
     audio.write_samples(folder / "b.wav", crying)
-    found = marked(folder, "0.5\t1.5\n1\t2\n3\t3\n5.5\t6.05\n5.9\t8\n40\t41\n-1\t1")
-    assert spans(found) == [[0.5, 1.5], [1, 2], [5.5, 6]]
+    found = marked(folder, "0.5\t1.5\n1\t2\n3\t3\n4\t4.01\n5.5\t6.05\n5.9\t8\n40\t41\n-1\t1")
+    assert spans(found) == [[0.5, 1.5], [1, 2], [4, 4.01], [5.5, 6]]
     assert found.file_faults == (
         "Left out b.wav: it has no label file.",
         "Used a.wav, though its marks at -1.00–1.00 s, 5.90–8.00 s and 40.00–41.00 s cannot be "
         "used, lying outside the recording's 6.00 s.",
-        "Used a.wav, though its mark at 3.00–3.00 s cannot be used, lasting under 0.05 s.",
+        "Used a.wav, though its mark at 3.00–3.00 s cannot be used, having no length.",
+        "Used a.wav, though its mark at 4.00–4.01 s had to be lengthened to 0.05 s.",
     )
 
 

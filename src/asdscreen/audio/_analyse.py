@@ -80,7 +80,7 @@ class Units:
     margins
         How sure the detector was of each, in log odds from its threshold. Infinite if not asked.
     faults
-        Clauses on the marks that gave no unit.
+        Clauses on the marks that could not be taken as they were.
     """
 
     times: Floats
@@ -196,7 +196,7 @@ def _detected(stretches: Iterable[Stretch], settings: CrySettings) -> list[_Unit
 def _marked(
     stretches: Iterable[Stretch], settings: CrySettings, marks: Sequence[Span], meter: LevelMeter
 ) -> tuple[list[_Unit], list[str]]:
-    """Give the marks' units, and a clause for each reason why some have none."""
+    """Give the marks' units, and a clause for each fault that some marks have."""
     usable = (mark for mark in marks if not _fault_of(mark, np.inf))
     measured = {
         segment.span: unit_features(segment, settings)
@@ -206,21 +206,26 @@ def _marked(
     units, left_out = [], defaultdict(list)
     for start, end in marks:
         if (fault := _fault_of((start, end), meter.seconds)) or (start, end) not in measured:
-            left_out[fault or "holding no sound"].append(f"{start:.2f}–{end:.2f} s")
+            left_out[fault or "holding no sound"].append((start, end))
         else:
             units.append(_Unit((max(start, 0), min(end, meter.seconds)), measured[start, end]))
-    return units, [
-        f"its {'marks' if times[1:] else 'mark'} at {listed(times)} cannot be used, {fault}"
-        for fault, times in left_out.items()
-    ]
+    faults = [f"{_its(spans)} cannot be used, {fault}" for fault, spans in left_out.items()]
+    if brief := [unit.span for unit in units if np.ptp(unit.span) < _SHORTEST_MARK]:
+        faults.append(f"{_its(brief)} had to be lengthened to {_SHORTEST_MARK} s")
+    return units, faults
+
+
+def _its(marks: Sequence[Span]) -> str:
+    times = listed(f"{start:.2f}–{end:.2f} s" for start, end in marks)
+    return f"its {'marks' if marks[1:] else 'mark'} at {times}"
 
 
 def _fault_of(mark: Span, seconds: float) -> str:
     start, end = mark
-    if start < -_OVERHANG or start >= seconds or end > seconds + _OVERHANG:
+    if start == end:
+        return "having no length"
+    if not (-_OVERHANG <= start < seconds and 0 < end <= seconds + _OVERHANG):
         return f"lying outside the recording's {seconds:.2f} s"
-    if end - start < _SHORTEST_MARK:
-        return f"lasting under {_SHORTEST_MARK} s"
     return f"lasting over {LONGEST_SECONDS} s" if end - start > LONGEST_SECONDS else ""
 
 

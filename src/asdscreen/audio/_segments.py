@@ -23,6 +23,7 @@ _LOWEST_HZ = 250
 _INAUDIBLE = 1e-12
 # In frames.
 _LONGEST_GAP = 5
+_FEWEST_FRAMES = 3
 _TOO_BRIEF_FOR_A_PAUSE = 3 * FRAME_RATE
 
 Span = tuple[float, float]
@@ -139,10 +140,10 @@ def marked_segments(stretches: Iterable[Stretch], spans: Iterable[Span]) -> Iter
 
 
 def frames_in(span: Span) -> tuple[int, int]:
-    """Give the start and the stop of the frames that best fill a span."""
+    """Give the start and the stop of the frames that best fill a span, however brief."""
     start, end = span
     on = max(round(start * FRAME_RATE), 0)
-    return on, max(round((end * RATE - FRAME) / HOP) + 1, on)
+    return on, max(round((end * RATE - FRAME) / HOP) + 1, on + _FEWEST_FRAMES)
 
 
 def _end_of(n_frames: int) -> int:

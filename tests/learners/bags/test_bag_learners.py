@@ -125,3 +125,19 @@ def test_a_hundred_thousand_rows_are_sampled_for_the_kernel():
 def test_rows_out_of_order_are_refused():
     with pytest.raises(ValueError, match="in order of person"):
         SubsetInstance().fit(np.zeros((3, 1)), np.array([0, 1, 0]), np.array([0, 1, 0]))
+
+
+def test_wsi_takes_over_the_last_machine_only_for_the_same_rows():
+    random, person = np.random.default_rng(0), np.arange(120) // 6
+    X, y = random.normal(size=(120, 5)) + (person % 2)[:, None], person % 2
+
+    def tuned():
+        model = WholeSet(tuned=True).fit(X, y, person)
+        return [model.form_.threshold, *model.decision_function(X, person)]
+
+    alone = tuned()
+    WholeSet().fit(X, y, person)
+    assert tuned() == alone
+    WholeSet().fit(X, y, person)
+    X *= -1
+    assert tuned() == tuned()

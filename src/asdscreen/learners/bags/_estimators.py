@@ -1,6 +1,9 @@
 """The learners over bags, as estimators that take each row's person and score people."""
 
-from typing import Self
+import threading
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -17,6 +20,8 @@ _MOST_FITTED = 2_000
 """A kernel takes the square of the rows in time and memory, so more are sampled."""
 _MAJORITY = 0.5
 _TUNING_FOLDS = 3
+_latest = threading.local()
+"""Both forms of WSI fit one machine to a fold's rows, so the first leaves it for the second."""
 
 
 class SubsetInstance(BaseEstimator):
@@ -66,28 +71,51 @@ class WholeSet(BaseEstimator):
         return (self.decision_function(X, person) > self.form_.threshold).astype(np.int64)
 
 
+@dataclass(frozen=True, eq=False)
+class _Vote:
+    """A majority vote, with all that it was `given`, and the kernel of the `rows` that it took."""
+
+    given: tuple[Any, ...]
+    rows: Ints
+    kernel: Floats
+    form: KernelVote
+
+
 def _fit_vote(bags: Bags, is_case: Bools, seed: int, *, tuned: bool) -> KernelVote:
     """Fit the machine to rows that each take their person's outcome. Tune the share if asked."""
+    given: tuple[Any, ...] = (bags.values, bags.person, is_case, seed)
+    vote: _Vote | None = vars(_latest).pop("vote", None)
+    if not (vote and all(map(np.array_equal, vote.given, given))):
+        vote = _majority_vote(bags, is_case, seed)
+    if not tuned:
+        _latest.vote = replace(vote, given=deepcopy(given))
+        return vote.form
+    person = np.unique(bags.person[vote.rows], return_inverse=True)[1]
+    share = _tuned_share(Bags(vote.kernel, person), is_case[vote.rows], seed)
+    return replace(vote.form, threshold=share)
+
+
+def _majority_vote(bags: Bags, is_case: Bools, seed: int) -> _Vote:
     rows = bags.at_most(_MOST_FITTED, is_case, seed)
     centre, gamma = bags.values.mean(axis=0), 1 / bags.values.shape[1]
-    scaled, is_case = (bags.values[rows] - centre) / bags.spread, is_case[rows]
+    scaled = (bags.values[rows] - centre) / bags.spread
     kernel = rbf_kernel(scaled, gamma=gamma)
-    machine = _machine(kernel, is_case)
-    threshold = _MAJORITY
-    if tuned:
-        person = np.unique(bags.person[rows], return_inverse=True)[1]
-        threshold = _tuned_share(kernel, Bags(scaled, person), is_case, seed)
+    machine = _machine(kernel, is_case[rows])
     weights, intercept = machine.dual_coef_[0], float(machine.intercept_[0])
     vectors = scaled[machine.support_]
-    return KernelVote(centre, bags.spread, vectors, weights, intercept, gamma, threshold)
+    form = KernelVote(centre, bags.spread, vectors, weights, intercept, gamma, _MAJORITY)
+    return _Vote((bags.values, bags.person, is_case, seed), rows, kernel, form)
 
 
 def _machine(kernel: Floats, is_case: Bools) -> SVC:
     return SVC(kernel="precomputed", class_weight="balanced").fit(kernel, is_case)
 
 
-def _tuned_share(kernel: Floats, bags: Bags, is_case: Bools, seed: int) -> float:
-    """Pick by Youden's index on training people left out in turn: fitted rows vote too well."""
+def _tuned_share(bags: Bags, is_case: Bools, seed: int) -> float:
+    """Pick by Youden's index on training people left out in turn: fitted rows vote too well.
+
+    The bags' values are the kernel's rows.
+    """
     outcome = is_case[bags.starts]
     n_folds = min(_TUNING_FOLDS, outcome.sum(), (~outcome).sum())
     if n_folds < 2:
@@ -95,7 +123,7 @@ def _tuned_share(kernel: Floats, bags: Bags, is_case: Bools, seed: int) -> float
     votes = np.empty(len(is_case), dtype=bool)
     for _, out in StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(outcome, outcome):
         test = np.isin(bags.person, out)
-        to_train = kernel[:, ~test]
+        to_train = bags.values.compress(~test, axis=1)
         votes[test] = _machine(to_train[~test], is_case[~test]).predict(to_train[test])
     curve = roc_curve(bags.share(votes), outcome)
     youden = (curve.sensitivity - curve.false_positive_rate)[1:-1].round(12)

@@ -46,8 +46,8 @@ class Bags:
 
     @cached_property
     def spacings(self) -> Floats:
-        """How far each peak lies beyond the person's next row, or 0 if they have no other."""
-        return self.peaks - self._furthest_two[1]
+        """A row a person: how far each peak lies beyond their next row, or 0 without one."""
+        return (self.peaks - self._furthest_two[1]).T.copy()
 
     @cached_property
     def _furthest_two(self) -> Floats:

@@ -48,14 +48,14 @@ def find_rules(bags: Bags, is_case: Bools) -> ThresholdRules:
     n_features = bags.values.shape[1]
     growth, usual_size = _growth(bags, ~is_case), bags.sizes[~is_case].mean()
     # Whoever gave more rows than is usual had more chances of an extreme one.
-    size_adjustment = np.outer(growth, np.log(bags.sizes / usual_size).clip(min=0))
-    others = _descending((bags.peaks - size_adjustment)[:, ~is_case])
+    excess = np.log(bags.sizes / usual_size).clip(min=0)
+    others = _descending(bags.peaks.compress(~is_case, axis=1), growth, excess[~is_case])
     least_scale = _LEAST_SCALE * np.tile(bags.spread, 2)
     allowance = int(_MOST_EXCEPTIONS * others.shape[1])
     is_uncovered = np.ones(len(bags.person), dtype=bool)
     rules: list[ThresholdRule] = []
     while len(rules) < _MOST_RULES:
-        cases = _descending(_peaks_among(bags, is_uncovered, is_case) - size_adjustment[:, is_case])
+        cases = _descending(_peaks_among(bags, is_uncovered, is_case), growth, excess[is_case])
         options = sorted({0, allowance // 3, allowance})
         clusters = (_best_cluster(cases, others, n, least_scale) for n in options)
         best = max(clusters, key=lambda cluster: cluster.evidence)
@@ -69,8 +69,11 @@ def find_rules(bags: Bags, is_case: Bools) -> ThresholdRules:
     return ThresholdRules.of(rules)
 
 
-def _descending(peaks: Floats) -> Floats:
-    return np.sort(peaks, axis=1)[:, ::-1]
+def _descending(peaks: Floats, growth: Floats, excess: Floats) -> Floats:
+    """Adjust peaks for their people's numbers of rows, and sort each tail. Both are in place."""
+    peaks -= np.outer(growth, excess)
+    peaks.sort(axis=1)
+    return peaks[:, ::-1]
 
 
 def _best_cluster(
@@ -81,8 +84,9 @@ def _best_cluster(
     edge, n_excesses = tail[:, 0], max(tail.shape[1] - 1, 1)
     excess = (tail - tail[:, -1:]).sum(axis=1) / n_excesses
     scale = np.maximum(excess, least_scale)
-    tails, ranks = np.nonzero(cases[:, _FEWEST_PEOPLE - 1 :] > edge[:, None])
-    size = ranks + _FEWEST_PEOPLE
+    reaching = np.flatnonzero(cases[:, _FEWEST_PEOPLE - 1 : _FEWEST_PEOPLE] > edge[:, None])
+    among, ranks = np.nonzero(cases[reaching, _FEWEST_PEOPLE - 1 :] > edge[reaching, None])
+    tails, size = reaching[among], ranks + _FEWEST_PEOPLE
     gap = cases[tails, size - 1] - edge[tails]
     # In an exponential tail, size * gap / scale is about exponential (Renyi 1953). Acoustic tails
     # are heavier and the scale is estimated, so it is judged as Lomax. Tied values, such as
@@ -119,15 +123,16 @@ def _growth(bags: Bags, is_other: Bools) -> Floats:
     has_spacing = is_other & (bags.sizes > 1)
     if not has_spacing.any():
         return np.tile(bags.spread, 2)
-    return bags.spacings[:, has_spacing].mean(axis=1)
+    return bags.spacings[has_spacing].mean(axis=0)
 
 
 def _peaks_among(bags: Bags, is_uncovered: Bools, is_case: Bools) -> Floats:
-    peaks = bags.peaks.copy()
-    for person in np.flatnonzero(is_case & (bags.share(is_uncovered) < 1)).tolist():
-        rows = bags.rows_of(person)
-        peaks[:, person] = peak(bags.values[rows][is_uncovered[rows]])
-    return peaks[:, is_case]
+    cases = np.flatnonzero(is_case)
+    peaks = bags.peaks.take(cases, axis=1)
+    for place in np.flatnonzero(bags.share(is_uncovered)[cases] < 1):
+        rows = bags.rows_of(cases[place])
+        peaks[:, place] = peak(bags.values[rows][is_uncovered[rows]])
+    return peaks
 
 
 def cluster_rules(bags: Bags, is_case: Bools, seed: int) -> ThresholdRules:
