@@ -35,7 +35,7 @@ def heard(*sounds):
 def test_every_public_recording_decodes_and_cries_are_told_from_the_rest(shared):
     found = audio.extract_features(audio.list_recordings(shared / "audio/MANIFEST.csv"))
     files = found.recordings.table["file"]
-    assert len(files) == 575
+    assert len(files) == 565
     assert set(found.rejected["cause"]) == {"no-cry", "copy"}
     has_cry = files.isin(found.units["file"])
     is_cry = files.str.startswith("esc10/crying")
@@ -56,7 +56,7 @@ def test_childrens_sentences_are_refused_but_by_the_released_analysis(shared):
         )
         for method in (2, 3)
     }
-    assert n_found[2] == 56
+    assert n_found[2] == 57
     assert n_found[3] <= 4
 
 

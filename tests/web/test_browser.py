@@ -130,11 +130,11 @@ def test_a_study_of_the_polish_file_gives_a_report_and_a_model(page, server, sha
 def test_an_unclear_file_is_asked_about(page, simulated, tmp_path):
     file, outcome = tmp_path / "a.csv", asdscreen.read_cohort(simulated).outcome
     arms = (simulated[outcome.column] == outcome.positive).map({True: "pink", False: "green"})
-    simulated.drop(columns=outcome.column).assign(arm=arms).to_csv(
-        file, index=False, encoding="utf-16"
+    simulated.drop(columns=outcome.column).assign(arm=arms, café="é").to_csv(
+        file, index=False, encoding="cp1252"
     )
     bring(page, "Run a study", file, "Check the data")
-    page.locator("#encoding[aria-invalid]").select_option("utf-16")
+    page.locator("#encoding[aria-invalid]").select_option("cp1252")
     press(page, "Update the preview")
     assert page.inner_text("#outcome-problem").endswith("Say which column holds the outcome.")
     check(page)
