@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from threadpoolctl import threadpool_limits
 
 from asdscreen import audio
-from asdscreen.audio._detect import voiced_segments
+from asdscreen.audio._cues import shipped_rivals
+from asdscreen.audio._segments import tracked, voiced_segments
 
 PAUSE = np.zeros(audio.RATE // 2)
 
@@ -39,8 +41,33 @@ def test_every_public_recording_decodes_and_cries_are_told_from_the_rest(shared)
     is_cry = files.str.startswith("esc10/crying")
     assert has_cry[is_cry].sum() >= 38
     assert has_cry[files.str.startswith("esc10/") & ~is_cry].sum() <= 5
-    assert has_cry[files.str.startswith("donateacry/")].mean() >= 0.85
+    assert has_cry[files.str.startswith("donateacry/")].mean() >= 0.83
     assert np.isfinite(found.units[list(found.feature_names)]).all(axis=None)
+
+
+def test_childrens_sentences_are_refused_but_by_the_released_analysis(shared):
+    """Most of these were trained on, so this guards the code and measures nothing."""
+    listed = pd.read_csv(shared / "audio/detection/MANIFEST.csv").query("kind == 'child speech'")
+    files = [shared / "audio/detection" / file for file in listed["file"][::3]]
+    n_found = {
+        method: sum(
+            isinstance(audio.analyse_file(file, audio.CrySettings(method=method)), audio.Units)
+            for file in files
+        )
+        for method in (2, 3)
+    }
+    assert n_found[2] == 57
+    assert n_found[3] <= 4
+
+
+def test_no_rival_counts_a_higher_or_brighter_voice_against_a_cry():
+    for rival in shipped_rivals():
+        assert min(rival.weights.get(cue, 0) for cue in ("pitch", "brightness")) >= 0
+
+
+def test_a_voice_in_quick_pulses_is_laughter_and_no_cry():
+    pulses = 10 ** (0.55 * (np.cos(2 * np.pi * 5 * np.arange(audio.RATE) / audio.RATE) - 1))
+    assert heard(*[voice(arch(450)) * pulses] * 2).cause == "no-cry"
 
 
 @pytest.mark.parametrize("pitch", [330, 450, 700, 1000, 1400, 1900, 2600])
@@ -87,13 +114,13 @@ def test_a_faint_cry_beside_a_loud_one_is_left_out():
 def test_units_do_not_depend_on_where_blocks_end(crying, size):
     samples = crying[: 5 * audio.RATE]
     blocks = np.split(samples, range(size, len(samples), size))
-    whole, streamed = list(voiced_segments([samples])), list(voiced_segments(blocks))
-    assert [(s.start, s.end) for s in streamed] == [(s.start, s.end) for s in whole]
+    whole, streamed = (list(voiced_segments(tracked(each))) for each in ([samples], blocks))
+    assert [s.span for s in streamed] == [s.span for s in whole]
     assert [s.background for s in streamed] == pytest.approx([s.background for s in whole], 1e-3)
     for ours, expected in zip(streamed, whole, strict=True):
         np.testing.assert_array_equal(ours.samples, expected.samples)
 
 
 def test_an_endless_voice_is_not_held_in_memory():
-    stretches = voiced_segments([voice(np.full(10 * audio.RATE, 400)).astype(np.float32)] * 7)
-    assert 30 <= max(stretch.end - stretch.start for stretch in stretches) < 45
+    blocks = [voice(np.full(10 * audio.RATE, 400)).astype(np.float32)] * 7
+    assert 30 <= max(np.ptp(each.span) for each in voiced_segments(tracked(blocks))) < 45

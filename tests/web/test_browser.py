@@ -130,11 +130,11 @@ def test_a_study_of_the_polish_file_gives_a_report_and_a_model(page, server, sha
 def test_an_unclear_file_is_asked_about(page, simulated, tmp_path):
     file, outcome = tmp_path / "a.csv", asdscreen.read_cohort(simulated).outcome
     arms = (simulated[outcome.column] == outcome.positive).map({True: "pink", False: "green"})
-    simulated.drop(columns=outcome.column).assign(arm=arms).to_csv(
-        file, index=False, encoding="utf-16"
+    simulated.drop(columns=outcome.column).assign(arm=arms, café="é").to_csv(
+        file, index=False, encoding="cp1252"
     )
     bring(page, "Run a study", file, "Check the data")
-    page.locator("#encoding[aria-invalid]").select_option("utf-16")
+    page.locator("#encoding[aria-invalid]").select_option("cp1252")
     press(page, "Update the preview")
     assert page.inner_text("#outcome-problem").endswith("Say which column holds the outcome.")
     check(page)
@@ -181,6 +181,37 @@ def test_a_zip_of_cries_gives_a_model_that_screens_recordings(page, cries, tmp_p
     assert page.locator("figure img").first.evaluate("image => image.naturalWidth") > 0
     assert n_printed_pages(page) == 1
     check(page)
+
+
+def test_a_review_gives_the_commands_figures_from_its_labels(page, cries, tmp_path, run_shown):
+    bring(page, "Run a study", cries.zip, "Check the data")
+    page.get_by_text("Options for the study").click()
+    for name, value in {"models": "ssi", "repeats": "1", "permutations": "19"}.items():
+        page.fill(f"#{name}", value)
+    page.get_by_role("button", name="Listen to the cries").click()
+    n_units = int(page.inner_text("#unit").split()[3])
+    assert not re.search(r"ASD|control\b|simulated-", page.inner_html("#review"))
+    check(page)
+    page.keyboard.type("xkxxbk")
+    expect(page.locator("#count")).to_contain_text(f"4 of {n_units} decided, and 2 rejected")
+    page.get_by_role("button", name="Reject").click()
+    expect(page.locator("#unit")).to_contain_text("Unit 6 of")
+    expect(page.locator("audio")).not_to_have_js_property("currentTime", 0)
+    assert page.request.get(f"{page.url}.png").body().startswith(b"\x89PNG")
+    page.reload()
+    expect(page.locator("#count")).to_contain_text("3 rejected")
+    for archive in (download(page, "for Praat"), cries.zip):
+        shutil.unpack_archive(archive, tmp_path, "zip")
+    page.get_by_role("button", name="Run the study on what is left").click()
+    page.get_by_text("Read the report").wait_for()
+    assert "The cries were reviewed by the user" in page.inner_text("#summary")
+    assert "--labels simulated-cries-labels" in page.inner_text(".command")
+    with zipfile.ZipFile(download(page, "Download the results")) as results:
+        shown = figures(results.read("results.json"))
+        assert pd.read_csv(results.open("tables/children.csv"))["units"].sum() == n_units - 3
+    assert shown | {"run": None} == figures(run_shown(cries.zip, "--json")) | {"run": None}
+    press(page, "Listen to the cries")
+    expect(page.locator("#unit")).to_contain_text("Unit 6 of")
 
 
 def test_one_form_is_entered_by_keyboard_alone(page):
