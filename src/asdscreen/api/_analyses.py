@@ -193,7 +193,8 @@ def run_cry_study(
     reading, plan = parse_options("cry study", options)
     reading = reading.split_at_commas()
     settings = cry_settings(reading)
-    shown = cries.make_spectrogram(plan.spectrogram, settings) if plan.spectrogram else None
+    file = plan.spectrogram
+    shown = cries.make_spectrogram(file, settings, reading) if file else None
     units = cries.read_units(
         source if isinstance(source, pd.DataFrame) else Path(source).expanduser(),
         reading,

@@ -100,3 +100,15 @@ def test_values_that_share_a_bin_are_predicted_as_they_were_fitted(model):
     random = np.random.default_rng(0)
     table, outcome = random.lognormal(size=(10_000, 3)), random.random(10_000) < 0.5
     assert_array_equal(model.fit(table, outcome).predict_proba(table)[:, 1], outcome)
+
+
+@each_scale
+@pytest.mark.parametrize("learner", [DecisionTree, AdaBoost, GradientBoosting])
+def test_screening_a_wide_table_changes_no_tree(learner, n_values, monkeypatch):
+    table, is_case = simulate(90, n_values, n_features=70)
+    table[:, 1], table[:, 2], table[80:] = table[:, 0], 7, table[:10]
+    screened = learner(random_state=0).fit(table, is_case).form_
+    monkeypatch.setattr("asdscreen.learners.trees._screen._FEWEST_FEATURES", 71)
+    searched = learner(random_state=0).fit(table, is_case).form_
+    for name in ("feature", "threshold", "left", "value"):
+        assert_array_equal(getattr(screened, name), getattr(searched, name))

@@ -18,6 +18,7 @@ from asdscreen.learners.trees._bounds import LEAF
 from asdscreen.learners.trees._ensemble import Indices
 from asdscreen.learners.trees._random import State, below, uniform
 from asdscreen.learners.trees._rows import BIN_BITS, MAX_BINS, BinnedRows, bin_of
+from asdscreen.learners.trees._screen import Screen, find_ceilings, make_screen
 
 # Stand-ins for a gain, which is never negative.
 _NO_SPLIT = -1.0
@@ -194,9 +195,10 @@ class TreeWorkspace(NamedTuple):
     pending: Ints  # a stack of the nodes yet to be grown
     histogram: Ints
     occupied: Ints
+    screen: Screen
 
 
-def make_workspace(rows: BinnedRows, seed: int) -> TreeWorkspace:
+def make_workspace(rows: BinnedRows, settings: TreeSettings, seed: int) -> TreeWorkspace:
     """Allocate all that the trees of one fit need."""
     n_features, n_rows = rows.bins.shape
     return TreeWorkspace(
@@ -210,6 +212,9 @@ def make_workspace(rows: BinnedRows, seed: int) -> TreeWorkspace:
         pending=np.empty((n_rows, 7), np.int64),
         histogram=np.zeros((2, rows.n_bins.max()), np.int64),
         occupied=np.zeros(MAX_BINS // 64, np.int64),
+        screen=make_screen(
+            rows, settings.max_features >= n_features and not settings.random_thresholds
+        ),
     )
 
 
@@ -274,6 +279,12 @@ def _choose_split(
     undrawn_constants = n_constant
     best_feature, best_place, best = LEAF, 0, _no_split(_NO_SPLIT)
     n_drawn = 0
+    likeliest = find_ceilings(work.screen, node.members, node.weights, node.targets)
+    floor = _NO_SPLIT
+    if likeliest >= 0:
+        bins, lowest = rows.bins[likeliest], rows.lowest[likeliest][: rows.n_bins[likeliest]]
+        floor = _best_split(node, bins, lowest, lowest, work.histogram, work.occupied).gain
+    first, last = node.members[0], node.members[-1]
     while n_constant < untried_end and (
         n_drawn < settings.max_features or untried_end == n_features
     ):
@@ -283,7 +294,12 @@ def _choose_split(
             undrawn_constants -= 1
             continue
         feature = features[place]
-        split = _try_feature(rows, settings, work, node, feature)
+        # A feature that cannot win is still searched if it may be constant, as draws depend on it.
+        cannot_win = floor > 0 and work.screen.ceiling[feature] < floor
+        if cannot_win and rows.bins[feature, first] != rows.bins[feature, last]:
+            split = _no_split(_NO_SPLIT)
+        else:
+            split = _try_feature(rows, settings, work, node, feature)
         if split.gain == _CONSTANT:
             features[place], features[n_constant] = features[n_constant], feature
             n_constant += 1

@@ -68,7 +68,7 @@ def grow_ensemble(
         probabilities=np.empty(n_distinct),
         sums=np.empty((tree_size, 2)),
     )
-    work = make_workspace(rows, int(random.integers(2**63)))
+    work = make_workspace(rows, settings.tree, int(random.integers(2**63)))
     n_trees, n_nodes = _grow_trees(rows, settings, work, state, nodes)
 
     feature, value = nodes.feature[:n_nodes].copy(), nodes.value[:n_nodes].copy()

@@ -149,6 +149,8 @@ _MOST_ASKED_OF_A_SIDE = 25.0
 _LEAST_GAP = 1e-5
 _NEAR_AVERAGE = 1e-3
 _NO_SPLIT = -math.inf
+# Weights are whole unless rows have gaps, and logarithms would take most of a search.
+_WHOLE_BITS = np.array([0.0, *(n * math.log2(n) for n in range(1, 1024))])
 
 
 class SplitSearch(NamedTuple):
@@ -330,6 +332,8 @@ def _information(controls: float, cases: float) -> float:
 
 @inner
 def _bits(weight: float) -> float:
+    if 0 <= weight < len(_WHOLE_BITS) and weight == int(weight):
+        return _WHOLE_BITS[int(weight)]
     return weight * math.log2(weight) if weight >= EPSILON else 0.0
 
 

@@ -13,7 +13,7 @@ from rich.console import RenderableType
 
 from asdscreen.core import counted, listed
 from asdscreen.report._format import estimate, fraction
-from asdscreen.report._part import Part, Section, Statement
+from asdscreen.report._part import Chapter, Part, Section, Statement
 from asdscreen.report._terminal import heading, plain_text
 from asdscreen.stats import ALPHA, Estimate
 from asdscreen.study.cries import CITATION, SSI, Cries
@@ -64,6 +64,8 @@ _REFERENCES = {
 
 
 class CriesPart(Part[Cries]):
+    chapter = Chapter.ACCURACY
+
     def statements(self) -> Iterator[Statement]:
         assert self.study.comparison
         ssi = next(each for each in self.study.comparison.models if each.learner.label == SSI)
