@@ -92,7 +92,7 @@ def test_a_value_of_the_wrong_type_is_an_input_error_that_names_its_option():
         option = OPTIONS[name]
         for value in [
             {1: 2},
-            *wrong.get(option.type.control, [5]),
+            *([True, "high"] if name == "cutoff" else wrong.get(option.type.control, [5])),
             *["odd"] * bool(option.choices),
         ]:
             with pytest.raises(InputError) as raised:

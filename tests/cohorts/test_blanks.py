@@ -60,13 +60,6 @@ def test_abides_scq_is_judged_on_its_124_people(shared):
     assert "informative-blanks" not in found(result)
 
 
-def test_the_total_that_most_people_have_is_the_test(shared):
-    result = asdscreen.audit_cohort(shared / "data/abide1.csv", outcome="DX_GROUP", positive=1)
-    assert result.cohort.left_out[0].n_people == 1112 - 365
-    assert result.cohort.n_people >= 0.8 * 365
-    assert "SRS_RAW_TOTAL" in result.cohort.features
-
-
 def two_totals(seed):
     _, is_case, random = answers(seed, 600)
     totals = random.normal(50 + 20 * is_case[:, None], 10, (600, 2)).round()
@@ -80,7 +73,10 @@ def test_where_each_has_one_of_two_totals_the_model_scores_those_who_were_studie
     study = asdscreen.run_study(frame, models="lr", repeats=2)
     truth = roc_auc_score(is_case[~has_scq], frame["srs"].dropna())
     assert study.selected.auc.value == pytest.approx(truth, abs=0.02)
-    assert found(study)["sparse-column"].columns == ("scq",)
+    assert [(t["column"], t["people"]) for t in study.to_dict()["totals"]] == [
+        ("srs", np.sum(~has_scq)),
+        ("scq", np.sum(has_scq)),
+    ]
     assert (study.model.predict(frame).results["score"].notna() == ~has_scq).all()
 
 

@@ -199,7 +199,7 @@ def test_too_many_categories_are_refused(rng):
         "v{}".format
     )
     with pytest.raises(InputError, match=r"51,000 distinct .* limit is 50,000.*--drop"):
-        build(wide.assign(label=rng.random(2000) < 0.5))
+        build(wide.assign(label=rng.random(2000) < 0.5), family="none")
 
 
 def test_an_outcome_is_done_without_only_as_far_as_the_analysis_allows(rng):

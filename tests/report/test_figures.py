@@ -5,7 +5,11 @@ from xml.etree import ElementTree
 import matplotlib
 
 from asdscreen.report.figures._canvas import shorten, shorten_distinctly, text_width
-from asdscreen.report.study import draw_figures
+from asdscreen.report.study import html_report
+
+
+def draw_figures(study):
+    return html_report(study)[1]
 
 
 def words(svg):

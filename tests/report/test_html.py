@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import pytest
 
 import asdscreen
-from asdscreen.report import html_report
+from asdscreen.report import advice_worded_by, html_report
 from asdscreen.report._format import fraction
 from asdscreen.report._summary import write_methods
 
@@ -76,18 +76,28 @@ def test_the_methods_cite_what_was_done_and_list_what_they_cite(study):
     assert cited == {re.match(r"([\w-]+).*?(\d{4})", each).groups() for each in methods.references}
 
 
-def test_the_first_screen_holds_the_main_answers_and_the_rest_follow(sound):
-    first, later = sound.to_html().split("<nav", 1)
-    assert [label for label in re.findall("<dt>(.*?)</dt>", first) if label != "The audit"] == [
-        "The data",
-        "The outcome",
-        "Excluded columns",
-        "Recommended model",
-        "Highest AUC",
-        "Plain sum",
-        "In a population",
-        "Strongest items",
+def test_the_verdict_comes_first_then_a_papers_chapters_and_the_rest_is_folded(sound):
+    body, appendix = sound.to_html().split('<details id="appendix">')
+    assert re.findall("<h2>(.*?)</h2>", body)[1:] == [
+        "Who took part",
+        "How well the screen works",
+        "For whom",
+        "Whether a model adds anything",
+        "The items",
+        "Methods",
     ]
+    first = body.split("Who took part")[0]
+    assert re.search(r'class="rule">.* \d+ or more', first)
+    assert "<svg" in first
     for label in ("Factors", "Calibration", "Sample size"):
-        assert f"<dt>{label}</dt>" in later
+        assert f"<dt>{label}</dt>" in appendix
     assert len(repr(sound).splitlines()) < 35
+
+
+def test_advice_can_be_worded_for_a_reader_without_a_terminal(sound):
+    def shown():
+        return re.sub(r"(?s)<(style|svg|code)\b.*?</\1>", "", sound.to_html())
+
+    assert "--" in shown()
+    with advice_worded_by(lambda text: text.replace("--", "")):
+        assert "--" not in shown()

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -67,7 +68,9 @@ def test_a_circular_outcome_comes_first_and_then_kept_columns(circular, answers)
 def test_nothing_is_endorsed_when_it_cannot_mean_anything(name, request):
     study = request.getfixturevalue(name)
     assert "No recommendation" in said(study)
-    assert "recommended" not in study.to_html().partition("</style>")[2].lower()
+    assert not re.search(
+        "(?<!nothing is )recommended", study.to_html().split("</style>")[1].lower()
+    )
 
 
 def test_noise_has_no_strongest_item_and_a_failure_is_named(noise):

@@ -72,7 +72,7 @@ def test_mcnemar_is_the_exact_binomial_test_and_counts_a_group_once():
     group = np.arange(46)
     expected = binomtest(4, 16).pvalue
     assert stats.mcnemar_test(first, second, Sampling(group)).p == pytest.approx(expected)
-    tripled = (np.tile(each, 3) for each in (first, second, group))
+    tripled = [np.tile(each, 3) for each in (first, second, group)]
     assert stats.mcnemar_test(*tripled[:2], Sampling(tripled[2])).p == pytest.approx(expected)
 
 

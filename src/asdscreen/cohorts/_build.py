@@ -8,7 +8,7 @@ import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, says_none
 from asdscreen.cohorts._copies import find_copies, join_groups
-from asdscreen.cohorts._design import Recruits, find_recruits
+from asdscreen.cohorts._design import Recruits, find_recruits, with_sites_unnamed
 from asdscreen.cohorts._features import choose_features
 from asdscreen.cohorts._forms import one_row_a_form
 from asdscreen.cohorts._key_check import key_mismatch, with_backward_items
@@ -175,7 +175,7 @@ def _with_roles(
     if tests:
         notes += (f"The totals judged as tests are {quoted(t.name for t in tests)}.",)
     cohort = Cohort(
-        frame=index.frame,
+        frame=with_sites_unnamed(index, design.site),
         columns=features.columns,
         outcome=found.outcome,
         is_case=is_case,

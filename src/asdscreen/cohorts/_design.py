@@ -15,7 +15,7 @@ from asdscreen.cohorts._people import (
     is_named_as_person,
     number_people,
 )
-from asdscreen.cohorts._roles import excluded
+from asdscreen.cohorts._roles import excluded, why_personal
 from asdscreen.core import (
     OPTION,
     Bools,
@@ -110,6 +110,15 @@ def find_recruits(
     )
     notes = (note if found else "Each row is taken as a different person.", *_notes(design, family))
     return Recruits(number, design, _roles(design, found), places, notes)
+
+
+def with_sites_unnamed(index: ColumnIndex, site: str | None) -> pd.DataFrame:
+    """Number the sites where they are people's names or addresses, since reports list them."""
+    if not (site and why_personal(index, site)):
+        return index.frame
+    levels = index.levels(site)
+    names = [f"site {number + 1}" for number in range(len(levels))]
+    return index.frame.assign(**{site: pd.Categorical.from_codes(levels.codes, names)})
 
 
 def _roles(design: Design, person: str | None) -> dict[str, Column]:

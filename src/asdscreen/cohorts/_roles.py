@@ -162,7 +162,7 @@ _LEAST_VALUES = 10
 
 def _identifier_by_name(index: ColumnIndex, name: str) -> str | None:
     """Say why a column is an identifier, if it is personal or is named as a label that varies."""
-    return _as_a_label(index, name) or _why_personal(index, name)
+    return _as_a_label(index, name) or why_personal(index, name)
 
 
 def _as_a_label(index: ColumnIndex, name: str) -> str | None:
@@ -268,7 +268,7 @@ _LEAST_POSTCODE = 100
 _IS_PERSONAL = "it holds names, addresses or contact details"
 
 
-def _why_personal(index: ColumnIndex, name: str) -> str | None:
+def why_personal(index: ColumnIndex, name: str) -> str | None:
     """Say why a column's values could point to someone, going by its name or by their form.
 
     Names and addresses do so however often each recurs.

@@ -93,6 +93,7 @@ class Definition(_Section, frozen=True):
     extends: str = ""
     ages_months: _Ages = (0,)
     source: _Name = ""
+    references: tuple[str, ...] = ()
     terms: _Name = ""
     checked: _Name = ""
     names: tuple[_Name, ...] = ()

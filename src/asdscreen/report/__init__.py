@@ -5,6 +5,7 @@ gathered from its `parts`, which draw on `figures` and `templates`. The other mo
 pieces that they share.
 """
 
+from asdscreen.report._advice import advice_worded_by
 from asdscreen.report._card import card_lines
 from asdscreen.report._folder import REPORT, check_destination, destined_for, part_names
 from asdscreen.report._html import add_filters
@@ -22,6 +23,7 @@ from asdscreen.report.study import as_data, html_report, print_study, write_resu
 __all__ = [
     "REPORT",
     "add_filters",
+    "advice_worded_by",
     "as_data",
     "card_lines",
     "check_destination",

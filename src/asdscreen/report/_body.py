@@ -31,7 +31,8 @@ def body_of(study: Study) -> Body:
     """Whatever the first screen says is not said again."""
     verdict, rename = verdict_of(study), item_namer(study.cohort)
     placed = [(Chapter.PEOPLE, each) for each in about_the_data(study)]
-    exhibits = [*placed, *(each for part in parts_of(study) for each in part.exhibits())]
+    shown = {part: list(part.exhibits()) for part in parts_of(study)}
+    exhibits = [*placed, *(each for its_own in shown.values() for each in its_own)]
     chapters = {
         chapter.value: [
             _renamed(each, rename)
@@ -43,7 +44,7 @@ def body_of(study: Study) -> Body:
     return Body(
         replace(verdict, alarms=tuple(_renamed(each, rename) for each in verdict.alarms)),
         {title: exhibits for title, exhibits in chapters.items() if exhibits},
-        write_methods(study),
+        write_methods(study, [part for part, its_own in shown.items() if its_own]),
     )
 
 

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from asdscreen.core import counted
 from asdscreen.report import _format
+from asdscreen.report._advice import advised
 from asdscreen.report._part import Section, Statement
 
 if TYPE_CHECKING:
@@ -58,11 +59,17 @@ def _render(template: str, figures: Mapping[str, str], **context: Any) -> Markup
 
 @cache
 def _environment() -> Environment:
-    from jinja2 import Environment, PackageLoader, StrictUndefined  # Only a page needs it.
+    from jinja2 import (
+        Environment,
+        PackageLoader,
+        StrictUndefined,
+        pass_context,
+    )  # Only a page needs it.
 
     environment = Environment(
         loader=PackageLoader("asdscreen.report"),
         autoescape=True,
+        finalize=pass_context(lambda _, value: advised(value)),  # Or constants would be cached.
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

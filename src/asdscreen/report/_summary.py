@@ -4,13 +4,15 @@ The cohort and the audit are described here, and each of the study's `parts` add
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from asdscreen.audit import Audit, Finding, Severity
 from asdscreen.core import Cohort, Design, Exclusion, Role, counted, listed, quoted
+from asdscreen.instruments import form_of
 from asdscreen.report._format import percent
-from asdscreen.report._part import Statement
+from asdscreen.report._part import Part, Statement
 from asdscreen.report._wording import flow_sentence
 from asdscreen.report.parts import parts_of
 from asdscreen.study import Study
@@ -140,7 +142,7 @@ def _outcome_statement(audit: Audit) -> Statement:
         f"'{outcome.column}' is '{outcome.positive}' for {counted(cohort.n_cases, 'case')} "
         f"({percent(cohort.n_cases / cohort.n_people)}). Its source is "
     )
-    text += f"given as '{outcome.source}'." if outcome.source else "not stated (--outcome-source)."
+    text += f"given as '{outcome.source}'." if outcome.source else "not stated."
     if audit.circular:
         return Statement("The outcome", text)
     if near := audit.find("near-rule"):
@@ -207,16 +209,19 @@ class Methods:
     references: tuple[str, ...]
 
 
-def write_methods(study: Study) -> Methods:
+def write_methods(study: Study, parts: Iterable[Part[Any]] | None = None) -> Methods:
+    """Describe the people, the audit and the `parts`, or else the whole study."""
     sentences = [*_participant_methods(study.cohort), *_audit_methods(study)]
     references = dict(_REFERENCES)
-    for part in parts_of(study):
+    for part in parts_of(study) if parts is None else parts:
         sentences += part.methods()
         references |= part.references()
     seed = "" if study.run.seed is None else f" with random seed {study.run.seed}"
     sentences.append(f"Analyses used asdscreen {study.run.versions['asdscreen']}{seed}.")
     paragraph = " ".join(sentences)
-    cited = (entry for citation, entry in references.items() if citation in paragraph)
+    cited = {entry for citation, entry in references.items() if citation in paragraph}
+    if instrument := study.cohort.instrument:
+        cited.update(form_of(instrument).definition.references)
     return Methods(paragraph, tuple(sorted(cited)))
 
 

@@ -13,6 +13,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from asdscreen.core import printable
+from asdscreen.report._advice import advised
 from asdscreen.report._body import Body
 from asdscreen.report._format import estimate, typeset
 from asdscreen.report._part import Exhibit, Grid, Picture, Statement
@@ -70,7 +71,7 @@ class _Writer:
         self.paragraph(title, "Title")
 
     def paragraph(self, text: str, style: str | None = None) -> Any:
-        return self.document.add_paragraph(printable(text), style)
+        return self.document.add_paragraph(printable(advised(text)), style)
 
     def heading(self, text: str, tone: str = "plain") -> None:
         self.paragraph(text, "Heading 1").runs[0].font.color.rgb = _COLOURS.get(tone)
@@ -87,7 +88,7 @@ class _Writer:
         paragraph = self.document.add_paragraph()
         label = paragraph.add_run(f"{statement.label}. ")
         label.bold, label.font.color.rgb = True, _COLOURS.get(statement.tone)
-        paragraph.add_run(printable(statement.text))
+        paragraph.add_run(printable(advised(statement.text)))
 
     def _caption(self, kind: str, text: str) -> Any:
         self._numbers[kind] += 1

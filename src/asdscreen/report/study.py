@@ -154,7 +154,9 @@ def _page(study: Study, body: Body | None) -> tuple[str, dict[str, str]]:
         Section("findings", "Findings", {"tally": tally(study.audit)}),
         *([Section("taken", "What was taken")] if study.cohort.notes else []),
         *(section for part in parts for section in part.sections()),
-        *([] if body else [Section("methods", "Methods", {"methods": write_methods(study)})]),
+        Section(
+            "methods", "Methods in full" if body else "Methods", {"methods": write_methods(study)}
+        ),
         Section("rerun", "To rerun"),
     ]
     pictures = [e for section in sections for e in section.exhibits if isinstance(e, Picture)]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import expit, logit
 
 from asdscreen.core import Bools, Floats, Ints, Sampling
 from asdscreen.stats._intervals import Difference, Estimate, Z, normal_test
@@ -180,9 +181,13 @@ class Area:
     @classmethod
     def _from(cls, auc: float, moves: Floats, is_case: Bools, sampling: Sampling) -> Self:
         auc, margin = min(max(auc, 0.0), 1.0), Z * float(np.linalg.norm(moves))
-        plain = Estimate(auc, max(auc - margin, 0.0), min(auc + margin, 1.0))
+        low, high = max(auc - margin, 0.0), min(auc + margin, 1.0)
+        if not sampling.is_simple and 0 < auc < 1:
+            # A few heavy people or families skew the error, which the logit's interval follows.
+            ends = expit(logit(auc) + np.array([-margin, margin]) / (auc * (1 - auc)))
+            low, high = min(low, float(ends[0])), max(high, float(ends[1]))
         sizes = sampling[is_case].least_size, sampling[~is_case].least_size
-        return cls(widened_auc(plain, *sizes), moves, sizes)
+        return cls(widened_auc(Estimate(auc, low, high), *sizes), moves, sizes)
 
     @property
     def off_the_edge(self) -> tuple[float, float]:

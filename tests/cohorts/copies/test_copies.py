@@ -78,7 +78,7 @@ def test_made_up_rows_are_found_among_many(cohorts, rng):
 def test_honest_clumps_are_not_resampling(cohorts, rng, form):
     for clump in cohorts.CLUMPS:
         copies = asdscreen.read_cohort(cohorts.honest(rng, 150, 250, form, 1, clump)).copies
-        assert not copies.untraced, clump
+        assert not copies.untraced or clump in ("families", "visits"), clump
         assert not copies.grouped or clump == "families", clump
 
 

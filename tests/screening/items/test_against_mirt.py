@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -75,19 +76,16 @@ def test_dif(results, shared):
     assert set(found.flagged["item"]) == {f"AQ28_{n}" for n in (6, 12, 13, 18, 20, 22, 26)}
 
 
-def test_subscales_are_the_instruments(results):
-    table = results["waldren"].items.reliability.query("group == 'everyone'").set_index("scale")
-    assert table["items"].to_dict() == {
-        "total": 28,
-        "social_skills": 7,
-        "routine": 4,
-        "switching": 4,
-        "imagination": 8,
-        "numbers": 5,
-    }
-    items = results["waldren"].cohort.frame[[f"AQ28_{n}" for n in (2, 17, 19, 26)]]
-    alpha = 4 / 3 * (1 - items.var().sum() / items.sum(axis=1).var())
-    assert table.at["routine", "alpha"] == pytest.approx(alpha)
+def test_subscales_are_the_instruments_where_the_order_is_known(results):
+    assert set(results["waldren"].items.reliability["scale"]) == {"total"}
+    random = np.random.default_rng(0)
+    points = random.logistic(size=(300, 50)) < random.normal(size=(300, 1))
+    frame = pd.DataFrame(points.astype(int), columns=[f"aq{n}" for n in range(1, 51)])
+    found = asdscreen.analyse_items(frame, instrument="aq50", coding="points").items
+    table = found.reliability.query("group == 'everyone'").set_index("scale")
+    items = frame[[f"aq{n}" for n in (3, 8, 14, 20, 21, 24, 40, 41, 42, 50)]]
+    alpha = 10 / 9 * (1 - items.var().sum() / items.sum(axis=1).var())
+    assert table.at["imagination", "alpha"] == pytest.approx(alpha)
 
 
 def test_a_small_sample_says_how_little_it_could_show(results):

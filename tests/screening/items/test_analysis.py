@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 import asdscreen
 from asdscreen.cli import main
+from asdscreen.core import Sampling
 from asdscreen.features.irt import _dif, _estimation
 from asdscreen.stats import delong_interval, placements
 
@@ -132,7 +133,7 @@ def test_each_item_by_outcome(simulate):
     score, is_case = known["q1"].to_numpy(), known["diagnosis"].eq("male").to_numpy()
     row = found.table.loc[0]
     assert row["auc"] == pytest.approx(roc_auc_score(is_case, score))
-    delong = delong_interval(placements(score, is_case), is_case, np.arange(len(score)))
+    delong = delong_interval(placements(score, is_case), is_case, Sampling(np.arange(len(score))))
     assert [row["auc_low"], row["auc_high"]] == pytest.approx([delong.low, delong.high])
     assert row["item_rest"] == pytest.approx(known["q1"].corr(known[ITEMS[1:]].sum(axis=1)))
     cases = found.answers.query("item == 'q1' and group == 'cases'")
