@@ -90,7 +90,9 @@ class Resampling:
         return self.auc_interval(auc, auc + widening * (self.auc_draws(predictions) - auc))
 
     def _widened(self, auc: Estimate) -> Estimate:
-        return stats.widened_auc(auc, *self._effective_sizes)
+        return stats.widened_auc(
+            auc, *self._effective_sizes, is_skewed=not self._sampling.is_simple
+        )
 
     def _confusion_metrics(self, counts: Floats, drawn: Floats) -> dict[str, Estimate]:
         values, draws = stats.confusion_metrics(counts), stats.confusion_metrics(drawn)

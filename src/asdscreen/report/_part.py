@@ -51,6 +51,11 @@ class Grid:
     note: str = ""
     n_words: int = 1
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether each interval needs a line of its own."""
+        return len(self.headers) > 5
+
 
 @dataclass(frozen=True)
 class Picture:

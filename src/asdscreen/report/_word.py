@@ -20,6 +20,7 @@ from asdscreen.report._part import Exhibit, Grid, Picture, Statement
 
 _PAGE, _MARGIN = (Mm(210), Mm(297)), Mm(20)
 _TEXT_WIDTH = _PAGE[0] - 2 * _MARGIN
+_NO_BANDS = {qn("w:val"): "0620", qn("w:noHBand"): "1"}
 _COLOURS = {"critical": RGBColor(0xA1, 0x1D, 0x12), "warning": RGBColor(0x7D, 0x52, 0x00)}
 
 
@@ -59,9 +60,9 @@ class _Writer:
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
         page.footer.paragraphs[0].text = footer
         styles = self.document.styles
-        styles["Normal"].font.name, styles["Normal"].font.size = "Calibri", Pt(10.5)
+        styles["Normal"].font.name, styles["Normal"].font.size = "Arial", Pt(10)
         for name, size, after in (
-            ("Table Text", 8.5, 1),
+            ("Table Text", 8, 1),
             ("Note", 8.5, 10),
             ("Bibliography", 9, 3),
         ):
@@ -103,8 +104,17 @@ class _Writer:
     def _table(self, grid: Grid) -> None:
         self._caption("Table", grid.caption).paragraph_format.keep_with_next = True
         table = self.document.add_table(0, len(grid.headers), "Light Shading")
+        table._tbl.tblPr.find(qn("w:tblLook")).attrib.update(_NO_BANDS)
         lines = [grid.headers, *grid.rows]
-        widths = [max(len(line[n]) for line in lines) + 4 for n in range(len(grid.headers))]
+        if grid.is_wide:
+            words = grid.n_words
+            lines = [
+                [*row[:words], *(c.replace(" (", "\n(") for c in row[words:])] for row in lines
+            ]
+        widths = [
+            max(len(part) for line in lines for part in line[n].split("\n")) + 4
+            for n in range(len(grid.headers))
+        ]
         for column, width in zip(table.columns, widths, strict=True):
             column.width = int(_TEXT_WIDTH * width / sum(widths))
         style_id = self.document.styles["Table Text"].style_id

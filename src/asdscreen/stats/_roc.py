@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit, logit
 
 from asdscreen.core import Bools, Floats, Ints, Sampling
 from asdscreen.stats._intervals import Difference, Estimate, Z, normal_test
@@ -181,13 +180,9 @@ class Area:
     @classmethod
     def _from(cls, auc: float, moves: Floats, is_case: Bools, sampling: Sampling) -> Self:
         auc, margin = min(max(auc, 0.0), 1.0), Z * float(np.linalg.norm(moves))
-        low, high = max(auc - margin, 0.0), min(auc + margin, 1.0)
-        if not sampling.is_simple and 0 < auc < 1:
-            # A few heavy people or families skew the error, which the logit's interval follows.
-            ends = expit(logit(auc) + np.array([-margin, margin]) / (auc * (1 - auc)))
-            low, high = min(low, float(ends[0])), max(high, float(ends[1]))
+        plain = Estimate(auc, max(auc - margin, 0.0), min(auc + margin, 1.0))
         sizes = sampling[is_case].least_size, sampling[~is_case].least_size
-        return cls(widened_auc(Estimate(auc, low, high), *sizes), moves, sizes)
+        return cls(widened_auc(plain, *sizes, is_skewed=not sampling.is_simple), moves, sizes)
 
     @property
     def off_the_edge(self) -> tuple[float, float]:
@@ -203,12 +198,19 @@ class Area:
         return auc, (auc * (1 - auc) + (m - 1) * by_cases + (n - 1) * by_others) / (m * n)
 
 
-def widened_auc(auc: Estimate, n_cases: float, n_others: float) -> Estimate:
+def widened_auc(
+    auc: Estimate, n_cases: float, n_others: float, *, is_skewed: bool = False
+) -> Estimate:
     """Widen an interval from DeLong's variance or a bootstrap where it would be too narrow.
 
     An AUC of 1 has no sample variance, so the lower limit is capped at Newcombe's for an AUC of 1.
     A small class understates the variance, so the interval then takes in all of Newcombe's.
+    Where a few heavy people or families skew the error, it takes in the logit's interval too.
     """
+    if is_skewed and 0 < (value := auc.value) < 1:
+        ratio = float(np.exp(-max(value - auc.low, auc.high - value) / (value * (1 - value))))
+        ends = value * ratio / (value * ratio + 1 - value), value / (value + (1 - value) * ratio)
+        auc = Estimate(value, min(auc.low, ends[0]), max(auc.high, ends[1]))
     is_small = min(n_cases, n_others) < _FEWEST_FOR_DELONG
     low = _newcombe_low(auc.value if is_small else 1.0, n_cases, n_others)
     high = 1 - _newcombe_low(1 - auc.value, n_cases, n_others) if is_small else auc.high

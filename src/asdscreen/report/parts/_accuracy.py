@@ -147,7 +147,7 @@ class AccuracyPart(Part[Accuracy]):
             "Each score, on the people who have it",
             ["Score", "People", "Cases", "AUC", "Cut-off", "Sensitivity", "Specificity"],
             rows,
-            "Brackets hold 95% intervals. A best cut-off's figures are from people held out.",
+            "Ranges are 95% intervals. A best cut-off's figures are from people held out.",
         )
 
     def _cutoffs(self, score: ScoreAccuracy, cutoffs: Sequence[Cutoff], *, in_full: bool) -> Grid:

@@ -324,8 +324,10 @@ def _performance_data(model: Performance) -> dict[str, Any]:
 def _model_methods(cohort: Cohort, comparison: Comparison) -> Iterator[str]:
     learners = [model.learner for model in comparison.models if not model.learner.is_prepared]
     names = listed((learner.name for learner in learners), most=len(learners))
+    n_prepared = len(comparison.models) - len(learners)
+    prepared = f", and {n_prepared:,} more with the features prepared," * bool(n_prepared)
     yield (
-        f"We evaluated {counted(len(learners), 'model')} ({names}) on "
+        f"We evaluated {counted(len(learners), 'model')} ({names}){prepared} on "
         f"{counted(len(cohort.features), 'feature')} by {comparison.splitter.description}, "
         f"splitting {'rows' if cohort.convention.splits_rows else 'people rather than rows'}."
     )
