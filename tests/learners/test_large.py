@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_classification
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import RidgeClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
@@ -46,3 +48,16 @@ def test_ties_among_neighbours_favour_neither_class_of_a_sorted_file(first):
     outcome = np.repeat([first, 1 - first], 1500)
     chance = _large.FiveNeighbours(0).fit(answers, outcome).predict_proba(answers)[:, 1]
     assert chance.mean() == pytest.approx(0.5, abs=0.1)
+
+
+# With two columns the landmarks' kernel is singular, and each side rounds that in its own way.
+@pytest.mark.parametrize(("n_columns", "tolerance"), [(2, 2e-3), (8, 1e-8), (30, 1e-8)])
+def test_the_large_svm_is_a_ridge_classifier_on_nystroem_features(n_columns, tolerance):
+    random = np.random.default_rng(0)
+    outcome = random.integers(2, size=3000)
+    table = (random.normal(size=(3000, n_columns)) + outcome[:, None] / 2).round(1)
+    ours = _large.KernelSvm(random_state=0).fit(table, outcome)
+    basis = Nystroem(gamma=ours.form_.gamma, n_components=400, random_state=0)
+    features = basis.fit(table[np.random.default_rng(0).permutation(3000)]).transform(table)
+    expected = RidgeClassifier(alpha=0.5).fit(features, outcome).decision_function(features)
+    np.testing.assert_allclose(ours.decision_function(table), expected, rtol=0, atol=tolerance)

@@ -92,7 +92,7 @@ def test_bootstrap_totals_vary_as_theory_says_and_keep_the_classes(n_people):
     bootstrap = stats.Bootstrap(is_case, np.arange(n_people), 2000, seed=0)
     assert bootstrap.totals(values).std() == pytest.approx(np.sqrt(n_people), rel=0.1)
     assert (bootstrap.totals(is_case) == is_case.sum()).all()
-    assert bootstrap.left_out_totals(is_case).mean() / is_case.sum() == pytest.approx(
+    assert bootstrap.totals_in_and_out(is_case)[1].mean() / is_case.sum() == pytest.approx(
         0.368, abs=0.01
     )
 

@@ -180,7 +180,7 @@ _YEARS = vocabulary("y yr yrs year years anos ageyears ageyrs")
 _SEX = vocabulary("sex gender sexo genero")
 _OF_THE_PERSON = vocabulary(
     "s in by at of the your child participant patient subject toddler infant current "
-    "screening test assessment birth assigned biological"
+    "screening test assessment scan visit birth assigned biological"
 )
 _CHILD = vocabulary("child toddler infant son daughter")
 _INFORMANT = vocabulary("informant respondent rater reporter relation relationship")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -44,6 +45,7 @@ class Resampling:
         self._sizes = np.array([self._weight @ side for side in self._sides])
         # Copies, relatives and unequal weights carry less information than as many people would.
         self._effective_sizes = np.array([self._sampling[side].least_size for side in self._sides])
+        self.auc_draws = cache(self._auc_draws)
 
     def performance(self, predictions: Predictions) -> Performance:
         flagged = self._trials.mean_by_person(predictions.flagged)
@@ -56,15 +58,15 @@ class Resampling:
         metrics = {"auc": self._auc(predictions), **metrics}
         return Performance(predictions, metrics, Confusion(*counts.tolist()))
 
-    def auc_draws(self, predictions: Predictions, *, left_out: bool = False) -> Floats:
-        """Give the AUC in each draw, or among the people whom each draw missed.
+    def _auc_draws(self, predictions: Predictions) -> Floats:
+        """Give two rows: the AUC in each draw, and among the people whom each draw missed.
 
         Each person carries their placement, averaged over repeats. To first order, a draw's AUC
         moves by the change in each class's mean placement (LeDell, Petersen and van der Laan 2015).
         """
-        totals = self._bootstrap.left_out_totals if left_out else self._bootstrap.totals
+        totals = self._bootstrap.totals_in_and_out
         placed = self._trials.mean_by_person(predictions.placed)
-        draws, pairs = np.full(N_DRAWS, predictions.auc), self._trials.pairs
+        draws, pairs = np.full((2, N_DRAWS), predictions.auc), self._trials.pairs
         weight = self._weight
         if pairs is not None and not predictions.is_pooled:
             weight = self._trials.mean_by_person(pairs)
@@ -87,7 +89,7 @@ class Resampling:
         # Everyone is both tested and learnt from, so the noise that training leaves in the scores
         # counts twice in the AUC's variance, and the draws hold it once.
         auc, widening = predictions.auc, np.sqrt(1 + predictions.training_noise)
-        return self.auc_interval(auc, auc + widening * (self.auc_draws(predictions) - auc))
+        return self.auc_interval(auc, auc + widening * (self.auc_draws(predictions)[0] - auc))
 
     def _widened(self, auc: Estimate) -> Estimate:
         return stats.widened_auc(

@@ -125,8 +125,7 @@ def select(candidates: Sequence[Performance], resampling: Resampling) -> Selecti
     best = max(ordered, key=lambda model: round(model.predictions.auc, 12))
     if len(ordered) == 1:
         return Selection(best, best.metrics["auc"])
-    drawn = np.array([resampling.auc_draws(model.predictions) for model in ordered])
-    missed = np.array([resampling.auc_draws(model.predictions, left_out=True) for model in ordered])
+    drawn, missed = np.stack([resampling.auc_draws(each.predictions) for each in ordered], axis=1)
     winners = drawn.clip(max=1).round(12).argmax(axis=0)
     fresh = missed[winners, np.arange(len(winners))]
     corrected = float(np.clip(np.nanmean(fresh), 0, best.predictions.auc))

@@ -44,11 +44,11 @@ class Features:
         return replace(self, values=self.values.copy())
 
     def rows(self, positions: Ints) -> Self:
-        return replace(self, values=self.values[positions])
+        return replace(self, values=self.values.take(positions, axis=0))
 
     def columns(self, positions: Ints) -> Self:
         return type(self)(
-            self.values[:, positions],
+            self.values.take(positions, axis=1),
             tuple(self.names[position] for position in positions),
             tuple(self.categories[position] for position in positions),
         )
@@ -148,9 +148,10 @@ def _centre_and_spread(columns: Floats) -> tuple[Floats, Floats]:
 
 def medians(values: Floats) -> Floats:
     """Give each column's median, or zero where it holds only gaps."""
-    ordered = np.sort(values, axis=0)
-    n_known = np.count_nonzero(~np.isnan(values), axis=0)
-    middle = np.take_along_axis(ordered, np.array([(n_known - 1) // 2, n_known // 2]), axis=0)
+    ordered = values.T.copy()  # Sorting along a row is several times as quick.
+    ordered.sort()
+    n_known = len(values) - np.isnan(ordered).sum(axis=1)
+    middle = ordered[np.arange(len(ordered)), [(n_known - 1) // 2, n_known // 2]]
     return np.nan_to_num(middle.mean(axis=0))
 
 

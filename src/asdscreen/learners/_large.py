@@ -3,13 +3,15 @@
 from typing import Self
 
 import numpy as np
+from scipy import linalg
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import RidgeClassifier
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
+from sklearn.utils import check_random_state
 
-from asdscreen.core import Floats, Ints
+from asdscreen.core import Bools, Floats, Ints
 from asdscreen.learners._estimator import shuffled_rows
 from asdscreen.learners._forms import KernelSum, NearestRows
 
@@ -35,23 +37,25 @@ class KernelSvm(ClassifierMixin, BaseEstimator):
         mean = np.average(X.mean(axis=1), weights=weight)
         variance = np.average(((X - mean) ** 2).mean(axis=1), weights=weight)
         gamma = float(1 / (X.shape[1] * variance)) if variance else 1.0
-        self.approximation_ = None
+        self.classes_, self.approximation_ = np.unique(y), None
         if len(X) <= MOST_EXACT_SVM_ROWS:
             fitted = SVC(gamma=gamma).fit(X, y, sample_weight=weight)
-            centres, coefficients = fitted.support_vectors_, fitted.dual_coef_[0]
+            intercept = float(fitted.intercept_[0])
+            self.form_ = KernelSum(fitted.support_vectors_, fitted.dual_coef_[0], intercept, gamma)
         else:
             self.approximation_ = (
                 f"With over {MOST_EXACT_SVM_ROWS:,} distinct training rows, the support vector "
                 f"machine was a least-squares one on {N_LANDMARKS} random landmarks."
             )
             kept = shuffled_rows(y, MOST_LANDMARK_ROWS, self.random_state)
-            basis = Nystroem(gamma=gamma, n_components=N_LANDMARKS, random_state=self.random_state)
-            fitted = RidgeClassifier(alpha=0.5, copy_X=False)
-            fitted.fit(basis.fit_transform(X[kept]), y[kept], sample_weight=weight[kept])
-            centres = basis.components_
-            coefficients = basis.normalization_.T @ fitted.coef_.ravel()
-        self.form_ = KernelSum(centres, coefficients, float(fitted.intercept_[0]), gamma)
-        self.classes_ = fitted.classes_
+            landmarks = kept[check_random_state(self.random_state).permutation(len(kept))]
+            self.form_ = _least_squares(
+                X[kept],
+                y[kept] == self.classes_[1],
+                weight[kept],
+                X[landmarks[:N_LANDMARKS]],
+                gamma,
+            )
         return self
 
     def decision_function(self, X: Floats) -> Floats:
@@ -59,6 +63,19 @@ class KernelSvm(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Floats) -> Ints:
         return self.classes_[(self.decision_function(X) > 0).astype(int)]
+
+
+def _least_squares(
+    rows: Floats, is_case: Bools, weight: Floats, centres: Floats, gamma: float
+) -> KernelSum:
+    """Do a ridge regression on Nystroem features. Landmarks that others imply are dropped."""
+    root, order, rank, _ = linalg.lapack.dpstrf(rbf_kernel(centres, gamma=gamma), tol=1e-12)
+    root, centres = root[:rank, :rank], centres[order[:rank] - 1]
+    kernel = rbf_kernel(rows, centres, gamma)
+    features = linalg.solve_triangular(root, kernel.T, trans="T", overwrite_b=True).T
+    fitted = RidgeClassifier(alpha=0.5, copy_X=False).fit(features, is_case, sample_weight=weight)
+    weights = linalg.solve_triangular(root, fitted.coef_.ravel())
+    return KernelSum(centres, weights, float(fitted.intercept_[0]), gamma)
 
 
 class FiveNeighbours(ClassifierMixin, BaseEstimator):

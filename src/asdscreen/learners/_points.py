@@ -50,7 +50,7 @@ class SumRule(ClassifierMixin, BaseEstimator):
         self.finds_key = finds_key
 
     def fit(self, X: Floats, y: Ints) -> Self:
-        self.classes_ = np.unique(y)
+        self.classes_ = np.sort(pd.unique(np.asarray(y)))
         self.key_: KeyedSum | None = None
         if self.finds_key:
             points = self._points(X)

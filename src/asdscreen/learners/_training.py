@@ -71,7 +71,7 @@ class Sample:
 
     @property
     def points(self) -> Floats:
-        return self.data.points[self.people]
+        return self.data.points.take(self.people, axis=0)
 
     def added_in(self, view: View) -> Floats:
         if view is View.POINTS:

@@ -1,6 +1,7 @@
 """Estimates with 95% intervals: Wilson's for proportions, and the bootstrap for the rest."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import erfc, hypot, sqrt
 from statistics import NormalDist
 
@@ -145,9 +146,14 @@ class Bootstrap:
         """Sum one value a person over each draw."""
         return self._counts @ self._by_unit(values)
 
-    def left_out_totals(self, values: Floats | Bools) -> Floats:
-        """Sum one value a person over the people whom each draw missed."""
-        return (self._counts == 0) @ self._by_unit(values)
+    def totals_in_and_out(self, values: Floats | Bools) -> Floats:
+        """Give two rows: `totals`, and the same over the people whom each draw missed."""
+        by_unit = self._by_unit(values)
+        return np.array([self._counts @ by_unit, self._is_missed @ by_unit])
+
+    @cached_property
+    def _is_missed(self) -> Floats:
+        return (self._counts == 0).astype(float)
 
     def level_totals(self, level: Ints, values: Floats | Bools) -> Floats:
         """Sum one value a person within each level, as an array of draws by levels."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from asdscreen.core import Bools, Floats, Ints, Sampling
 from asdscreen.stats._intervals import Difference, Estimate, Z, normal_test
@@ -13,6 +14,8 @@ _FEWEST_FOR_DELONG = 30
 _NEARLY_ZERO = 1e-12
 _WEIGHTLESS = 1e-7
 _MOST_POINTS = 400
+_FEWEST_TO_HASH = 20_000
+"""So many people's scores mostly repeat, and hashing then beats sorting them all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +36,17 @@ class RocCurve:
         return points[np.r_[True, is_new] | np.r_[is_new, True]]
 
 
+def _levels(values: Any) -> tuple[Floats, Ints]:
+    """Give the distinct values in order, and which each is."""
+    if len(values) < _FEWEST_TO_HASH:
+        distinct, level = np.unique(values, return_inverse=True)
+    else:
+        level, distinct = pd.factorize(values, sort=True, use_na_sentinel=False)
+    return distinct, level
+
+
 def roc_curve(score: Floats, is_case: Bools, weight: Floats | None = None) -> RocCurve:
-    values, level = np.unique(score, return_inverse=True)
+    values, level = _levels(score)
     cases, others = (
         np.r_[0, np.bincount(level, side if weight is None else side * weight)[::-1].cumsum()]
         for side in (is_case, ~is_case)
@@ -46,7 +58,7 @@ class ScoreCounts:
     """Counts of others and cases at each distinct score, from which a fold is cheaply left out."""
 
     def __init__(self, score: Floats, is_case: Bools, weight: Floats | None = None) -> None:
-        self._values, level = np.unique(score, return_inverse=True)
+        self._values, level = _levels(score)
         self._cell = level + len(self._values) * is_case
         self._weight = weight
         self._counts = self._count(slice(None))
@@ -89,8 +101,8 @@ def placements(
     Clarke-Pearson 1988). A fold with one class gives NaN.
     """
     fold = np.zeros(len(score), dtype=np.int64) if fold is None else fold
-    values, level = np.unique(score, return_inverse=True)
-    _, tie = np.unique(fold * len(values) + level, return_inverse=True)
+    values, level = _levels(score)
+    _, tie = _levels(fold * len(values) + level)
 
     def share_below(side: Bools) -> Floats:
         amount = side if weight is None else side * weight

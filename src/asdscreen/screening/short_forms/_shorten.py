@@ -5,6 +5,7 @@ from math import comb
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from asdscreen.core import Bools, Cohort, Floats, InputError, Ints, Progress, no_progress
 from asdscreen.evaluation import (
@@ -33,6 +34,10 @@ from asdscreen.screening.short_forms._early_stopping import EarlyStopping, stop_
 MOST_ITEMS_EXHAUSTED = 10
 BEAM_WIDTH = 20
 _MOST_ROWS = 10_000
+_CELLS_AT_ONCE = 1 << 16
+"""As many as stay in the processor's cache."""
+
+Singles = NDArray[np.float32]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,13 +60,14 @@ def search_forms(train: Features, is_case: Bools, seed: int) -> FormSums:
     points = filled(train.values[rows], fill)
     # In halves, since a median may be one.
     halves = np.rint(2 * (points - points.min(axis=0))).astype(np.int64)
-    n_items = halves.shape[1]
+    n_items, n_levels = halves.shape[1], int(halves.sum(axis=1).max()) + 1
+    people = np.vstack([halves.T, n_levels * is_case[rows], np.ones(len(rows))]).astype(np.float32)
     width = comb(n_items, n_items // 2) if n_items <= MOST_ITEMS_EXHAUSTED else BEAM_WIDTH
     beam = np.zeros((1, n_items), dtype=bool)
     best = []
     for _ in range(n_items):
         grown = _with_one_more(beam)
-        auc = _aucs(halves, is_case[rows], grown)
+        auc = _aucs(people, n_levels, grown)
         beam = grown[np.argsort(-auc.round(12), kind="stable")[:width]]
         best.append(beam[0])
     return FormSums(np.array(best), fill)
@@ -82,15 +88,21 @@ def _with_one_more(forms: Bools) -> Bools:
     return grown[np.sort(first)]
 
 
-def _aucs(points: Ints, is_case: Bools, forms: Bools) -> Floats:
-    """Give many whole-number sums their AUCs at once, from each one's counts by class."""
-    sums = (forms.astype(np.float32) @ points.T.astype(np.float32)).astype(np.int64)
-    n_levels = int(sums.max()) + 1
-    cells = (np.arange(len(forms))[:, None] * 2 + is_case) * n_levels + sums
-    counts = np.bincount(cells.ravel(), minlength=2 * len(forms) * n_levels)
-    others, cases = counts.reshape(len(forms), 2, n_levels).transpose(1, 0, 2)
+def _aucs(people: Singles, n_levels: int, forms: Bools) -> Floats:
+    """Give many whole-number sums their AUCs at once, from each one's counts by class.
+
+    `people` has a row an item, then one that parts the classes, then one of ones. So a single
+    product gives each person's cell for each form.
+    """
+    place = np.arange(len(forms)) % (step := max(_CELLS_AT_ONCE // people.shape[1], 1))
+    rows = np.column_stack([forms, np.ones(len(forms)), 2 * n_levels * place]).astype(np.float32)
+    counts = [
+        np.bincount((some @ people).astype(np.intp).ravel(), minlength=2 * n_levels * len(some))
+        for some in np.split(rows, range(step, len(rows), step))
+    ]
+    others, cases = np.concatenate(counts).reshape(len(forms), 2, n_levels).transpose(1, 0, 2)
     below = others.cumsum(axis=1) - others / 2
-    return (cases * below).sum(axis=1) / (is_case.sum() * (~is_case).sum())
+    return (cases * below).sum(axis=1) / (cases[0].sum() * others[0].sum())
 
 
 @dataclass(frozen=True)
