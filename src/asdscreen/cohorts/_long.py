@@ -186,9 +186,11 @@ def _reshape(index: ColumnIndex, layout: _Layout) -> Gathering | Question:
     given = given[~given["item"].isin(twice["item"])]
     positions = np.full((len(names), form.max() + 1), -1)
     positions[given["item"], given["form"]] = given["row"]
-    answers = {
-        names[n]: (layout.answer, positions[n]) for n in _in_order(index, layout, scales, given)
-    }
+    order = _in_order(index, layout, scales, given).tolist()
+    is_shuffled = (given.groupby("form")["item"].diff() < 0).any()
+    if is_shuffled and is_numbered[order].all():
+        order.sort(key=lambda n: re.sub(r"\d+", lambda number: number[0].zfill(9), names[n]))
+    answers = {names[n]: (layout.answer, positions[n]) for n in order}
     return _with_other_columns(index, layout, answers, rows, form)
 
 

@@ -34,7 +34,7 @@ def body_of(study: Study) -> Body:
     shown = {part: list(part.exhibits()) for part in parts_of(study)}
     exhibits = [*placed, *(each for its_own in shown.values() for each in its_own)]
     chapters = {
-        chapter.value: [
+        chapter.value if study.cohort.items or chapter is not Chapter.ITEMS else "The features": [
             _renamed(each, rename)
             for where, each in exhibits
             if where is chapter and each not in verdict.alarms

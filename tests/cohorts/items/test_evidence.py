@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from asdscreen import InputError, audit_cohort, read_cohort, run_study, score_answers
@@ -75,6 +75,9 @@ LAYOUTS = {
     st.sampled_from(sorted(LAYOUTS)),
     st.integers(0, 999),
 )
+@example("qchat25", "keyed", None, "moved", 0)
+@example("qchat25", "keyed0", None, "groups", 0)
+@example("aq10-adolescent", "positions", "keyed", "long", 0)
 def test_with_a_true_total_no_coding_order_or_layout_is_silently_wrong(
     name, spelling, stated, layout, seed
 ):

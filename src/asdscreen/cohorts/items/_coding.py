@@ -374,12 +374,11 @@ def _are_binary_points(
 
 def _confirmed_coding(trials: dict[Codes, Trial]) -> Coding | None:
     """Give the one coding under which some column is the items' total."""
-    confirmed = [
-        Coding(codes, Evidence.TOTAL, "" if is_question(trial.total) else trial.total)
-        for codes, trial in trials.items()
-        if trial.total and not trial.is_split
-    ]
-    return confirmed[0] if len(confirmed) == 1 else None
+    confirmed = fullest({codes: t for codes, t in trials.items() if t.total and not t.is_split})
+    if len(confirmed) != 1:
+        return None
+    total = str(trials[confirmed[0]].total)
+    return Coding(confirmed[0], Evidence.TOTAL, "" if is_question(total) else total)
 
 
 def total_counts_yeses(index: ColumnIndex, items: Sequence[str]) -> bool:

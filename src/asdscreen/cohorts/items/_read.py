@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, says_none
@@ -47,7 +48,14 @@ from asdscreen.core import (
     Reading,
     listed,
 )
-from asdscreen.instruments import Codes, Form, find_form, related_form, short_forms, to_points
+from asdscreen.instruments import (
+    Codes,
+    Form,
+    find_form,
+    related_form,
+    short_forms,
+    to_points,
+)
 
 Topic = Literal["items", "instrument", "coding"]
 
@@ -196,11 +204,16 @@ def _confirmed_order(
 ) -> tuple[ItemColumns, str] | None:
     """Take another order where the file's total, or else its answers' words, fit only that."""
 
-    def fit(each: ItemColumns) -> int:
-        keying = key_form(index, each, form, SCORE, reading.answers or reading.coding)
+    def fit(each: ItemColumns) -> tuple[int, int]:
+        # A wrongly stated coding is no evidence against an order.
+        return max(fit_as(each, codes) for codes in {reading.answers or reading.coding, None})
+
+    def fit_as(each: ItemColumns, codes: Codes | None) -> tuple[int, int]:
+        keying = key_form(index, each, form, SCORE, codes)
         if isinstance(keying, Question) or strays(index, each, keying.points):
-            return 0
-        return 1 + bool(Trial.of(index, each.names, form, keying.points).total)
+            return 0, 0
+        trial = Trial.of(index, each.names, form, keying.points)
+        return 1 + bool(trial.total), -int(np.isnan(trial.points).sum())
 
     for words, other in other_orders(index, columns).items():
         if fit(other) > fit(columns):
@@ -212,7 +225,9 @@ def _open_order(
     index: ColumnIndex, columns: ItemColumns, form: Form, keying: Keying, given: Sequence[str]
 ) -> Question | None:
     """Ask which item is which, where the names may mislead and the score depends on it."""
-    if keying.coding in KEYED and (form.definition.order_varies or not form.subscales):
+    # Keyed answers give one total in any order, so only their parts can be wrong.
+    is_keyed, has_parts = keying.coding in KEYED, form.subscales or any(short_forms(form))
+    if is_keyed and (form.definition.order_varies or not has_parts):
         return None
     if form.definition.order_varies:
         question = (
@@ -230,6 +245,8 @@ def _open_order(
         is_range = len(given) == 1 and not given[0].replace("..", "").isdecimal()
         is_open = not given or (is_range and as_labelled(index, columns) is not columns)
         question = which_order(index, columns) if is_open else None
+    if is_keyed:
+        return question
     is_confirmed = question and Trial.of(index, columns.names, form, keying.points).total
     return None if is_confirmed else question
 

@@ -42,7 +42,7 @@ class AccuracyPart(Part[Accuracy]):
                 f"sensitivity {estimate(here.sensitivity)} and specificity "
                 f"{estimate(here.specificity)}."
             )
-            if held_out := lead.held_out:
+            if (held_out := lead.held_out) and not (self.audit.circular or self.audit.leaks):
                 found, cleared = (held_out.metrics[n] for n in ("sensitivity", "specificity"))
                 text += (
                     " On new people, a cut-off chosen in that way can be expected to give "

@@ -58,10 +58,9 @@ class ComparisonPart(Part[Comparison]):
             ]
             for model in shown
         ]
-        caption = (
-            f"{len(shown)} of the {len(self.result.models)} models, on people they had not seen"
-        )
-        note = "The appendix has them all." * (len(shown) < len(self.result.models))
+        n_models = len(self.result.models)
+        caption = f"The {'main ' * (len(shown) < n_models)}models, on people they had not seen"
+        note = f"The appendix has all {n_models}." * (len(shown) < n_models)
         yield Chapter.MODELS, Grid(caption, ["Model", *METRIC_TITLES.values()], rows, note)
 
     @property
