@@ -77,6 +77,7 @@ LAYOUTS = {
 )
 @example("qchat25", "keyed", None, "moved", 0)
 @example("qchat25", "keyed0", None, "groups", 0)
+@example("qchat25", "keyed0", "points", "plain", 0)
 @example("aq10-adolescent", "positions", "keyed", "long", 0)
 def test_with_a_true_total_no_coding_order_or_layout_is_silently_wrong(
     name, spelling, stated, layout, seed

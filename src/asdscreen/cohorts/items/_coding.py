@@ -273,10 +273,12 @@ def _contradiction(
 ) -> Question | None:
     """Stop where the file speaks against this reading of its numbers, and for another."""
     own = Trial.of(index, columns.names, form, keying.points, keying.coding)
-    if own.total:
+    if own.total and not own.n_unscored:
         return None
     others = {codes: t for codes, t in try_readings(index, columns, form).items() if not t.is_split}
-    if fitting := [codes for codes, trial in others.items() if trial.total]:
+    most_unscored = own.n_unscored if own.total else np.inf
+    fitting = [codes for codes, t in others.items() if t.total and t.n_unscored < most_unscored]
+    if fitting or own.total:
         problem = (
             f"read {how}, the items do not add up to the file's total, but in another way they do."
         )

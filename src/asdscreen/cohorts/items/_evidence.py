@@ -58,6 +58,10 @@ class Trial:
         """Whether the backward items run against the rest."""
         return self.agreement < -policy.KEY_SPLIT_Z
 
+    @property
+    def n_unscored(self) -> int:
+        return int(np.isnan(self.points).sum())
+
     def has_points_of(self, other: "Trial") -> bool:
         return np.array_equal(self.points, other.points, equal_nan=True)
 
@@ -144,8 +148,8 @@ def try_readings(index: ColumnIndex, columns: ItemColumns, form: Form) -> dict[C
 
 def fullest(trials: dict[Codes, Trial]) -> list[Codes]:
     """Give the readings that leave the fewest answers unscored."""
-    n_unscored = {codes: np.isnan(trial.points).sum() for codes, trial in trials.items()}
-    return [codes for codes, n in n_unscored.items() if n == min(n_unscored.values())]
+    fewest = min((trial.n_unscored for trial in trials.values()), default=0)
+    return [codes for codes, trial in trials.items() if trial.n_unscored == fewest]
 
 
 def points_under(

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from asdscreen.cohorts._columns import ColumnIndex, is_question
 from asdscreen.cohorts.items._names import ItemColumns, header_families, unnumbered
-from asdscreen.cohorts.items._scale import LEAST_ITEMS, sharing_a_scale
+from asdscreen.cohorts.items._scale import LEAST_ITEMS, LEAST_SHARE, sharing_a_scale
 from asdscreen.core import OPTION, Question
 from asdscreen.instruments import fold_joined
 
@@ -32,7 +32,7 @@ def joined_pages(index: ColumnIndex, candidates: Sequence[str]) -> list[ItemColu
     return [
         replace(unnumbered(run), stem=_shared_stem(run))
         for run in dict.fromkeys(map(tuple, joined))
-        if len(run) >= LEAST_ITEMS and len(sharing_a_scale(index, run)) == len(run)
+        if len(run) >= LEAST_ITEMS and len(sharing_a_scale(index, run)) >= LEAST_SHARE * len(run)
     ]
 
 

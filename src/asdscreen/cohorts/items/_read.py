@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, says_none
@@ -213,7 +212,7 @@ def _confirmed_order(
         if isinstance(keying, Question) or strays(index, each, keying.points):
             return 0, 0
         trial = Trial.of(index, each.names, form, keying.points)
-        return 1 + bool(trial.total), -int(np.isnan(trial.points).sum())
+        return 1 + bool(trial.total), -trial.n_unscored
 
     for words, other in other_orders(index, columns).items():
         if fit(other) > fit(columns):
