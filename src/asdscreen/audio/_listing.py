@@ -37,7 +37,7 @@ _SOUND_SUFFIXES = {
 }
 _TABLE_SUFFIXES = {
     *(".arff", ".csv", ".dta", ".ods", ".sav", ".tsv", ".txt", ".xls", ".xlsm", ".xlsx", ".zip"),
-    ".zsav",
+    *(".por", ".zsav"),
 }
 RESUME_SUFFIX = ".cry-units"
 _OTHER_SUFFIXES = _TABLE_SUFFIXES | {

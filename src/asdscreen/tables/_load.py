@@ -38,7 +38,18 @@ from asdscreen.tables._frames import (
 )
 from asdscreen.tables._labelled import is_labelled, read_labelled
 
-_TABLE_SUFFIXES = {".arff", ".csv", ".dta", ".ods", ".sav", ".tsv", ".xls", ".xlsx", ".zsav"}
+_TABLE_SUFFIXES = {
+    ".arff",
+    ".csv",
+    ".dta",
+    ".ods",
+    ".por",
+    ".sav",
+    ".tsv",
+    ".xls",
+    ".xlsx",
+    ".zsav",
+}
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 _FORMATS = "CSV, TSV, ARFF, Excel, SPSS or Stata"
