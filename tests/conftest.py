@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,19 @@ def shared():
             "needs the reference data in ../shared"
         )
     return SHARED
+
+
+@pytest.fixture
+def symlink():
+    """Make a symbolic link, which Windows allows only some users and Wine only pretends to."""
+
+    def make(path, target):
+        with suppress(OSError):
+            path.symlink_to(target, target.is_dir())
+        if not path.is_symlink():
+            pytest.skip("needs symbolic links")
+
+    return make
 
 
 @pytest.fixture(scope="session")

@@ -34,7 +34,7 @@ def compared(shared, name, repeats=1, models=tuple(WEKA_NAMES)):
 
 
 def golden(shared, name, file):
-    return (shared / "golden/weka" / name / file).read_text()
+    return (shared / "golden/weka" / name / file).read_text(encoding="utf-8")
 
 
 def few(n_rows=40):

@@ -102,9 +102,9 @@ def test_one_name_on_both_sides_of_a_split_is_refused(tmp_path):
         listed(tmp_path, "train/asd/1/a.wav", "train/td/2/a.wav", "test/asd/1/b.wav")
 
 
-def test_a_link_back_up_is_not_followed(tmp_path):
+def test_a_link_back_up_is_not_followed(tmp_path, symlink):
     (tmp_path / "a").mkdir()
-    (tmp_path / "a/up").symlink_to(tmp_path)
+    symlink(tmp_path / "a/up", tmp_path)
     assert listed(tmp_path, "a/1.wav") == [["a/1.wav", "a"]]
 
 

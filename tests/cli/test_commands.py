@@ -25,7 +25,7 @@ def test_the_demo_writes_a_whole_folder_and_is_called_simulated(run):
     assert list(folder.glob("figures/*.svg"))
     leaderboard = pd.read_csv(folder / "tables/leaderboard.csv")
     assert leaderboard["prepare"].value_counts().to_dict() == {"none": 3, "factors": 2}
-    findings = json.loads((folder / "results.json").read_text())["findings"]
+    findings = json.loads((folder / "results.json").read_text(encoding="utf-8"))["findings"]
     assert {"identifier", "total-score", "missing"} <= {found["code"] for found in findings}
     assert "critical" not in {found["severity"] for found in findings}
     assert [*pd.read_csv(folder / "tables/findings.csv"), "evidence"] == list(findings[0])
@@ -38,7 +38,9 @@ def test_predictions_hold_each_person_once_a_repeat(run, simulated_file):
     for _, repeat in rows.groupby(["model", "prepare", "repeat"]):
         assert sorted(repeat["row"]) == list(range(1, 121))
         assert repeat["outcome"].sum() == result.data["cohort"]["positives"]
-    assert json.loads(Path("simulated-study/results.json").read_text()) == result.data
+    assert (
+        json.loads(Path("simulated-study/results.json").read_text(encoding="utf-8")) == result.data
+    )
 
 
 def test_the_command_in_the_results_gives_the_same_figures(run, simulated_file):

@@ -11,7 +11,9 @@ def test_several_files_give_the_experimenters_table(run, shared, tmp_path):
     cells = pd.DataFrame(done.data["experiment"]["cells"]).query("metric == 'accuracy'")
     assert cells.verdict.tolist() == ["worse", "baseline", "no clear difference", "baseline"]
     assert len(pd.read_csv(tmp_path / "both/tables/experiment.csv")) == 8
-    assert 'href="1-vote/report.html"' in (tmp_path / "both/report.html").read_text()
+    assert 'href="1-vote/report.html"' in (tmp_path / "both/report.html").read_text(
+        encoding="utf-8"
+    )
     assert (tmp_path / "both/2-weather.nominal/predictions.csv").exists()
     assert "0/1/1" in run("compare", *files, *options).out
 

@@ -19,7 +19,7 @@ def test_factors_writes_every_view(run, simulated_file):
     saved = pd.read_csv("out/tables/loadings.csv", index_col=0)
     assert saved["Factor 1"].tolist() == pytest.approx([f[0] for f in factors["loadings"].values()])
     assert len(pd.read_csv("out/tables/factor-scores.csv")) == 120
-    page = Path("out/report.html").read_text()
+    page = Path("out/report.html").read_text(encoding="utf-8")
     assert all(words in page for words in ("Scree plot", "Loadings figure", "Horn JL"))
     assert f"KMO {factors['kmo']:.3f}" in run("factors", simulated_file).out
 
@@ -29,7 +29,10 @@ def test_an_improper_solution_shows_no_loadings_in_any_view(tmp_path):
     values = np.random.default_rng(0).multivariate_normal([0] * 3, correlations, 300)
     frame = pd.DataFrame(values, columns=["<b>x", "y", "z"]).assign(outcome=[0, 1] * 150)
     result = asdscreen.analyse_factors(frame)
-    factors, page = result.to_dict()["factors"], result.save(tmp_path / "out").read_text()
+    factors, page = (
+        result.to_dict()["factors"],
+        result.save(tmp_path / "out").read_text(encoding="utf-8"),
+    )
     assert (factors["status"], factors["loadings"]) == ("heywood", {})
     assert not (tmp_path / "out/tables/loadings.csv").exists()
     for view in (repr(result), page):
@@ -58,7 +61,9 @@ def test_the_with_and_without_table_is_in_every_view(run, simulated_file):
     assert (on_auc["with"] - on_auc["without"]).tolist() == pytest.approx(on_auc["difference"])
     assert "With and without top-3: AUC" in ran.out
     assert Path("out/figures/preparation-2.svg").exists()
-    assert "keeping the 3 features ranked highest" in Path("out/report.html").read_text()
+    assert "keeping the 3 features ranked highest" in Path("out/report.html").read_text(
+        encoding="utf-8"
+    )
 
 
 def test_too_many_factors_is_one_message(run, simulated_file):

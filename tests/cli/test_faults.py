@@ -104,3 +104,7 @@ def test_an_interruption_inside_a_callback_is_not_lost(run, simulated_file, monk
     monkeypatch.setattr(asdscreen, "compare_models", compile_at_length)
     ran = run("compare", simulated_file)
     assert (ran.status, ran.err.count("\n")) == (130, 1)
+
+
+def test_the_mark_that_only_powershell_acts_on_is_passed_over(run, simulated_file):
+    assert run("audit", "--%", simulated_file).out == run("audit", simulated_file).out != ""

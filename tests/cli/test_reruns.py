@@ -51,7 +51,7 @@ def refused(run, monkeypatch):
 def as_first_release(folder):
     """Leave in the manifest only what version 0.1.0 wrote."""
     manifest = Path(folder, ".asdscreen.json")
-    manifest.write_text(json.dumps(json.loads(manifest.read_text())["files"]))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text(encoding="utf-8"))["files"]))
 
 
 @pytest.fixture(params=[as_first_release, Path], ids=["0.1.0", "today"])

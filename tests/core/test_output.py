@@ -43,10 +43,10 @@ def test_an_unrelated_or_edited_file_is_not_replaced(tmp_path):
         assert contents(tmp_path) == before
 
 
-def test_nothing_is_written_through_a_users_link(tmp_path):
+def test_nothing_is_written_through_a_users_link(tmp_path, symlink):
     for name in ("out", "elsewhere"):
         (tmp_path / name).mkdir()
-    (tmp_path / "out/tables").symlink_to(tmp_path / "elsewhere")
+    symlink(tmp_path / "out/tables", tmp_path / "elsewhere")
     with pytest.raises(OutputError, match="already holds 'tables'"):
         write(tmp_path / "out", {"tables/a": "new"})
 

@@ -1,4 +1,7 @@
 import hashlib
+import os
+import sys
+from unittest.mock import patch
 
 import pytest
 
@@ -35,9 +38,9 @@ def test_a_receipt_that_holds_only_a_hash_still_counts(tmp_path):
     assert (tmp_path / "out.csv").read_text() == "second"
 
 
-def test_an_input_is_not_replaced_under_another_name(tmp_path):
+def test_an_input_is_not_replaced_under_another_name(tmp_path, symlink):
     write(tmp_path / "in.csv", "input")
-    (tmp_path / "link.csv").symlink_to(tmp_path / "in.csv")
+    symlink(tmp_path / "link.csv", tmp_path / "in.csv")
     with pytest.raises(OutputError, match="being read"):
         write(tmp_path / "link.csv", "result", [tmp_path / "in.csv"])
 
@@ -54,3 +57,20 @@ def test_an_interruption_leaves_everything_as_it_was(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         interrupted()
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs modes")
+def test_a_private_result_is_never_more_readable_while_it_is_replaced(tmp_path):
+    write(path := tmp_path / "out.csv", "first")
+    path.chmod(0o600)
+    with staged_file(path) as staged:
+        staged.write_text("second")
+        assert staged.parent.stat().st_mode & 0o077 == 0
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="needs access lists")
+def test_on_windows_no_folder_asks_for_an_owner_only_access_list(tmp_path):
+    with patch("os.mkdir", wraps=os.mkdir) as mkdir:
+        write(tmp_path / "out.csv", "first")
+    assert {call.args[1] for call in mkdir.call_args_list} == {0o777}

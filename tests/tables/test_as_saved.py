@@ -19,7 +19,7 @@ def test_a_given_code_is_blanked_except_among_measurements(tmp_path):
     found = read_table(file, missing="9,refused")
     assert found.isna().sum().tolist() == [0, 6, 1]
     assert found["q1"].dtype == float
-    assert "--missing 'age=9'" in found.attrs["reading_notes"][1]
+    assert "--missing age=9." in found.attrs["reading_notes"][1]
     assert read_table(file, missing="AGE=9").isna().sum().tolist() == [1, 0, 0]
 
 

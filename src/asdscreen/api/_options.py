@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import shlex
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +17,7 @@ from asdscreen.core import (
     given_in,
     options_of,
     settings_text,
+    shell_words,
 )
 from asdscreen.instruments import text_of
 
@@ -83,7 +83,7 @@ def settings_files(reading: Reading, plan: Plan) -> dict[str, str]:
 def shell_command(command: str, files: Iterable[str], options: Mapping[str, object]) -> str:
     """Spell a command as a shell takes it. Options have the library's names."""
     arguments = (f"./{name}" if name.startswith("-") else name for name in files)
-    return shlex.join(["asdscreen", *command.split(), *arguments, *_shell_options(options)])
+    return shell_words(["asdscreen", *command.split(), *arguments, *_shell_options(options)])
 
 
 @dataclass(frozen=True, repr=False)

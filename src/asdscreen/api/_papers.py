@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -99,9 +98,7 @@ def reproduce_paper(
     reproductions = []
     for recipe in recipes:
         # A stand-in for the folder's name, since reports are shared.
-        command = shlex.join(
-            ["asdscreen", "reproduce", recipe.id, *["--data", "DIR"] * bool(folder)]
-        )
+        command = f"asdscreen reproduce {recipe.id}{' --data DIR' * bool(folder)}"
         reproductions.append(reproduce(recipe(Workbench(folder, command, plan.n_jobs, progress))))
     if all(each.is_empty and each.problems for each in reproductions):
         raise InputError(f"Nothing could be reproduced. {reproductions[0].problems[0]}", "data")

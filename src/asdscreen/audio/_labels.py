@@ -27,6 +27,7 @@ from asdscreen.core import (
     OutputError,
     Question,
     Reading,
+    StagingFolder,
     counted,
     printable,
     quoted,
@@ -223,10 +224,12 @@ def write_label_files(
     with _explained(folder):
         folder.mkdir(parents=True, exist_ok=True)
         earlier = match_label_files(recordings, folder)
-        with TemporaryDirectory(dir=folder, prefix=".") as stage:
-            new = {row: write_marks(stage / names[row], *marked[row], suffix) for row in marked}
+        # Not a temporary folder, whose owner-only access list the files would keep on Windows.
+        stage = StagingFolder.beside(folder / "labels")
+        with stage.taken() as stops, stops.allowed():
+            new = {row: write_marks(stage.new / names[row], *marked[row], suffix) for row in marked}
             for row, file in new.items():
-                place = earlier.setdefault(row, folder / file.relative_to(stage))
+                place = earlier.setdefault(row, folder / file.relative_to(stage.new))
                 if not os.path.lexists(place):
                     place.parent.mkdir(parents=True, exist_ok=True)
                     file.rename(place)

@@ -1,12 +1,11 @@
 """Where `--weka` departs from WEKA, and where following WEKA flatters the figures."""
 
-import shlex
 from collections.abc import Iterator
 
 import pandas as pd
 
 from asdscreen.audit._finding import Finding, Severity
-from asdscreen.core import WEKA, Cohort, Exclusion, Role, counted
+from asdscreen.core import WEKA, Cohort, Exclusion, Role, counted, shell_words
 
 _MOST_NAMED = 20
 FLATTERS = (
@@ -45,7 +44,7 @@ def _columns_withheld(cohort: Cohort) -> Iterator[Finding]:
         Severity.WARNING,
         names,
         f"WEKA would also learn from {counted(len(names), 'column')} that the audit excluded. To "
-        f"get its figures, add {shlex.join(options)}{more}.",
+        f"get its figures, add {shell_words(options)}{more}.",
         {"columns": len(names)},
     )
 

@@ -16,6 +16,7 @@ import asdscreen
 from asdscreen.cli import _analyses as analyses
 from asdscreen.cli import _rows as rows
 from asdscreen.cli._output import say
+from asdscreen.core import STOP_PARSING
 
 Json = Annotated[bool, Parameter(help="Print one JSON object instead.")]
 
@@ -158,9 +159,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    typed = sys.argv[1:] if arguments is None else arguments
+    words = [word for word in typed if word != STOP_PARSING]
     earlier_hook, sys.unraisablehook = sys.unraisablehook, _interrupt_again
     try:
-        status = app(arguments, print_error=False, exit_on_error=False)
+        status = app(words, print_error=False, exit_on_error=False)
         sys.stdout.flush()
     except CycloptsError as error:
         say(f"Error: {error} See asdscreen --help.")

@@ -68,6 +68,9 @@ from ._output import staged_folder as staged_folder
 from ._sampling import Sampling as Sampling
 from ._settings import SETTINGS as SETTINGS
 from ._settings import settings_text as settings_text
+from ._shell import STOP_PARSING as STOP_PARSING
+from ._shell import shell_words as shell_words
+from ._staging import StagingFolder as StagingFolder
 from ._table import Repair as Repair
 from ._table import RepairKind as RepairKind
 from ._table import Source as Source

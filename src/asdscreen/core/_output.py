@@ -18,6 +18,7 @@ RESULTS = "results.json"
 # Gives the origin of the results in a folder, and their files with their hashes.
 _MANIFEST = ".asdscreen.json"
 _MODEL_SUFFIX = ".asdmodel"
+_HELD = "cannot be replaced while Excel or another program has it open"
 _UNREADABLE = (FileNotFoundError, NotADirectoryError, ValueError, TypeError, LookupError)
 
 
@@ -81,6 +82,11 @@ def _to_replace(folder: Path, origin: Origin, names: Collection[str]) -> list[st
         raise OutputError(
             f"'{folder}' holds {difference}. Only a rerun of the same command on the same data "
             "replaces results. Name another folder with --out, or delete this one first.",
+            "out",
+        )
+    if held := [name for name in files if _is_held(folder / name)]:
+        raise OutputError(
+            f"In '{folder}', {quoted(held)} {_HELD}. Close it, or name another folder with --out.",
             "out",
         )
     in_the_way = [n for n, sha256 in files.items() if not _is_untouched(folder / n, sha256)]
@@ -173,6 +179,15 @@ def _is_untouched(path: Path, sha256: str) -> bool:
     return is_plain and file_sha256(path) == sha256
 
 
+def _is_held(path: Path) -> bool:
+    """Try what replacing needs, harmlessly. Windows renames no file that a program has open."""
+    try:
+        path.rename(path)
+    except PermissionError:
+        return True
+    return False
+
+
 @contextmanager
 def staged_file(path: Path, inputs: Iterable[Path] = (), command: str = "") -> Iterator[Path]:
     """Give a path to write to, whose file then takes the place of `path`.
@@ -185,7 +200,7 @@ def staged_file(path: Path, inputs: Iterable[Path] = (), command: str = "") -> I
     with _explained(path, "file"):
         target = Path(os.path.realpath(path))
         stage = StagingFolder.beside(target)
-        with stage.taken(mode=0o700) as stops:
+        with stage.taken(is_private=True) as stops:
             new = stage.new / path.name
             with stops.allowed():
                 yield new
@@ -222,6 +237,8 @@ def _why_not_written(path: Path, inputs: Iterable[Path], command: str) -> str | 
         return "is being read, and an input is never replaced"
     if not os.access(path, os.W_OK):
         return "is read-only"
+    if _is_held(path):
+        return _HELD
     if not path.stat().st_size:
         return None
     receipt = _receipt(path)

@@ -88,8 +88,10 @@ class StagingFolder:
         return self.path / _NEW
 
     @contextmanager
-    def taken(self, mode: int = 0o777) -> Iterator[_Stops]:
+    def taken(self, *, is_private: bool = False) -> Iterator[_Stops]:
         """Have the stage alone, with `new` empty, and leave nothing of it behind."""
+        # On Windows 0o700 is an owner-only access list, which files keep when they move out.
+        mode = 0o700 if is_private and sys.platform != "win32" else 0o777
         stops = _Stops()
         with stops.held(), _made(self.path), _locked(self.path / _LOCK):
             self._clear()

@@ -8,6 +8,7 @@ from typing import Literal
 
 import pandas as pd
 
+from asdscreen.core._shell import shell_words
 from asdscreen.core._words import counted, listed, quoted
 
 
@@ -125,7 +126,7 @@ _WORDING: Mapping[RepairKind, Callable[[Repair], str]] = {
     ),
     RepairKind.MISSING_IN_RANGE: lambda r: (
         f"A code for missing lies among the values of {quoted(r.columns)}, and was kept there. "
-        f"To blank it, give --missing '{r.columns[0]}={r.details[0]}'."
+        f"To blank it, give {shell_words(['--missing', r.columns[0] + '=' + r.details[0]])}."
     ),
     RepairKind.HIDDEN_ROWS: lambda r: (
         f"The sheet has {counted(r.count, 'hidden row')} ({listed(r.rows)}), read like the rest. "
