@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SHARED ?= ../shared
 
-.PHONY: demo serve test lint benchmark
+.PHONY: demo serve test lint wheels benchmark
 
 demo: .venv/.installed
 	$(BIN)/asdscreen demo
@@ -10,7 +10,7 @@ demo: .venv/.installed
 serve: .venv/.installed
 	$(BIN)/asdscreen serve
 
-test: .venv/.installed
+test: .venv/.installed-test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 lint: .venv/.installed-lint
@@ -19,7 +19,10 @@ lint: .venv/.installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: .venv/.installed .venv-peers/.installed
+wheels: .venv/.installed-lint
+	.ci/wheels $(BIN)/uv
+
+benchmark: .venv/.installed-test .venv-peers/.installed
 	$(BIN)/python benchmarks/speed.py .venv-peers $(SHARED)/data
 	$(BIN)/python benchmarks/score_speed.py
 	$(BIN)/python benchmarks/predict_speed.py
@@ -37,9 +40,9 @@ benchmark: .venv/.installed .venv-peers/.installed
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[test]'
+	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/.installed-lint: .venv/.installed
-	$(BIN)/pip install --quiet --editable '.[lint]'
+.venv/.installed-%: .venv/.installed
+	$(BIN)/pip install --quiet --editable '.[$*]'
 	touch $@

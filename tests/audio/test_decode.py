@@ -135,7 +135,7 @@ def test_a_tag_in_another_encoding_does_no_harm(tmp_path):
 def test_the_default_sound_track_is_taken_and_not_the_first(tmp_path, crying, suffix):
     with av.open(tmp_path / f"two.{suffix}", "w") as file:
         tracks = [file.add_stream("aac", rate=audio.RATE, layout="mono") for _ in range(2)]
-        tracks[1].disposition = av.stream.Disposition.default
+        tracks[1].disposition = av.stream.Disposition.default.value
         for track, samples in zip(tracks, (0 * crying, crying), strict=True):
             frame = av.AudioFrame.from_ndarray(samples[None, : 3 * audio.RATE], "flt", "mono")
             frame.rate = audio.RATE

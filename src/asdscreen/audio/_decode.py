@@ -21,6 +21,8 @@ from asdscreen.core import InputError
 Samples = NDArray[np.float32]
 # Before 19, which needs Python 3.12, PyAV refuses a tag that is not UTF-8 unless told otherwise.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
+# Apple silicon on macOS 13 has only PyAV 15, whose resampler takes no number of threads.
+_ONE_THREAD: dict[str, Any] = {"threads": 1} if hasattr(av.AudioResampler, "threads") else {}
 _OPTIONS = {
     # Playlists are left out, since FFmpeg would open whatever files or addresses they name.
     "format_whitelist": "aac,ac3,aiff,amr,asf,au,avi,caf,dss,flac,flv,matroska,mov,mp3,mpeg,mpegts,"
@@ -76,8 +78,8 @@ class Sound:
         seconds = 0.0
         for _, blocks in groupby(self.frames, lambda b: (b.rate, b.layout.name, b.format.name)):
             # Made once: a resampler holds its last block until the garbage collector finds it.
-            to_floats = av.AudioResampler("flt", threads=1).resample
-            resample = av.AudioResampler("fltp", "mono", RATE, threads=1).resample
+            to_floats = av.AudioResampler("flt", **_ONE_THREAD).resample
+            resample = av.AudioResampler("fltp", "mono", RATE, **_ONE_THREAD).resample
             for block in chain.from_iterable(map(to_floats, blocks)):
                 # A header may not give the length, or may understate it.
                 seconds += block.samples / block.rate
