@@ -23,7 +23,7 @@ def examples(page, language):
 
 
 def commands(page):
-    lines = examples(page, "sh").replace("\\\n", " ").splitlines()
+    lines = examples(page, "sh").replace("\\\n", " ").replace("uv run ", "").splitlines()
     words = (shlex.split(line.partition(" > ")[0], comments=True) for line in lines)
     return [line[1:] for line in words if line and line[0].endswith("asdscreen")]
 
