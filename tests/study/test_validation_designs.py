@@ -248,3 +248,67 @@ def test_an_unknown_form_is_keyed_and_its_suggested_file_gives_the_same_sum(tmp_
     result.save(tmp_path / "out")
     keyed = study(frame, instrument=tmp_path / "out/suggested-instrument.toml", answers="0,1,2,3")
     assert keyed.to_dict()["sums"][0]["auc"]["value"] == pytest.approx(expected)
+
+
+def two_stage(n=4000):
+    frame = totals(n).assign(srs_total=lambda rows: rows["srs_total"] - 36)
+    frame["srs_total"] = frame["srs_total"].clip(0)
+    is_seen = (frame["srs_total"] >= 24) | (np.arange(n) % 6 == 0)
+    return frame.assign(outcome=frame["outcome"].where(is_seen))
+
+
+def figures_at(result, cutoff):
+    [row] = [each for each in result.to_dict()["cutoffs"] if each["at_least"] == cutoff]
+    return row["sensitivity"]["value"], row["specificity"]["value"]
+
+
+def test_choosing_groups_or_coding_the_unassessed_as_9_keeps_the_correction():
+    frame = two_stage()
+    expected = figures_at(study(frame), 24)
+    assert figures_at(study(frame.fillna(9)), 24) == expected
+    is_third = (frame["outcome"] == 0) & (frame["srs_total"] >= 24) & (frame.index % 2 == 0)
+    three = frame.assign(outcome=frame["outcome"].mask(is_third, 2))
+    assert figures_at(study(three, only="outcome=0,1"), 24)[0] == pytest.approx(expected[0])
+
+
+def test_a_second_files_design_is_not_passed_over(shared):
+    first = totals()
+    second = totals(3000, seed=1).drop(columns="id")
+    unverified = second.assign(outcome=second["outcome"].where(second["srs_total"] >= 60))
+    with pytest.raises(InputError, match="cannot be known"):
+        study(first, external=unverified)
+    confounded = second.assign(site=second["outcome"].map({0: "school", 1: "clinic"}))
+    assert "hardly overlap in 'site'" in " ".join(str(study(first, external=confounded)).split())
+
+
+def test_the_saved_rule_is_the_given_one_or_the_verdict_says_otherwise():
+    frame = totals()
+    results = study(frame, cutoff=70).model.predict(frame).results
+    assert ((results["result"] == "refer") == (frame["srs_total"] >= 70)).all()
+    scq = frame.assign(scq=(frame.pop("srs_total") / 3).round())
+    assert "The saved model refers at 19 or more" in study(scq).to_dict()["verdict"]["text"]
+
+
+def test_a_total_that_runs_backwards_gets_no_cut_off_in_the_verdict():
+    result = study(totals(shift=-15))
+    assert result.to_dict()["verdict"]["tone"] == "warning"
+    assert "or more" not in result.to_html().split('id="verdict"')[1].split("</section>")[0]
+
+
+def test_a_bound_at_the_top_of_a_scale_keeps_its_people():
+    frame = totals()
+    capped = frame["srs_total"].astype(int).astype(str).mask(frame["srs_total"] > 75, ">75")
+    assert asdscreen.read_cohort(frame.assign(srs_total=capped)).n_people == len(frame)
+
+
+def test_sites_are_categories_in_any_case_and_unlike_ones_are_said_first():
+    frame = pd.concat([totals(shift=30), totals(seed=1, shift=0)]).drop(columns="id")
+    result = study(frame.assign(site=["Leeds", "leeds"] * 200 + ["York"] * 400))
+    assert [each["site"] for each in result.to_dict()["sites"]["each"]] == ["Leeds", "York"]
+    assert "Sites differ" in str(result)
+    assert asdscreen.read_cohort(frame.assign(site=[3, 7] * 400)).frame["site"].dtype == "category"
+
+
+def test_one_huge_weight_is_named():
+    frame = totals().assign(survey_weight=[5000, *[1] * 399])
+    assert severities(asdscreen.audit_cohort(frame))["uneven-weights"] == "warning"

@@ -36,6 +36,21 @@ def check_relatives(cohort: Cohort) -> Iterator[Finding]:
         )
 
 
+def check_weights(cohort: Cohort) -> Iterator[Finding]:
+    sampling = cohort.people.sampling
+    if cohort.design.weight and sampling.size < policy.WEIGHTS_LEAST_SHARE * cohort.n_people:
+        yield Finding(
+            "uneven-weights",
+            Severity.WARNING,
+            (cohort.design.weight,),
+            f"The weights are so uneven that {cohort.n_people:,} people count as about "
+            f"{sampling.size:,.0f}; the largest is "
+            f"{sampling.weights.max() / sampling.weights.mean():,.0f} "
+            f"times the mean. Check '{cohort.design.weight}' for errors.",
+            {"effective_people": sampling.size},
+        )
+
+
 def check_verification(cohort: Cohort) -> Iterator[Finding]:
     if not (found := cohort.design.verification):
         return

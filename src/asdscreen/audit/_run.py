@@ -9,7 +9,12 @@ from asdscreen.audit._columns import (
     check_kept,
     check_rare_categories,
 )
-from asdscreen.audit._design import check_relatives, check_verification, flag_confounding
+from asdscreen.audit._design import (
+    check_relatives,
+    check_verification,
+    check_weights,
+    flag_confounding,
+)
 from asdscreen.audit._finding import Audit, Finding
 from asdscreen.audit._outcome import check_label_block, check_recording_confound, flag_good_scores
 from asdscreen.audit._people import check_copies, check_repeated_people, check_sample_size
@@ -29,6 +34,7 @@ _CHECKS: tuple[Callable[[Cohort], Iterator[Finding]], ...] = (
     check_totals,
     check_excluded,
     check_verification,
+    check_weights,
     check_repeated_people,
     check_relatives,
     check_copies,

@@ -8,7 +8,7 @@ import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, says_none
 from asdscreen.cohorts._copies import find_copies, join_groups
-from asdscreen.cohorts._design import Recruits, find_recruits, with_sites_unnamed
+from asdscreen.cohorts._design import Recruits, find_recruits, with_sites_as_shown
 from asdscreen.cohorts._features import choose_features
 from asdscreen.cohorts._forms import one_row_a_form
 from asdscreen.cohorts._key_check import key_mismatch, with_backward_items
@@ -86,7 +86,7 @@ def draft_cohort(
 ) -> Draft | Question:
     """Do as `build_cohort` does, for a caller who may answer a question or choose the notes."""
     table = one_row_a_form(table, reading)
-    whole = ColumnIndex.of(table)
+    whole = everyone = ColumnIndex.of(table)
     if reading.only:
         whole = replace(whole, frame=whole.frame[chosen_rows(whole, reading.only)])
     found = find_outcome(whole, table.declared_outcome, reading, need)
@@ -109,7 +109,11 @@ def draft_cohort(
     left_out = tuple(LeftOut(reason, int(n), int(n)) for reason, n in gone.items() if n)
     cohort = replace(cohort, key_mismatch=mismatch, left_out=left_out)
     if cohort.has_outcome and not reading.weka:
-        cohort = with_verification(cohort, whole, has_outcome, answers, reading)
+        # Choosing groups by their outcome does not change who was assessed.
+        is_screened = chosen_rows(everyone, reading.only, but_for=found.outcome.column)
+        if is_screened.sum() > len(whole.frame):
+            whole = replace(everyone, frame=everyone.frame[is_screened])
+        cohort = with_verification(cohort, whole, answers, reading)
     if (weights := cohort.design.weights) is not None:
         cohort = cohort.without(
             np.bincount(cohort.person, np.isnan(weights)) > 0, "having no weight"
@@ -175,7 +179,7 @@ def _with_roles(
     if tests:
         notes += (f"The totals judged as tests are {quoted(t.name for t in tests)}.",)
     cohort = Cohort(
-        frame=with_sites_unnamed(index, design.site),
+        frame=with_sites_as_shown(index, design.site, features.names),
         columns=features.columns,
         outcome=found.outcome,
         is_case=is_case,

@@ -112,13 +112,18 @@ def find_recruits(
     return Recruits(number, design, _roles(design, found), places, notes)
 
 
-def with_sites_unnamed(index: ColumnIndex, site: str | None) -> pd.DataFrame:
-    """Number the sites where they are people's names or addresses, since reports list them."""
-    if not (site and why_personal(index, site)):
+def with_sites_as_shown(
+    index: ColumnIndex, site: str | None, features: Sequence[str]
+) -> pd.DataFrame:
+    """Make sites categories in any case, numbered where they are people's names or addresses."""
+    if not site or site in features:
         return index.frame
-    levels = index.levels(site)
-    names = [f"site {number + 1}" for number in range(len(levels))]
-    return index.frame.assign(**{site: pd.Categorical.from_codes(levels.codes, names)})
+    names = pd.Series([shown(label) for label in index.labelled(site)])
+    place, distinct = pd.factorize(names.groupby(names.str.casefold()).transform("first"))
+    if why_personal(index, site):
+        distinct = [f"site {number + 1}" for number in range(len(distinct))]
+    codes = np.append(place, -1)[index.levels(site).codes]
+    return index.frame.assign(**{site: pd.Categorical.from_codes(codes, distinct)})
 
 
 def _roles(design: Design, person: str | None) -> dict[str, Column]:

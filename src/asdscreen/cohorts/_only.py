@@ -13,8 +13,8 @@ _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}")
 _FORM = "Write it as COLUMN=a,b or COLUMN=LOW..HIGH."
 
 
-def chosen_rows(index: ColumnIndex, parts: Sequence[str]) -> Bools:
-    """Take the rows that meet every condition. `parts` were split at commas."""
+def chosen_rows(index: ColumnIndex, parts: Sequence[str], but_for: str = "") -> Bools:
+    """Take the rows that meet all conditions `but_for` a column's. `parts` were split at commas."""
     conditions: list[tuple[str, list[str]]] = []
     for part in parts:
         column, is_new, value = part.partition("=")
@@ -25,7 +25,7 @@ def chosen_rows(index: ColumnIndex, parts: Sequence[str]) -> Bools:
         else:
             raise index.error(f"--only '{part}' names no column. {_FORM}", "only")
     is_chosen = np.ones(len(index.frame), bool)
-    for column, values in conditions:
+    for column, values in (each for each in conditions if each[0] != but_for):
         is_wanted = np.any([_matching(index, column, value) for value in values], axis=0)
         is_chosen &= np.append(is_wanted, False)[index.levels(column).codes]
     if not is_chosen.any():

@@ -204,8 +204,8 @@ def _read_outcome(
     # Beside ASD and TD, the table's reader could not tell NI from one more abbreviation.
     vendors_codes = REDCAP_CODES.keys() - {"OTH"} if index.vendor == "REDCap" else set()
     is_known = [
-        key in asked or not (_means_unknown(key, label) or label in vendors_codes)
-        for key, label in zip(keys, labels, strict=True)
+        key in asked or (is_told and label not in vendors_codes)
+        for key, label, is_told in zip(keys, labels, tell_an_outcome(labels), strict=True)
     ]
     spelt: dict[str, str] = {}
     for place in np.argsort(-levels.counts, kind="stable"):
@@ -288,8 +288,17 @@ def outcome_key(value: str) -> str:
     return _SPELLINGS.get(key, key)
 
 
-def _means_unknown(key: str, label: str) -> bool:
-    return not key or _gist(label) in _NOT_KNOWN or (len(label) > 1 and is_missing_code(label))
+def tell_an_outcome(labels: Sequence[str]) -> list[bool]:
+    """Mark the values that are no word or code for 'not known'."""
+    digits = {label for label in labels if label.isdecimal() and len(label) == 1}
+    # Beside 0 and 1, a 9 is a code. Among 1 to 9, it is one more group.
+    nine_is_a_group = "8" in digits or len(digits) < 3
+    return [
+        bool(outcome_key(label))
+        and _gist(label) not in _NOT_KNOWN
+        and not (is_missing_code(label) and not (label == "9" and nine_is_a_group))
+        for label in labels
+    ]
 
 
 def _gist(label: str) -> str:

@@ -16,6 +16,7 @@ from asdscreen.cohorts._columns import (
     ColumnIndex,
     Levels,
     is_missing_code,
+    shown,
     some_rows,
     vocabulary,
     words_of,
@@ -300,6 +301,7 @@ def _mostly(values: list[str], pattern: str) -> bool:
 
 
 _NOT_A_CODE = "a value, not a code for a missing one"
+_BOUND = re.compile(r"([<>≤≥])=? ?([0-9]+(?:\.[0-9]+)?)")
 _SHORTEST_CODE = 77
 """Positive codes below this, such as 9, are as likely to be values."""
 _FEWEST_VALUES = 10
@@ -320,7 +322,7 @@ def _blank_impossible(
     if oldest is None and not index.is_numeric(name) and not _is_mostly_numbers(levels):
         return _blank_among_words(index, name)
 
-    numbers = levels.numbers
+    numbers = levels.numbers if index.is_numeric(name) else _with_bounds(levels)
     is_wrong = np.isnan(numbers)
     expected = "a number"
     if oldest is not None:
@@ -329,9 +331,21 @@ def _blank_impossible(
     is_code = _are_codes(np.where(is_wrong, np.nan, numbers))
     is_code |= _is_code_below(levels, ~(is_wrong | is_code))
     invalid = [*index.invalid(name, is_wrong, expected), *index.invalid(name, is_code, _NOT_A_CODE)]
-    if invalid:
+    if invalid or not index.is_numeric(name):
         index.replace(name, levels.by_row(np.where(is_wrong | is_code, np.nan, numbers)))
     return invalid
+
+
+def _with_bounds(levels: Levels) -> Floats:
+    """Take '>90' as 90 where no number is higher, since blanking it would lose the top scorers."""
+    numbers = levels.numbers.copy()
+    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+    for place in np.flatnonzero(np.isnan(numbers)):
+        if bound := _BOUND.fullmatch(shown(levels.distinct[place])):
+            value = float(bound[2])
+            if value >= high if bound[1] in ">≥" else value <= low:
+                numbers[place] = value
+    return numbers
 
 
 def _could_hold_codes(values: Floats) -> bool:

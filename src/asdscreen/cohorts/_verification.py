@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._columns import ColumnIndex, is_missing_code
+from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, shown
+from asdscreen.cohorts._outcome import tell_an_outcome
 from asdscreen.cohorts.items import STUDY, Answers, read_items
 from asdscreen.core import Bools, Cohort, Floats, ItemSum, Question, Reading, Verification, policy
 from asdscreen.instruments import form_of
@@ -25,32 +26,36 @@ class Correction:
 
 
 def with_verification(
-    cohort: Cohort, whole: ColumnIndex, has_outcome: Bools, answers: Answers, reading: Reading
+    cohort: Cohort, whole: ColumnIndex, answers: Answers, reading: Reading
 ) -> Cohort:
     """Score the rows with no outcome too, and see whether those assessed were chosen by that."""
-    scores = {}
+    scores, is_studied = {}, whole.frame.index.isin(cohort.frame.index)
+    outcomes = whole.levels(cohort.outcome.column)
+    is_told = tell_an_outcome([shown(each) for each in whole.labelled(cohort.outcome.column)])
+    is_assessed = is_studied | (np.append(is_told, False)[outcomes.codes] & bool(reading.only))
     for test in cohort.tests:
-        score = np.full(len(has_outcome), np.nan)
-        score[has_outcome] = assessed = cohort.frame[test.name].to_numpy()
+        score = np.full(len(is_studied), np.nan)
+        score[is_studied] = assessed = cohort.frame[test.name].to_numpy()
         levels = whole.levels(test.name)
         is_code = np.array([*map(is_missing_code, levels.values)], bool)
-        is_code &= (levels.numbers < np.nanmin(assessed)) | (levels.numbers > np.nanmax(assessed))
-        score[~has_outcome] = levels.by_row(np.where(is_code, np.nan, levels.numbers))[~has_outcome]
+        usual = np.r_[assessed, levels.numbers[~is_code]]
+        is_code &= (levels.numbers < np.nanmin(usual)) | (levels.numbers > np.nanmax(usual))
+        score[~is_studied] = levels.by_row(np.where(is_code, np.nan, levels.numbers))[~is_studied]
         scores[test] = score
-    points = cohort.frame if has_outcome.all() else _everyones_points(whole, answers, reading)
+    points = cohort.frame if is_studied.all() else _everyones_points(whole, answers, reading)
     for item_sum in cohort.sums if points is not None else ():
-        if has_outcome.all() and item_sum.cutoff is None:
+        if is_studied.all() and item_sum.cutoff is None:
             continue
         added = item_sum.points(points).to_numpy()
         n_blank = np.isnan(added).sum(axis=1)
         is_scored = n_blank <= policy.MOST_BLANK * len(item_sum.items)
         scores[item_sum] = np.where(is_scored, np.nansum(added, axis=1), np.nan)
-    found = [_correction(test, score, has_outcome) for test, score in scores.items()]
+    found = [_correction(test, score, is_assessed) for test, score in scores.items()]
     if not (best := max(filter(None, found), key=lambda each: each.evidence, default=None)):
         return cohort
     weights = cohort.design.weights
     if best.weights is not None:
-        weights = best.weights * (1 if weights is None else weights)
+        weights = best.weights[is_studied[is_assessed]] * (1 if weights is None else weights)
     design = replace(cohort.design, verification=best.verification, weights=weights)
     return replace(cohort, design=design)
 

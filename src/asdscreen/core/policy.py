@@ -215,6 +215,8 @@ VERIFIED_FEWEST: Final = 5
 
 # Confounding by site, source, age or sex
 
+WEIGHTS_LEAST_SHARE: Final = 0.1
+"""Of the people, as the effective sample size. With less, a few weights decide every figure."""
 CONFOUNDING_LEAST_LOSS: Final = 0.05
 """Of AUC within levels, unless that is over half of all that the score has above chance."""
 CONFOUNDING_LOSS_Z: Final = 2.58

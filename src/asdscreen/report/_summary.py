@@ -21,6 +21,7 @@ _MOST_CRITICAL = 3
 _DOUBTS = {
     "confounding": "Confounding",
     "partial-verification": "Who was assessed",
+    "uneven-weights": "The weights",
     "key-mismatch": "The file's total",
     "too-good": "Unusually accurate",
 }

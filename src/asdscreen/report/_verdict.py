@@ -73,12 +73,15 @@ def verdict_of(study: Study) -> Verdict:
     alarms = tuple(s for s in summarise(study) if s.is_alarm)
     figures = {"Sensitivity": rule.sensitivity, "Specificity": rule.specificity, "AUC": rule.auc}
     label = f"{rule.words} ({rule.why})" if rule.why else rule.words
+    if is_backward := rule.auc.high < 0.5:
+        figures, label = {"AUC": rule.auc}, rule.name
     if study.objection:
         heading, text = _objection(study, score)
         shown = {} if study.cohort.lacks_negatives else figures
         return Verdict(heading, text, "critical", label, shown, picture, alarms)
     sentences = [_found(study, rule), *_against_models(study, score), *_in_use(study, rule)]
     is_sound = not any(each.tone == "critical" or each.label == "Confounding" for each in alarms)
+    is_sound = is_sound and not is_backward
     heading = "What the study found" if is_sound else "Read these figures with caution"
     tone: Tone = "plain" if is_sound else "warning"
     return Verdict(heading, " ".join(sentences), tone, label, figures, picture, alarms)
@@ -158,9 +161,14 @@ def _against_models(study: Study, score: ScoreAccuracy | None) -> Iterator[str]:
         return
     if choice.learner.item_sum != score.test:
         auc = fraction(choice.metrics["auc"].value)
-        yield f"{choice.learner.name} does better, with an AUC of {auc}, and is recommended."
-    elif any(not model.learner.item_sum for model in study.comparison.models):
+        yield f"{choice.learner.name} is recommended instead, with an AUC of {auc}."
+        return
+    if any(not model.learner.item_sum for model in study.comparison.models):
         yield "No fitted model does clearly better, so this plain score is recommended."
+    saved, least = study.final and study.final.model, choice.predictions.threshold
+    is_saved = saved and saved.card.model == choice.learner.label and not saved.rule.thresholds
+    if is_saved and least is not None and score.marks and least != score.marks[0][1]:
+        yield f"The saved model refers at {threshold(least)} or more instead, which does best here."
 
 
 def _in_use(study: Study, rule: _Rule) -> Iterator[str]:
@@ -189,7 +197,7 @@ def _picture_of_score(score: ScoreAccuracy) -> Picture:
     def draw() -> Canvas:
         from asdscreen.report.figures import _accuracy
 
-        marks = [(score.word_for(why), at) for why, at in score.marks]
+        marks = [(score.word_for(why), at) for why, at in score.marks if not score.auc.high < 0.5]
         return _accuracy.draw_scores(score.edges, score.shares, marks, score.test.title)
 
     return Picture("scores", f"{score.test.title} by group. {_CAPTION}", draw)

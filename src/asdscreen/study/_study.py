@@ -455,12 +455,25 @@ def _fit_final(study: Study, plan: Plan, progress: Progress) -> Study:
         study.audit,
         study.comparison,
         study.decisions,
-        _label(plan, study.comparison.learners),
+        _label(plan, study.comparison.learners) or _given_rule(study, plan),
         seed=plan.seed,
         n_jobs=plan.n_jobs,
         versions=study.run.versions,
     )
     return replace(study, final=final)
+
+
+def _given_rule(study: Study, plan: Plan) -> str | None:
+    """Where a plain score is recommended, the user's cut-off for it is the rule to save."""
+    assert study.comparison
+    chosen = study.comparison.recommended.performance.learner.item_sum
+    given = _cutoffs(study.cohort, plan).get(chosen) if chosen else None
+    if study.objection or not given or plan.target_sensitivity or plan.target_specificity:
+        return None
+    learners = study.comparison.learners
+    return next(
+        each.label for each in learners if (each.item_sum, each.cutoff) == (chosen, given[0])
+    )
 
 
 def _prepare_external(cohort: Cohort, plan: Plan, table: Table | None) -> External | None:

@@ -36,7 +36,7 @@ class AccuracyPart(Part[Accuracy]):
             ]
             yield Statement("Totals compared", " ".join(sentences))
         lead = lead_score(self.study)
-        if lead and lead.best is not None and (here := lead.at(lead.best)):
+        if lead and lead.best is not None and lead.auc.high >= 0.5 and (here := lead.at(lead.best)):
             text = (
                 f"{lead.test.title} does best here at {threshold(lead.best)} or more, with "
                 f"sensitivity {estimate(here.sensitivity)} and specificity "

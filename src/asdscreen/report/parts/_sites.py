@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from asdscreen.report.figures._canvas import Canvas
 
 _FEW_SITES = 5
+_UNLIKE_P, _UNLIKE_GAP = 0.01, 0.1
 
 
 class SitesPart(Part[Sites]):
@@ -45,7 +46,12 @@ class SitesPart(Part[Sites]):
                 "AUC, and "
                 "so no part in the pool."
             )
-        yield Statement("Sites", text)
+        areas = [site.auc.value for site in sites.each if not math.isnan(site.auc.value)]
+        if pool and areas and pool.q_p < _UNLIKE_P and max(areas) - min(areas) > _UNLIKE_GAP:
+            spread = f"from {fraction(min(areas))} to {fraction(max(areas))}"
+            yield Statement("Sites differ", f"Their AUCs run {spread}. {text}", "warning")
+        else:
+            yield Statement("Sites", text)
 
     def exhibits(self) -> Iterator[tuple[Chapter, Exhibit]]:
         yield from super().exhibits()

@@ -47,7 +47,9 @@ class SubgroupsPart(Part[Decisions]):
                 if not math.isnan(each.specificity.value)
             ]
             text = f"For {strategy_name(shown)}, specificity is {listed(parts)}."
-            yield Statement("Against whom", text)
+            rates = [e.specificity for e in shown.against if not math.isnan(e.specificity.value)]
+            differ = any(one.high < other.low for one in rates for other in rates)
+            yield Statement("Against whom", text, "warning" if differ else "plain")
         if not shown.subgroup_tests:
             return
         clear = [

@@ -56,6 +56,8 @@ class ValidationPart(Part[Validation]):
         if self._is_alone and not self.result.card.is_circular:
             yield _origin(self.result)
         yield from _statements(self.result)
+        if not self._is_alone:
+            yield from _doubts(self.audit)
 
     def blocks(self) -> Iterator[RenderableType]:
         yield from heading(f"On {self.result.audit.cohort.source.name}, with 95% intervals")
@@ -168,6 +170,15 @@ def _statements(found: Validation) -> Iterator[Statement]:
     if found.calibration:
         yield _calibration(found.calibration)
     yield Statement("The two cohorts", _differences(found), is_aside=True)
+
+
+def _doubts(audit: Audit) -> Iterator[Statement]:
+    for found in audit.findings:
+        if found in audit.leaks or found.code in ("confounding", "partial-verification"):
+            text = f"In {audit.cohort.source.name}: {found.message}"
+            yield Statement(
+                "The other file", text, "critical" if found in audit.leaks else "warning"
+            )
 
 
 def _caveat(found: Validation) -> str:

@@ -14,7 +14,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from asdscreen.audit import Audit, Overlap, find_overlap, run_audit
+from asdscreen.audit import Audit, Overlap, check_verification, find_overlap, run_audit
 from asdscreen.cohorts import Draft, draft_cohort, one_row_a_form, without_oversampling
 from asdscreen.cohorts.items import AnotherQuestionnaire, Answers, Evidence, Topic
 from asdscreen.core import (
@@ -125,6 +125,9 @@ def read_external(
         f"as {Evidence.AS_TRAINED.value}" if reading.outcome and not is_outcome_given else None
     )
     cohort = draft.finish(outcome_basis, without=_settled_by_model(draft.answers, reading))
+    if cohort.lacks_negatives:
+        found_out = next(check_verification(cohort)).message
+        raise InputError(f"{cohort.source.name}: no model can be judged on it. {found_out}")
     notes = list(cohort.notes)
     if basis is Basis.CARRIED:
         notes.append("The values that mark a case are those that did in the model's own file.")
