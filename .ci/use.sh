@@ -25,14 +25,15 @@ study_on_the_page() {
 
 # Does what a user would, given the command that starts asdscreen.
 use() {
-    local address
+    local address server_id
     "$@" demo
     "$@" study "$shared/data/polish-qchat.sav" --out study
     "$@" predict study/model.asdmodel "$shared/data/polish-qchat.sav"
     "$@" cry features "$shared/audio/formats"
     coproc server { exec "$@" serve --port 0 --no-browser; }
+    server_id=$server_PID
     read -r address <&"${server[0]}"
     study_on_the_page "${address%$'\r'}"
-    kill "$server_PID"
-    wait "$server_PID" || true
+    kill "$server_id"
+    wait "$server_id" || true
 }

@@ -38,7 +38,7 @@ def shell_words(words: Iterable[str]) -> str:
 def _for_any_shell(word: str) -> str | None:
     if not word or _ACTIVE.search(word):
         return None
-    # PowerShell reads 01,02 as a list of numbers.
+    # A bare comma is an operator in PowerShell.
     is_list = sys.platform == "win32" and "," in word
     return word if re.fullmatch(r"[\w+=:,./-]+", word, re.ASCII) and not is_list else f'"{word}"'
 
