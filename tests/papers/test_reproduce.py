@@ -36,7 +36,7 @@ def test_all_writes_every_view_and_names_what_is_missing(
     assert "published 0.933649, ours 0.924349" in shown
     assert "has no Autism-Child-Data.arff" in shown
 
-    results = json.loads((out / "results.json").read_text())
+    results = json.loads((out / "results.json").read_text(encoding="utf-8"))
     cells = pd.DataFrame(results["cells"])
     assert {"paper", "table", "row", "column", "published", "ours", "reason"} < set(cells)
     assert set(cells.query("paper == 'elshoky2021'")["status"]) == {"unavailable"}

@@ -153,7 +153,7 @@ def test_a_workbooks_sheets_are_offered(upload, client, simulated, job):
             simulated.head(30).to_excel(writer, sheet_name=name, index=False)
     response = upload(job, "a.xlsx", book.getvalue())
     assert '<option value="Second ">' in response.text
-    assert "--sheet &#39;Second &#39;" in client.get(f"{response.request.path}?sheet=Second+").text
+    assert "--sheet &#34;Second &#34;" in client.get(f"{response.request.path}?sheet=Second+").text
 
 
 def test_a_file_with_no_outcome_can_be_scored_instead(upload, client, simulated):

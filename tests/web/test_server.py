@@ -3,6 +3,7 @@
 import signal
 import socket
 import stat
+import sys
 import time
 from contextlib import closing
 from http.client import HTTPConnection
@@ -31,7 +32,7 @@ def start_a_study(server, simulated):
     preview = requests.post(f"{server.address}study/", files=file)
     assert "Cancel" in requests.post(preview.url, data={"repeats": "200"}).text
     (folder,) = server.scratch.iterdir()
-    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert sys.platform == "win32" or stat.S_IMODE(folder.stat().st_mode) == 0o700
     assert list(folder.rglob("private-name.csv"))
 
 
@@ -75,6 +76,7 @@ def test_a_large_upload_is_refused_by_its_header(server):
     assert status(server, path, "POST", Content_Length="1000000001") == 413
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs to send Ctrl-C to one process")
 def test_stopping_in_mid_study_leaves_nothing(own_server, simulated):
     start_a_study(own_server, simulated)
     own_server.process.send_signal(signal.SIGINT)

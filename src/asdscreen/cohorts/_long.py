@@ -22,6 +22,7 @@ from asdscreen.core import (
     Table,
     counted,
     quoted,
+    shell_words,
 )
 
 _ITEM = vocabulary("item question variable statement stimulus")
@@ -133,7 +134,7 @@ def _as_shown(index: ColumnIndex, reading: Reading) -> _Layout | Question | None
         return index.ask(
             "long",
             f"each row seems to be one answer, which could be in {quoted(answers, last='or')}.",
-            f"Say which, as in {OPTION} '{choices[0]}'. {_NOT_LONG}",
+            f"Say which, as in {OPTION} {shell_words(choices[:1])}. {_NOT_LONG}",
             choices=choices,
         )
     return _Layout(items[0], answers[0], person)

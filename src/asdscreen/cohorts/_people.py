@@ -19,6 +19,7 @@ from asdscreen.core import (
     Table,
     counted,
     quoted,
+    shell_words,
 )
 from asdscreen.instruments import fold, fold_joined
 
@@ -169,7 +170,7 @@ def conflicting_outcomes(
         f"column '{name}' gives {n_people} two different outcomes, first in data rows {first} and "
         f"{second}.",
         f"Correct the outcomes, name the right column with {OPTION}, {_OR_NONE} If those rows are "
-        f"relatives, give --family {name}.",
+        f"relatives, give --family {shell_words([name])}.",
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import RepeatedStratifiedKFold
 
-from asdscreen.core import Bools, Cohort, InputError, Ints, People, counted
+from asdscreen.core import Bools, Cohort, InputError, Ints, People, counted, shell_words
 
 N_INNER_FOLDS = 5
 _OTHERS, _MIXED, _CASES = range(3)
@@ -241,7 +241,7 @@ class GivenSplit(Splitter):
     def _error(self, cohort: Cohort, problem: str) -> InputError:
         return InputError(
             f"{cohort.source.name}: column '{self.column}' {problem}, or cross-validate instead "
-            f"with --drop {self.column}.",
+            f"with --drop {shell_words([self.column])}.",
             "drop",
         )
 

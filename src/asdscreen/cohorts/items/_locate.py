@@ -37,7 +37,7 @@ from asdscreen.cohorts.items._scale import (
     numeric_scale,
     sharing_a_scale,
 )
-from asdscreen.core import OPTION, Bools, Question, listed
+from asdscreen.core import OPTION, Bools, Question, listed, shell_words
 from asdscreen.instruments import FORMS, MOST_ANSWERS, RECOGNISABLE, Form, fold_joined
 
 _SAMPLE_ROWS = 200
@@ -265,7 +265,7 @@ def _by_totals(
     return index.ask(
         "items",
         f"there are {len(sets)} sets of numbered answers: {listed(sets)}.",
-        f"Say which are the items, as in {OPTION} '{choices[0]}'.",
+        f"Say which are the items, as in {OPTION} {shell_words(choices[:1])}.",
         choices=choices,
         meanings=(f"the {len(found.names)} columns {found}" for found in sets),
     )

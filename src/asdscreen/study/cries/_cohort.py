@@ -24,6 +24,7 @@ from asdscreen.core import (
     Table,
     counted,
     settled,
+    shell_words,
     suggestion,
 )
 from asdscreen.evaluation import GivenSplit
@@ -152,7 +153,7 @@ def _check_features(table: Table, features: Sequence[str]) -> None:
         row = (cells.notna() & as_numbers(cells).isna()).idxmax()
         raise InputError(
             f"{table.source.name}: column '{name}' should hold numbers, but data row {row} has "
-            f"'{cells[row]}'. Correct it, or give --drop {name}.",
+            f"'{cells[row]}'. Correct it, or give --drop {shell_words([name])}.",
             "drop",
         )
 
