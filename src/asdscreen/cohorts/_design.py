@@ -119,7 +119,9 @@ def with_sites_as_shown(
     if not site or site in features:
         return index.frame
     names = pd.Series([shown(label) for label in index.labelled(site)])
-    place, distinct = pd.factorize(names.groupby(names.str.casefold()).transform("first"))
+    names = names.groupby(names.str.casefold()).transform("first")
+    distinct = names.iloc[index.levels(site).distinct.argsort()].unique()
+    place = pd.Index(distinct).get_indexer(names)
     if why_personal(index, site):
         distinct = [f"site {number + 1}" for number in range(len(distinct))]
     codes = np.append(place, -1)[index.levels(site).codes]
