@@ -27,6 +27,7 @@ benchmark: .venv/.installed-test .venv-peers/.installed
 	$(BIN)/python benchmarks/score_speed.py
 	$(BIN)/python benchmarks/predict_speed.py
 	$(BIN)/python benchmarks/item_speed.py $(SHARED)/data
+	$(BIN)/python benchmarks/totals_speed.py $(RSCRIPT)
 	$(BIN)/python benchmarks/cry_speed.py .venv-peers/bin/python $(SHARED)/audio/formats/cry_16k_s16.wav
 	$(BIN)/python benchmarks/cry_study_speed.py $(SHARED)/audio/donateacry
 	$(BIN)/python benchmarks/web_speed.py $(SHARED)/data/Autism-Child-Data.arff $(SHARED)/data/polish-qchat.sav

@@ -1,6 +1,6 @@
 """Write a simulated table for the benchmarks.
 
-Usage: simulated.py PATH ROWS KIND, where KIND is `demo`, `continuous`, or ITEMSxMOST such as 25x4.
+Usage: simulated.py PATH ROWS KIND, where KIND is `demo`, `continuous`, `wide`, or ITEMSxMOST such as 25x4.
 It is a process of its own because a child's peak memory starts from its parent's.
 """
 
@@ -19,6 +19,9 @@ def simulate(n_rows: int, kind: str) -> pd.DataFrame:
     random = np.random.default_rng(0)
     is_case = random.random(n_rows) < 0.3
     trait = (random.normal(size=n_rows) + 1.8 * is_case)[:, None]
+    if kind == "wide":
+        cells = (trait * (np.arange(2_000) < 20) / 3 + random.normal(size=(n_rows, 2_000))).round(4)
+        return pd.DataFrame(cells).add_prefix("m").assign(Class=np.where(is_case, "YES", "NO"))
     if kind == "continuous":
         cells = (trait * random.random(30) + random.normal(size=(n_rows, 30))).round(4)
     else:

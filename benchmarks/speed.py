@@ -3,7 +3,7 @@
 Usage: speed.py PEERS DATA [GROUP ...]
 
 PEERS is the peers' own environment and DATA a folder with the public data sets. The groups are
-classifiers, weka, start-up and scale; all of them unless some are named.
+classifiers, weka, start-up, others and scale; all of them unless some are named.
 """
 
 import subprocess
@@ -70,6 +70,16 @@ class Benchmarks:
         for (name, _), ours in zip(commands[1:], others, strict=True):
             row(f"`{name}` of 1,000 simulated rows, against reading them in pandas", pandas, ours)
 
+    def others(self) -> None:
+        waldren = [self.data / "waldren-aq28.xlsx", "--outcome", "ASD", "--positive", "1"]
+        for work, words in (
+            ("`study` of Waldren's AQ-28", ["study", *waldren]),
+            ("`shorten` of it", ["shorten", *waldren]),
+            ("`study` of 200 simulated people by 2,000", ["study", self.simulated(200, "wide")]),
+        ):
+            out = tempfile.mkdtemp(dir=self.scratch)
+            row(work, None, *in_turn([*ASDSCREEN, *words, "--jobs", "2", "--out", out]))
+
     def scale(self) -> None:
         for n_rows in (100_000, 1_000_000):
             path = self.simulated(n_rows, "demo")
@@ -107,5 +117,5 @@ if __name__ == "__main__":
     print("| Work | Peer, s | Ours, s | Times faster | Our peak MB |\n" + "| --- " * 5 + "|")
     with tempfile.TemporaryDirectory() as folder:
         benchmarks = Benchmarks(Path(peers), Path(data), Path(folder))
-        for group in groups or ("classifiers", "weka", "start-up", "scale"):
+        for group in groups or ("classifiers", "weka", "start-up", "others", "scale"):
             getattr(benchmarks, group.replace("-", "_"))()
