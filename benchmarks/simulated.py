@@ -1,6 +1,6 @@
 """Write a simulated table for the benchmarks.
 
-Usage: simulated.py PATH ROWS KIND, where KIND is `demo`, `continuous`, `wide`, or ITEMSxMOST such as 25x4.
+Usage: simulated.py PATH ROWS KIND. KIND is `demo`, `continuous`, `wide`, or ITEMSxMOST as in 25x4.
 It is a process of its own because a child's peak memory starts from its parent's.
 """
 
