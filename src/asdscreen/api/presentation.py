@@ -4,17 +4,20 @@ from pathlib import Path
 
 from asdscreen.api._models import ScreeningModel
 from asdscreen.audio import is_recording
-from asdscreen.instruments import FORMS, Form
+from asdscreen.instruments import FORMS, Form, find_form
 from asdscreen.report import REPORT, add_filters
+from asdscreen.report._folder import WORD_REPORT
 from asdscreen.screening.models import Input
 from asdscreen.screening.scoring import meant_for
 
 __all__ = [
     "FORMS",
     "REPORT",
+    "WORD_REPORT",
     "Form",
     "Input",
     "add_filters",
+    "find_form",
     "form_for",
     "is_recording",
     "meant_for",

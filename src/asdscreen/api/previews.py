@@ -1,7 +1,7 @@
 """What the library makes of a file or folder before a study, and what it leaves open."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -9,7 +9,15 @@ import pandas as pd
 
 from asdscreen import audio
 from asdscreen.api._analyses import audit_cohort
-from asdscreen.api._reading import read_cohort, read_table, simulate_cohort
+from asdscreen.api._reading import (
+    read_as,
+    read_cohort,
+    read_second_file,
+    read_table,
+    simulate_cohort,
+)
+from asdscreen.api.sketches import MOST_OFFERED, Sketch, sketch_table, spelt
+from asdscreen.cohorts import OutcomeNeed
 from asdscreen.core import (
     CRIES,
     AsdscreenError,
@@ -19,23 +27,19 @@ from asdscreen.core import (
     Reading,
     Role,
     counted,
-    modality_of_table,
     parse_options,
     quoted,
 )
-from asdscreen.tables import load_table
 
 DETECTED = "detected"
 """The choice under `cries` that passes over any label files."""
-_MOST_OFFERED = 50
 _FEW = 7
 
 
 class ColumnRow(TypedDict):
-    """A column. `holds` gives its values if they are few, to tell it by until it has a role."""
+    """A column. It has a role once the file is read."""
 
     name: str
-    holds: NotRequired[str]
     role: NotRequired[str]
     reason: NotRequired[str]
     is_feature: NotRequired[bool]
@@ -49,7 +53,9 @@ class Preview(TypedDict):
     Attributes
     ----------
     found, offered
-        By option: what the library took, and the values that the file has for it.
+        By option: what the library took, and the values that it can have, with their labels.
+    scores
+        The name of each total that is judged, and "" for the sum of the items.
     labels
         The folder of the label files that came with recordings, if those are to be used.
     most_folds
@@ -60,7 +66,9 @@ class Preview(TypedDict):
     source: str | None
     columns: list[ColumnRow]
     found: dict[str, str]
-    offered: dict[str, list[str]]
+    offered: dict[str, dict[str, str]]
+    sketch: Sketch | None
+    scores: list[str]
     statements: list[dict[str, str]]
     findings: list[dict[str, str]]
     notes: list[str]
@@ -71,7 +79,10 @@ class Preview(TypedDict):
 
 def preview_demo() -> Preview:
     with _previewing("demo", None) as preview:
-        _add_audit(preview, simulate_cohort())
+        cohort = simulate_cohort()
+        preview["sketch"] = sketch_table(cohort.frame, {})
+        _add_audit(preview, cohort)
+        _add_models(preview, cohort)
     return preview
 
 
@@ -82,13 +93,34 @@ def preview_table(
     with _previewing("unread", file) as preview:
         try:
             cohort = read(file, **reading)
-        except InputError:
-            _add_columns(preview, file, reading)
+        except InputError as error:
+            _add_unsettled(preview, file, reading, read, error)
             raise
-        preview["kind"] = _kind_of(cohort.frame)
+        _add_sketch(preview, file, {**reading, "outcome": cohort.outcome.column or None})
         _add_roles(preview, cohort)
         _add_audit(preview, cohort)
+        _add_groups(preview, cohort)
+        _warn_if_reversed(preview, cohort)
+        _add_models(preview, cohort)
     return preview
+
+
+def read_for_items(file: str, **options: Any) -> Cohort:
+    """Read as the item analysis does, which needs no outcome."""
+    return read_as(file, parse_options("items", options)[0], OutcomeNeed.OPTIONAL)
+
+
+def read_as_second(first: Cohort, file: str, **options: Any) -> Cohort:
+    """Read the people whom a study's model is to be tested on, as that study will."""
+    from asdscreen.study._study import _prepare_external
+
+    own = {f"external_{name}": value for name, value in options.items()}
+    table = read_second_file(file, first.options)
+    external = _prepare_external(first, parse_options("study", own)[1], table)
+    assert external
+    cohort = external.audit.cohort
+    is_shared = ~pd.RangeIndex(cohort.n_people).isin(external.people)
+    return cohort.without(is_shared, "being in the first file too") if is_shared.any() else cohort
 
 
 def preview_recordings(folder: str, reading: Mapping[str, Any]) -> Preview:
@@ -98,15 +130,16 @@ def preview_recordings(folder: str, reading: Mapping[str, Any]) -> Preview:
         if source.is_file():
             options = _some(reading, "outcome", "person", "encoding", "sheet")
             names = list(read_table(source, **_some(reading, "encoding", "sheet")))
-            preview["offered"] |= {"outcome": names, "person": names}
+            preview["offered"] |= {key: {n: n for n in names} for key in ("outcome", "person")}
         recordings = audio.list_recordings(source, **options)
         _check_inside(recordings, Path(folder))
         if reading.get("cries") == DETECTED or _has_label_files(recordings, Path(folder)):
-            preview["offered"]["cries"] = []
+            preview["offered"]["cries"] = {}
             if reading.get("cries") != DETECTED:
                 preview["labels"] = folder
                 marking = _some(reading, "tier", "cry_label", "already_cut") | {"labels": folder}
                 recordings = audio.with_labels(recordings, parse_options("cry study", marking)[0])
+        _add_models(preview, None)
         _add_recordings(preview, recordings, tuple(reading.get("positive", ())))
     return preview
 
@@ -121,6 +154,8 @@ def _previewing(
         columns=[],
         found={},
         offered={},
+        sketch=None,
+        scores=[],
         statements=[],
         findings=[],
         notes=[],
@@ -134,10 +169,6 @@ def _previewing(
 
 def _some(options: Mapping[str, Any], *names: str) -> dict[str, Any]:
     return {name: options[name] for name in names if name in options}
-
-
-def _kind_of(frame: pd.DataFrame) -> Literal["answers", "cry features"]:
-    return "cry features" if modality_of_table(list(frame)) == CRIES else "answers"
 
 
 def _add_audit(preview: Preview, cohort: Cohort) -> None:
@@ -154,13 +185,14 @@ def _add_roles(preview: Preview, cohort: Cohort) -> None:
     features, outcome = set(cohort.features), cohort.outcome
     columns = [column for column in cohort.columns if not CRIES.measures(column.name)]
     preview["columns"] = [_with_role(column, column.name in features) for column in columns]
-    preview["offered"]["positive"] = _values(cohort.frame, cohort.value_labels, outcome.column)
     preview["found"] = {
-        "outcome": outcome.column,
+        "outcome": outcome.column or "none",
         "positive": outcome.positive,
         "instrument": cohort.instrument.name if cohort.instrument else "none",
         "person": next(iter(cohort.named(Role.PERSON)), "one row a person"),
         "coding": cohort.coding or "not needed",
+        "totals": ", ".join(each.name for each in cohort.tests) or "none",
+        **{name: getattr(cohort.design, name) or "none" for name in ("site", "family", "weight")},
     }
 
 
@@ -174,25 +206,93 @@ def _with_role(column: Column, is_feature: bool) -> ColumnRow:
     )
 
 
-def _add_columns(preview: Preview, file: str, reading: Mapping[str, Any]) -> None:
-    table = load_table(file, **_some(reading, "encoding", "sheet", "no_header"))
-    preview["kind"] = _kind_of(table.frame)
-    for name in (name for name in table.frame if not CRIES.measures(name)):
-        values = _values(table.frame, table.value_labels, name)
-        holds = ", ".join(values) if len(values) <= _FEW else ""
-        preview["columns"].append(ColumnRow(name=name, holds=holds, changed_by=["drop", "keep"]))
-        if name == reading.get("outcome"):
-            preview["offered"]["positive"] = values
+def _add_sketch(preview: Preview, file: str, reading: Mapping[str, Any]) -> Sketch:
+    sketch = preview["sketch"] = sketch_table(file, reading)
+    preview["kind"] = "cry features" if sketch["is_of_cries"] else "answers"
+    return sketch
 
 
-def _values(
-    frame: pd.DataFrame, value_labels: Mapping[str, Mapping[float | str, str]], column: str
-) -> list[str]:
-    """Give a column's values by their labels, or none where there are too many to pick from."""
-    labels, values = value_labels.get(column, {}), frame[column].dropna().unique()
-    if len(values) > _MOST_OFFERED:
-        return []
-    return [labels.get(v, v if isinstance(v, str) else f"{v:.15g}") for v in sorted(values)]
+def _add_unsettled(
+    preview: Preview,
+    file: str,
+    reading: Mapping[str, Any],
+    read: Callable[..., Cohort],
+    error: InputError,
+) -> None:
+    """Offer what can be known of a file that leaves something open."""
+    columns = _add_sketch(preview, file, reading)["columns"]
+    preview["columns"] = [ColumnRow(name=c["name"], changed_by=["drop", "keep"]) for c in columns]
+    is_of_cases = (error.option or "").endswith("positive")
+    for each in columns:
+        name, values = each["name"], each["values"]
+        if name == reading.get("outcome") or (is_of_cases and f"outcome '{name}'" in str(error)):
+            preview["found"]["outcome"] = name
+            preview["offered"]["positive"] = {value: value for value in values}
+            if is_of_cases and values:
+                # Any value will do to count and score the groups.
+                with suppress(InputError):
+                    _add_groups(preview, read(file, **{**reading, "positive": values[:1]}))
+
+
+def _scores(cohort: Cohort) -> tuple[str, pd.Series] | None:
+    """Give the name and each person's value of the sum, or of the total that most people have."""
+    frame = cohort.people.frame
+    if cohort.sums:
+        return "score", pd.Series(cohort.score(cohort.sums[0]), frame.index)
+    if not cohort.tests:
+        return None
+    fullest = frame[[each.name for each in cohort.tests]].count().idxmax()
+    return fullest, frame[fullest]
+
+
+def _add_groups(preview: Preview, cohort: Cohort) -> None:
+    """Put beside each of the outcome's values how many people have it, and how they score."""
+    if not cohort.has_outcome:
+        return
+    cohort = cohort.with_any_test or cohort
+    outcome, scores = cohort.people.frame[cohort.outcome.column], _scores(cohort)
+    counts = outcome.groupby(outcome, observed=True).size().head(MOST_OFFERED)
+    means = scores[1].groupby(outcome, observed=True).mean().dropna() if scores else {}
+    names = spelt(counts.index, cohort.value_labels.get(cohort.outcome.column, {}))
+    preview["offered"]["positive"] = {
+        name: f"{name}: {counted(n_people, 'person', 'people')}"
+        + (f", mean {scores[0]} {means[value]:.1f}" if scores and value in means else "")
+        for name, (value, n_people) in zip(names, counts.items(), strict=True)
+    }
+
+
+def _warn_if_reversed(preview: Preview, cohort: Cohort) -> None:
+    cohort = cohort.with_any_test or cohort
+    if not (cohort.has_outcome and (scores := _scores(cohort))):
+        return
+    cases, others = (scores[1][cohort.people.is_case == side].mean() for side in (True, False))
+    if cases < others:
+        text = (
+            f"The people taken as cases, {quoted([cohort.outcome.positive])}, score lower than the "
+            f"others: a mean {scores[0]} of {cases:.1f} against {others:.1f}. Check who counts as "
+            "a case before you go on."
+        )
+        said = {"label": "The wrong way round?", "text": text, "tone": "critical"}
+        preview["statements"].insert(0, said)
+
+
+def _add_models(preview: Preview, cohort: Cohort | None) -> None:
+    """Offer by name the models that suit the data. Recordings have no cohort yet."""
+    from asdscreen.learners import View
+    from asdscreen.learners._catalogue import CATALOGUE
+
+    idle = set() if cohort and cohort.items else {View.POINTS}
+    idle |= {View.BAGS} if cohort and cohort.modality != CRIES else set()
+    models = {name: each.name for name, each in CATALOGUE.items() if each.view not in idle}
+    sums = {each.id: each.title for each in (cohort.scores if cohort else ())}
+    has_cutoff = cohort and cohort.sums and cohort.sums[0].cutoff is not None
+    preview["offered"] |= {
+        "models": {"cutoff": "The published cut-off"} | models if has_cutoff else models,
+        "save_model": sums | models,
+        "baseline": sums | models,
+    }
+    if cohort:
+        preview["scores"] = [""] * bool(cohort.sums) + [each.name for each in cohort.tests]
 
 
 def _choose_listing(preview: Preview, folder: Path, chosen: str | None) -> Path:
@@ -200,7 +300,7 @@ def _choose_listing(preview: Preview, folder: Path, chosen: str | None) -> Path:
     tables = {path.name: path for path in sorted(folder.iterdir()) if _lists_recordings(path)}
     if not tables:
         return folder
-    preview["offered"]["listing"] = [*tables]
+    preview["offered"]["listing"] = {name: name for name in tables}
     first = preview["found"]["listing"] = next(iter(tables))
     source = tables.get(chosen or first, folder)
     preview["source"] = str(source)
@@ -246,7 +346,10 @@ def _add_recordings(
     said = {"The data": f"{counted(len(table), 'recording')} of {children}."}
     if "outcome" in table:
         by_outcome = table.groupby("outcome", observed=True)["child"].nunique()
-        preview["offered"]["positive"] = _values(table, {}, "outcome")
+        preview["offered"]["positive"] = {
+            str(value): f"{value}: {counted(n_children, 'child', 'children')}"
+            for value, n_children in by_outcome.head(MOST_OFFERED).items()
+        }
         said["The outcome"] = "; ".join(
             f"{quoted([value])} for {counted(n_children, 'child', 'children')}"
             for value, n_children in by_outcome.head(_FEW).items()

@@ -3,21 +3,23 @@
 from datetime import date
 from importlib.resources import files
 
-from flask import Flask, Response, render_template
+from flask import Flask, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import HTTPException
-from werkzeug.routing import BaseConverter
 
-from asdscreen.api.presentation import FORMS, add_filters, meant_for
+from asdscreen.api.presentation import add_filters, meant_for
 from asdscreen.core import AsdscreenError
-from asdscreen.web import _review, _score, _screen, _study
+from asdscreen.web import _instruments, _review, _runs, _score, _screen, _study
+from asdscreen.web._choices import HOLDS_FOR
 from asdscreen.web._guard import HEADERS
 from asdscreen.web._wording import in_page_words, statements_in_page_words
 from asdscreen.web._workspace import MOST_UPLOADED, TOO_LARGE, Workspace
 from asdscreen.web.work import CANNOT_WRITE
 
+# Python asks the Windows registry, where other programs call scripts plain text.
+_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml", "html": "text/html"}
 _MOST_FIELDS = 100_000
 _TROUBLE = {
     404: "There is no such page. Uploads and results last only until the server stops.",
@@ -28,18 +30,14 @@ _UNEXPECTED = (
 )
 
 
-class _InstrumentId(BaseConverter):
-    regex = f"(?:{'|'.join(FORMS)})"
-
-
 def create_app(workspace: Workspace) -> Flask:
     app = Flask("asdscreen.web")
     app.extensions["workspace"] = workspace
     app.config.update(MAX_CONTENT_LENGTH=MOST_UPLOADED, MAX_FORM_PARTS=_MOST_FIELDS)
-    app.url_map.converters["instrument"] = _InstrumentId
-    _set_up_templates(app)
-    for pages in (_study.pages, _review.pages, _screen.pages, _screen.model_pages, _score.pages):
-        app.register_blueprint(pages)
+    _set_up_templates(app, workspace)
+    for module in (_study, _runs, _review, _screen, _score, _instruments):
+        app.register_blueprint(module.pages)
+    app.register_blueprint(_screen.model_pages)
     app.add_url_rule("/", "home", lambda: render_template("home.html"))
     app.add_url_rule("/report.css", view_func=report_style)
     app.register_error_handler(Exception, _trouble)
@@ -52,7 +50,7 @@ def report_style() -> Response:
     return Response(style.read_bytes(), mimetype="text/css")
 
 
-def _set_up_templates(app: Flask) -> None:
+def _set_up_templates(app: Flask, workspace: Workspace) -> None:
     app.jinja_options = {
         "loader": ChoiceLoader([PackageLoader("asdscreen.web"), PackageLoader("asdscreen.report")]),
         "undefined": StrictUndefined,
@@ -66,8 +64,9 @@ def _set_up_templates(app: Flask) -> None:
         "statements_in_page_words": statements_in_page_words,
     }
     app.jinja_env.globals |= {
-        "forms": FORMS,
+        "workspace": workspace,
         "given": MultiDict(),
+        "holds_for": HOLDS_FOR,
         "most_uploaded": MOST_UPLOADED,
         "problem": None,
         "today": date.today,
@@ -90,5 +89,7 @@ def _trouble(error: Exception) -> ResponseReturnValue:
 def _with_headers(response: Response) -> Response:
     for name, value in HEADERS.items():
         response.headers.setdefault(name, value)
+    if response.status_code == 200 and (fixed := _TYPES.get(request.path.rpartition(".")[2])):
+        response.mimetype = fixed
     response.cache_control.no_store = True
     return response

@@ -1,5 +1,6 @@
 """Screening one person, with an instrument or a model. Their answers are never stored."""
 
+import re
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,58 +8,17 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
 from asdscreen import api
-from asdscreen.api.presentation import FORMS, Input, form_for, is_recording
-from asdscreen.core import AsdscreenError, InputError, Instrument, counted
+from asdscreen.api.presentation import Input, form_for, is_recording
+from asdscreen.core import AsdscreenError, InputError, Instrument
 from asdscreen.web import work
 from asdscreen.web._fields import Field
+from asdscreen.web._own_questions import Wording, take_wording, wording_of
 from asdscreen.web._workspace import save, workspace
-
-_LARGEST = 1_000_000
-
-
-def _chosen_wording(n_items: int) -> tuple[str, list[str]]:
-    """Give the id and the questions of the file that this request brings or names, if any."""
-    if request.files.get("wording"):
-        with workspace.upload("wording") as upload:
-            questions = _read(upload, n_items)
-            return workspace.keep(upload), questions
-    key = request.values.get("wording_id", "")
-    return key, _read(workspace.find(key), n_items) if key else []
-
-
-def _read(path: Path, n_items: int) -> list[str]:
-    if path.stat().st_size > _LARGEST:
-        raise InputError(f"{path.name}: it is too large to be a form's questions.", "wording")
-    try:
-        questions = _lines(path) if path.suffix.lower() == ".txt" else _wordiest_column(path)
-    except (AsdscreenError, UnicodeError):
-        raise InputError(
-            f"{path.name}: it could not be read. Save it as UTF-8 text (.txt) or as a workbook.",
-            "wording",
-        ) from None
-    if len(questions) != n_items:
-        raise InputError(
-            f"{path.name}: it holds {counted(len(questions), 'question')}, and this form has "
-            f"{n_items}. Give one a line in a .txt file, or one a row under a table's header.",
-            "wording",
-        )
-    return questions
-
-
-def _lines(path: Path) -> list[str]:
-    lines = path.read_text(encoding="utf-8-sig").splitlines()
-    return [line.strip() for line in lines if line.strip()]
-
-
-def _wordiest_column(path: Path) -> list[str]:
-    columns = ([*map(str, column.dropna())] for _, column in api.read_table(path).items())
-    return max(columns, key=lambda texts: sum(map(len, texts)))
-
 
 _REFERENCE = Field("reference", "Name or reference", "Optional. It is only printed on the result.")
 
@@ -70,11 +30,12 @@ class EntryItem:
     column: str
     field: Field
     number: int | None = None
+    topic: str = ""
 
     @classmethod
     def item(cls, column: str, number: int, topic: str, answers: Sequence[str]) -> "EntryItem":
         label = f"{number}. {topic[:1].upper()}{topic[1:]}" if topic else f"Item {number}"
-        return cls(column, Field(f"item{number}", label).among(answers), number)
+        return cls(column, Field(f"item{number}", label).among(answers), number, topic)
 
 
 def _entry_page(
@@ -87,16 +48,33 @@ def _entry_page(
 ) -> str:
     """Show the form or, when it was sent for that, what `result_of` makes of its answers."""
     page = shown | {"title": title, "instrument": instrument, "questions": questions}
-    page |= {"details": details, "given": request.form, "wording_id": "", "wording": []}
+    page |= {"details": details, "given": request.form}
     try:
         if instrument:
-            page["wording_id"], page["wording"] = _chosen_wording(instrument.n_items)
+            take_wording(instrument)
         if request.method == "POST" and request.form.get("step", "result") == "result":
             answers = {each.column: each.field.read(request.form) for each in questions}
-            return render_template("result.html", **page, **result_of(answers))
+            result = dict(result_of(answers))
+            result["row"] = _as_on_the_form(result["row"], questions)
+            return render_template("result.html", **page, **result)
     except AsdscreenError as error:
         page["problem"] = error
-    return render_template("entry.html", **page)
+    wording = wording_of(instrument) if instrument else Wording()
+    return render_template("entry.html", **page, wording=wording)
+
+
+def _as_on_the_form(row: dict[str, Any], questions: Sequence[EntryItem]) -> dict[str, Any]:
+    """Call items by their numbers in the reasons and notes, where the library gives columns."""
+    names: dict[str, str] = {}
+    for each in (each for each in questions if each.number):
+        topic = f" ({each.topic})" * bool(each.topic)
+        names |= dict.fromkeys((each.column, each.column + topic), f"item {each.number}{topic}")
+    if not names:
+        return row
+    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    named = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)")
+    worded = row.keys() & {"reasons", "result_note"}
+    return row | {key: named.sub(lambda found: names[found[0]], row[key]) for key in worded}
 
 
 model_pages = Blueprint("model", __name__, url_prefix="/model")
@@ -113,8 +91,9 @@ def model_form(key: str) -> str:
         own.instrument if (own := form_for(model)) else None,
         [_question(place, each) for place, each in enumerate(model.inputs, 1)],
         [_REFERENCE],
-        lambda answers: {"row": model.predict(answers).results.iloc[0]},
+        lambda answers: {"row": model.predict(answers).results.to_dict("records")[0]},
         model=model,
+        model_key=key,
     )
 
 
@@ -122,10 +101,21 @@ def _question(place: int, wanted: Input) -> EntryItem:
     if wanted.number:
         return EntryItem.item(wanted.name, wanted.number, wanted.topic, wanted.answers)
     name = f"input{place}"
-    if wanted.answers:
-        return EntryItem(wanted.name, Field(name, wanted.name).among(wanted.answers))
+    if answers := _answers_to(wanted):
+        return EntryItem(wanted.name, Field(name, wanted.name).among(answers))
     hint = f"The model learnt from values between {wanted.low:g} and {wanted.high:g}."
     return EntryItem(wanted.name, Field(name, wanted.name, hint, "number"))
+
+
+def _answers_to(wanted: Input) -> Sequence[str]:
+    """Give an input's words or labels, or its codes. Give nothing for a measurement."""
+    if wanted.answers or len(wanted.codes) > 1:
+        return wanted.answers or [*wanted.codes]
+    ends = (wanted.low, wanted.high)
+    is_either = ends in ((0, 1), (1, 2)) and set(wanted.usual) <= set(ends)
+    if is_either or (wanted.kind == "item" and not any(end % 1 for end in ends)):
+        return [str(code) for code in range(int(wanted.low), int(wanted.high) + 1)]
+    return ()
 
 
 def _cries_page(model: api.ScreeningModel, file: Path) -> str:
@@ -179,33 +169,34 @@ def take_model() -> ResponseReturnValue:
         return start(error)
 
 
-@pages.route("/<instrument:name>", methods=["GET", "POST"])
+@pages.route("/<name>", methods=["GET", "POST"])
 def form(name: str) -> str:
-    instrument = FORMS[name].instrument
+    chosen = workspace.forms.get(name) or abort(404)
+    instrument = chosen.instrument
     unit = instrument.age_unit
     age = Field(
         f"age_{unit}", f"Age in {unit}", "Optional. It does not change the score.", "number"
     )
     questions = [
         EntryItem.item(f"item{number}", number, topic or "", key.answers)
-        for number, (key, topic) in enumerate(zip_longest(FORMS[name].keys, instrument.topics), 1)
+        for number, (key, topic) in enumerate(zip_longest(chosen.keys, instrument.topics), 1)
     ]
     return _entry_page(
         instrument.name,
         instrument,
         questions,
         [_REFERENCE, age],
-        lambda answers: _result(instrument, answers, age),
-        form=FORMS[name],
+        lambda answers: _result(workspace.instrument(name), answers, age),
+        form=chosen,
     )
 
 
-def _result(instrument: Instrument, answers: dict[str, Any], age: Field) -> dict[str, Any]:
+def _result(instrument: str, answers: dict[str, Any], age: Field) -> dict[str, Any]:
     items = list(answers)
     if (given := age.read(request.form)) is not None:
         if not 0 <= given < _OLDEST:
             raise InputError(f"Give an age from 0 to {_OLDEST}, or leave it blank.", age.name)
         answers[age.name] = given
-    scored = api.score_answers(answers, instrument=instrument.id, items=items)
+    scored = api.score_answers(answers, instrument=instrument, items=items)
     row, points = scored.scores.to_dict("records")[0], [*scored.points.iloc[0]]
     return {"scored": scored, "row": row, "points": points}

@@ -9,7 +9,6 @@ import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import waitress
@@ -17,6 +16,7 @@ import waitress
 from asdscreen.core import InputError
 from asdscreen.web._app import create_app
 from asdscreen.web._guard import LOOPBACK, Guard
+from asdscreen.web._private_folder import private_folder
 from asdscreen.web._workspace import MOST_UPLOADED, Workspace
 
 _THREADS = 16
@@ -55,17 +55,15 @@ def local_server(port: int) -> Iterator[Server]:
     with _listen(port) as listener, ExitStack() as stack:
         for stop in _STOPS:
             stack.callback(signal.signal, stop, signal.signal(stop, _stop))
-        folder = stack.enter_context(
-            tempfile.TemporaryDirectory(prefix="asdscreen-", ignore_cleanup_errors=True)
-        )
+        folder = stack.enter_context(private_folder())
         # Waitress and Werkzeug spill large pages and uploads into temporary files.
         stack.callback(setattr, tempfile, "tempdir", tempfile.tempdir)
-        tempfile.tempdir = folder
+        tempfile.tempdir = str(folder)
         # A record or a warning could quote the token, a file's name or an answer.
         logging.captureWarnings(True)
         logging.disable()
         stack.callback(logging.disable, logging.NOTSET)
-        guard = Guard(create_app(stack.enter_context(closing(Workspace(Path(folder))))))
+        guard = Guard(create_app(stack.enter_context(closing(Workspace(folder)))))
         server = waitress.create_server(
             guard,
             sockets=[listener],

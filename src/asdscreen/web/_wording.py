@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
-from asdscreen.core import FUNCTIONS, OPTIONS, AsdscreenError, options_of
+from asdscreen.core import FUNCTIONS, OPTIONS, AsdscreenError
+from asdscreen.web._fields import fields_of
 
 _ON_THE_PAGE = {
-    option.flag: option
+    OPTIONS[name].flag: field
     for command in ("study", "cry study", "score")
-    for option in options_of(command).values()
-    if option.is_on_page or option.name == "external"
+    for name, field in fields_of(command).items()
 }
 _OFF_THE_PAGE = {"--out", *(option.flag for option in OPTIONS.values())} - _ON_THE_PAGE.keys()
 _FLAG = r"(?<![^\s(`])--[a-z]+(?:-[a-z]+)*"
@@ -52,7 +52,7 @@ def _as_field(mention: re.Match[str]) -> str:
     if not (option := _ON_THE_PAGE.get(mention["flag"])):
         return mention[0]
     field, value = f"“{option.label}”", mention["any"] or mention["value"]
-    is_ticked = option.type.control == "switch" or option.name in ("drop", "keep")
+    is_ticked = option.kind == "switch" or option.name in ("drop", "keep")
     if mention["verb"]:
         if mention["verb"].lower() == "leave out":
             words = f"clear {field}"

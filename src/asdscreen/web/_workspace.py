@@ -20,7 +20,7 @@ from werkzeug.datastructures import FileStorage, MultiDict
 from werkzeug.local import LocalProxy
 
 from asdscreen import api
-from asdscreen.api.presentation import is_recording
+from asdscreen.api.presentation import FORMS, Form, find_form, is_recording
 from asdscreen.core import BYTE_LIMIT, InputError, printable
 from asdscreen.web.work import CANNOT_WRITE, Task, Tasks
 
@@ -97,16 +97,20 @@ _NOT_IN_A_NAME = r'[<>:"|?*]' if os.name == "nt" else r"\x00"
 
 @dataclass(frozen=True)
 class Started:
-    """Work that takes a while. `upload` is the key of its data, and `given` its choices."""
+    """Work that takes a while. `upload` is the key of its data, and `given` its choices.
+
+    `choices` has those in words.
+    """
 
     title: str
     upload: str
     given: MultiDict[str, str]
+    choices: list[str]
     task: Task[Any]
 
     @property
     def preview(self) -> str:
-        return preview_address(self.upload, self.given)
+        return address("study.preview", self.upload, self.given)
 
 
 class StartedReview(Started):
@@ -128,8 +132,9 @@ class StartedStudy(Started):
         return api.shell_command(self.name, self.files, self.options | settled)
 
 
-def preview_address(upload: str, given: MultiDict[str, str]) -> str:
-    return f"{url_for('study.preview', key=upload)}?{urlencode([*given.items(multi=True)])}"
+def address(page: str, upload: str, given: MultiDict[str, str]) -> str:
+    """The choices are in the address, so each tab has its own and Back undoes one."""
+    return f"{url_for(page, key=upload)}?{urlencode([*given.items(multi=True)])}"
 
 
 class Workspace:
@@ -139,6 +144,10 @@ class Workspace:
         self.runs: dict[str, Started] = {}
         self.is_kept: dict[str, dict[tuple[str, float, float], bool]] = defaultdict(dict)
         """By upload, then by recording and times, so that decisions outlast a change of options."""
+        self.forms: dict[str, Form] = dict(FORMS)
+        """The built-in instruments by their ids, and the user's own by the keys of their files."""
+        self.wordings: dict[tuple[str, int], tuple[Path, str | None]] = {}
+        """By an instrument's id and length: the file of its questions, and any chosen column."""
         self.tasks = Tasks(folder)
 
     def new_folder(self) -> Path:
@@ -168,6 +177,18 @@ class Workspace:
 
     def find(self, key: str) -> Path:
         return self._kept.get(key) or abort(404)
+
+    def add_form(self, file: Path) -> str:
+        """Offer an instrument file in every job from now on, and give its key."""
+        form = find_form(str(file))
+        key = self.keep(file)
+        # Other threads may be going through the old one.
+        self.forms = {key: form} | self.forms
+        return key
+
+    def instrument(self, key: str) -> str:
+        """Give what the library takes for one of the `forms`."""
+        return key if key in FORMS else str(self.find(key))
 
     def close(self) -> None:
         self.tasks.close()

@@ -111,6 +111,24 @@ function review(panel) {
   play();
 }
 
+// The tab's history holds what was entered, since the server keeps none of it. Writing there also
+// turns a page that was posted into one that Back can fetch again.
+function remember(form) {
+  const controls = all("input[name]:not([type=file])", form);
+  const kept = history.state?.entered;
+  for (const control of controls.filter((each) => kept && each.name in kept)) {
+    if (control.type === "radio") control.checked = control.value === kept[control.name];
+    else control.value = kept[control.name];
+  }
+  const save = () => {
+    const filled = controls.filter((each) => each.type !== "radio" || each.checked);
+    history.replaceState({ entered: Object.fromEntries(filled.map((each) => [each.name, each.value])) }, "", location.href);
+  };
+  save();
+  form.addEventListener("change", save);
+  form.addEventListener("submit", save);
+}
+
 // A file that misses its zone would otherwise replace the page.
 for (const kind of ["dragover", "drop"]) {
   addEventListener(kind, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
@@ -124,6 +142,7 @@ addEventListener("pageshow", () => all("form").forEach((form) => (form.ariaBusy 
 all(".drop").forEach(takeDrops);
 all("[data-progress]").forEach(followProgress);
 all("#review").forEach(review);
+all("[data-remembered]").forEach(remember);
 all("fieldset.item").forEach((item) => item.addEventListener("keydown", answerByDigit));
 for (const button of all("[data-print]")) {
   button.hidden = false;

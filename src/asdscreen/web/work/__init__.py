@@ -5,14 +5,17 @@ There it cannot hold up a page, can be stopped at once, and fails alone if the m
 
 from asdscreen.api.previews import Preview, preview_demo, preview_recordings
 from asdscreen.web.work._jobs import (
+    MODEL,
     RESULTS,
     USUAL_FOLDS,
     pack_results,
     prepare_review,
+    preview_second,
     preview_table,
     run_study,
     score_file,
     screen_recordings,
+    second_table,
     write_labels,
     write_scores,
 )
@@ -21,6 +24,7 @@ from asdscreen.web.work._worker import CANNOT_WRITE
 
 __all__ = [
     "CANNOT_WRITE",
+    "MODEL",
     "RESULTS",
     "USUAL_FOLDS",
     "Preview",
@@ -30,10 +34,12 @@ __all__ = [
     "prepare_review",
     "preview_demo",
     "preview_recordings",
+    "preview_second",
     "preview_table",
     "run_study",
     "score_file",
     "screen_recordings",
+    "second_table",
     "write_labels",
     "write_scores",
 ]

@@ -5,6 +5,7 @@ import json
 import logging
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,19 +13,49 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from asdscreen import api
-from asdscreen.api import presentation, previews, reviews
-from asdscreen.core import InputError, listed
+from asdscreen.api import presentation, previews, reviews, sketches
+from asdscreen.core import READING_OPTIONS, InputError, listed
 from asdscreen.web.work._worker import progress
 
 RESULTS = "results"
 USUAL_FOLDS = 10
-_ROWS_SHOWN = 10
+MODEL = "model.asdmodel"
+_ROWS_SHOWN = 100
+_MOST_READ_AGAIN = 20_000
+_OF_THE_FILE = ("encoding", "sheet", "no_header", "long")
 _MOST_PICTURED = 6
 _Read = TypeVar("_Read")
 
 
-def preview_table(file: str, reading: Mapping[str, Any]) -> previews.Preview:
-    return previews.preview_table(file, reading, partial(_read_once, api.read_cohort))
+def preview_table(
+    file: str, reading: Mapping[str, Any], command: str, model: str | None
+) -> previews.Preview:
+    def read(file: str, **options: Any) -> api.Cohort:
+        if command == "items":
+            return previews.read_for_items(file, **options)
+        if command == "validate":
+            return _read_once(_validate, file, model=model, **options).cohort
+        return _read_once(api.read_cohort, file, **options)
+
+    return previews.preview_table(file, reading, read)
+
+
+def preview_second(
+    first: str | None, reading: Mapping[str, Any], file: str, own: Mapping[str, Any]
+) -> previews.Preview:
+    """Preview the file that a study of `first`, or of the demo, is to test its model on."""
+    cohort = _read_once(api.read_cohort, first, **reading) if first else api.simulate_cohort()
+    return previews.preview_table(file, own, partial(previews.read_as_second, cohort))
+
+
+def second_table(file: str, file_format: Mapping[str, Any]) -> str:
+    """Give a file that reads with no option, since a study has one sheet and one encoding."""
+    table = api.read_table(file, **file_format)
+    if not file_format:
+        return file
+    copy = Path(f"{Path(file).stem}-as-read.csv").resolve()
+    table.to_csv(copy, index=False)
+    return str(copy)
 
 
 def run_study(
@@ -32,21 +63,37 @@ def run_study(
     source: str | None,
     reading: Mapping[str, Any],
     plan: Mapping[str, Any],
+    model: str | None = None,
     may_lower_folds: bool = False,
 ) -> dict[str, Any]:
     """Write the folder `RESULTS`. Give the `summary`, and the options `settled` on the way."""
     settled: dict[str, int] = {}
-    result: api.StudyResult | api.CryStudyResult
+    result: api.StudyResult | api.CryStudyResult | api.ItemResult | api.ValidationResult
     if source is None:
         result = api.run_demo(progress=progress, **plan)
     elif command == "cry study":
         result, settled = _run_cry_study(source, {**reading, **plan}, may_lower_folds)
+    elif command == "items":
+        result = api.analyse_items(source, progress=progress, **reading, **plan)
+    elif command == "validate":
+        result = _read_once(_validate, source, model=model, **reading, **plan)
     else:
         cohort = _read_once(api.read_cohort, source, **reading)
         result = api.run_study(cohort, progress=progress, **plan)
     progress("Writing the report", 0, 0)
     result.save(RESULTS)
-    return {"summary": result.summary, "settled": settled}
+    saved = Path(RESULTS, MODEL)
+    return {
+        "summary": result.summary,
+        "settled": settled,
+        "model": api.load_model(saved).card.name if saved.exists() else None,
+    }
+
+
+def _validate(file: str, model: str | None, **options: Any) -> api.ValidationResult:
+    if not model:
+        raise InputError("Add the model to test.", "model")
+    return api.load_model(model).validate(file, **options)
 
 
 def _run_cry_study(
@@ -84,19 +131,47 @@ def pack_results(folder: str) -> str:
     return shutil.make_archive(RESULTS, "zip", folder)
 
 
-def score_file(file: str, options: Mapping[str, Any]) -> dict[str, Any]:
-    scored = _read_once(api.score_answers, file, **options)
-    return {
-        "instrument": scored.instrument.name,
-        "n_by_result": scored.scores["result"].value_counts().to_dict(),
-        "rows": scored.scores.head(_ROWS_SHOWN).to_dict("records"),
-        "messages": scored.messages,
+def score_file(file: str, options: Mapping[str, Any], model: str | None) -> dict[str, Any]:
+    """Give the file's `sketch` if it can be read, and its `scored` rows or else the `problem`."""
+    try:
+        result = _read_once(_score, file, model=model, **options)
+    except InputError as error:
+        sketch = None
+        with suppress(InputError):
+            sketch = _sketch(file, options)
+        return {"sketch": sketch, "scored": None, "problem": error.as_data()}
+    is_form = isinstance(result, api.ScoreResult)
+    scores = result.scores if isinstance(result, api.ScoreResult) else result.results
+    if len(scores) > _MOST_READ_AGAIN:
+        rows = result.table.iloc[:_MOST_READ_AGAIN, : -len(scores.columns)]
+        sketch = _sketch(rows, {n: v for n, v in options.items() if n not in _OF_THE_FILE})
+    else:
+        sketch = _sketch(file, options)
+    ids = result.table.head(_ROWS_SHOWN).filter(sketch["ids"]).astype(object).fillna("")
+    scored = {
+        "instrument": result.instrument.name if isinstance(result, api.ScoreResult) else None,
+        "n_rows": len(scores),
+        "n_by_result": scores["result"].value_counts().to_dict(),
+        "rows": scores.head(_ROWS_SHOWN).to_dict("records"),
+        "ids": {name: [str(c).removesuffix(".0") for c in cells] for name, cells in ids.items()},
+        "messages": result.messages,
+        "key": sketch["key"] if is_form else [],
     }
+    return {"sketch": sketch, "scored": scored, "problem": None}
 
 
-def write_scores(file: str, options: Mapping[str, Any], name: str) -> str:
-    _read_once(api.score_answers, file, **options).save(name)
+def write_scores(file: str, options: Mapping[str, Any], model: str | None, name: str) -> str:
+    _read_once(_score, file, model=model, **options).save(name)
     return str(Path(name).resolve())
+
+
+def _score(file: str, model: str | None, **options: Any) -> api.ScoreResult | api.PredictResult:
+    return (api.load_model(model).predict if model else api.score_answers)(file, **options)
+
+
+def _sketch(file: str | pd.DataFrame, options: Mapping[str, Any]) -> sketches.Sketch:
+    reading = {name: value for name, value in options.items() if name in READING_OPTIONS}
+    return sketches.sketch_table(file, reading, to_score=True)
 
 
 def screen_recordings(model_file: str, folder: str) -> dict[str, Any]:

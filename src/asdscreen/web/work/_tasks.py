@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeAlias, TypeVar, TypeVarTuple
 
@@ -42,6 +43,7 @@ class Task(Generic[_Answer]):
     answer: Any = None
     problem: dict[str, Any] = field(default_factory=lambda: {"message": _CRASHED})
     remarks: list[str] = field(default_factory=list)
+    started: datetime = field(default_factory=lambda: datetime.now().astimezone())
     has_ended: threading.Event = field(default_factory=threading.Event)
 
     @property
