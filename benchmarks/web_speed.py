@@ -35,7 +35,7 @@ def study(address: str, file: Path) -> None:
 
 def score(address: str, file: Path) -> None:
     """From the upload to the downloaded CSV."""
-    download = requests.get(upload(f"{address}score/", file), {"download": "csv"})
+    download = requests.post(upload(f"{address}score/", file), {"step": "csv"})
     assert "attachment" in download.headers["Content-Disposition"]
 
 

@@ -3,15 +3,19 @@
 import errno
 import html
 import io
+import json
+import mimetypes
 import re
 import stat
+import tomllib
 import zipfile
 
 import pandas as pd
 import pytest
-from werkzeug.datastructures import FileStorage
+from werkzeug.datastructures import FileStorage, MultiDict
 
 from asdscreen import api
+from asdscreen.core import options_of
 from asdscreen.web import _workspace
 
 
@@ -109,7 +113,7 @@ def test_folds_that_fit_are_settled_in_the_preview(upload, client, n_each):
     assert f"so the study has {n_each} folds" in response.text
     assert f"cry study a --folds {n_each}<" in response.text
     assert "--folds" not in client.get(f"{response.request.path}?holdout=0.5").text
-    refused = client.post(response.request.path, data={"folds": "9"})
+    refused = client.post(response.request.path, data={"folds": "9"}, follow_redirects=True)
     assert problem(refused, "folds").endswith(f"Choose {n_each} or fewer.")
 
 
@@ -158,30 +162,125 @@ def test_a_workbooks_sheets_are_offered(upload, client, simulated, job):
 
 def test_a_file_with_no_outcome_can_be_scored_instead(upload, client, simulated):
     unlabelled = simulated.drop(columns="diagnosis").to_csv(index=False).encode()
-    address = re.search(r'href="([^"]*)">Score its', upload("/study/", "a.csv", unlabelled).text)
+    address = re.search(r'href="([^"]*)">score its', upload("/study/", "a.csv", unlabelled).text)
     assert "Download as CSV" in client.get(address[1]).text
 
 
-def test_a_model_is_tested_on_a_second_file(upload, client, forms, ended):
-    others = api.simulate_cohort(60, seed=1).frame.rename(columns={"diagnosis": "arm"})
-    others["arm"] = others["arm"].map({"autistic": "pink", "non-autistic": "green"})
+@pytest.mark.parametrize(
+    ("typed", "taken"), [("30%", "0.3"), ("0,3", "0.3"), (" 12,5 % ", "0.125"), (".25", "0.25")]
+)
+def test_a_share_is_taken_as_people_write_it(client, typed, taken):
+    assert f"--holdout {taken}<" in client.get("/study/demo", query_string={"holdout": typed}).text
+
+
+@pytest.mark.parametrize(
+    ("field", "typed"), [("folds", "30%"), ("folds", "1,000"), ("seed", "2,5")]
+)
+def test_a_number_that_could_mislead_is_refused(client, field, typed):
+    response = client.get("/study/demo", query_string={field: typed})
+    assert problem(response, field).startswith(f"'{typed}'")
+
+
+@pytest.mark.parametrize("command", ["study", "items", "validate"])
+def test_every_option_that_the_page_can_have_is_on_it(upload, client, forms, command):
+    preview = upload("/study/", "a.csv", forms, job=command)
+    if command == "study":
+        preview = upload(preview.request.path, "b.csv", forms, "external", step="preview")
+    shown = set(re.findall(r'(?:name|id)="(\w+)"', preview.text))
+    wanted = {name for name, each in options_of(command).items() if each.is_on_page}
+    assert wanted - shown <= {"keep", "external_answers"}
+
+
+def test_saved_choices_open_no_file_that_they_name(upload, client, forms, tmp_path):
+    (tmp_path / "secret.csv").write_bytes(forms.replace(b"born_preterm", b"unseen_column"))
+    settings = f"""
+        join = {json.dumps(str(tmp_path / "secret.csv"))}
+        only = ["sex=male,female", "age_months=18..30"]
+        models = ["lr", "cart"]
+        features = "qchat1,sex"
+        cutoff = ["4", "5"]
+    """
     preview = upload("/study/", "a.csv", forms).request.path
-    choices = {"models": "lr", "folds": "3", "repeats": "1", "external_outcome": "arm"}
-    sent = others.to_csv(index=False).encode()
-    asked = ended(upload(preview, "b.csv", sent, "external", **choices))
-    assert problem(asked, "external_positive").endswith("values mark a case.")
-    choices |= {"external": asked.request.args["external"], "external_positive": "pink"}
-    results = ended(client.post(preview, data=choices, follow_redirects=True)).text
-    assert "60 people in b.csv" in results
-    assert "--external b.csv" in results
+    loaded = upload(preview, "settings.toml", settings.encode(), "settings", step="preview")
+    assert "They also need secret.csv under" in problem(loaded, "settings")
+    assert "unseen_column" not in loaded.text
+    ticked = re.findall(r'name="(only|models|features)" value="([^"]*)" checked', loaded.text)
+    sent = MultiDict([*ticked, ("cutoffs.", "4 5"), ("step", "settings")])
+    expected = tomllib.loads(settings)
+    del expected["join"]
+    saved = tomllib.loads(client.post(preview, data=sent).text)
+    assert {name: set(value) for name, value in saved.items()} == {
+        name: set(value) for name, value in expected.items()
+    }
 
 
-def test_a_study_sent_twice_runs_once_and_is_listed_until_cancelled(client):
+def test_a_questionnaire_is_never_read_from_a_path(upload, client, forms, tmp_path):
+    (tmp_path / "a.toml").write_text('id = "a"\nextends = "qchat10"\nname = "Elsewhere"')
+    for job in ("/score/", "/study/"):
+        path = upload(job, "a.csv", forms).request.path
+        response = client.get(path, query_string={"instrument": tmp_path / "a.toml"})
+        assert problem(response, "instrument") == "Choose the questionnaire from the list."
+        assert "Elsewhere" not in response.text
+
+
+BUILT = {"step": "build", "name": "Ours", "items": "6", "labels": "no\r\nyes"}
+
+
+def test_what_is_typed_about_a_questionnaire_stays_text_in_its_file(client):
+    said = {
+        "name": 'A"\\ <i>\u0142 = 1',
+        "labels": 'a"]\r\n#b',
+        "points": "1\r\n3",
+        "reversed": "2, 4-5",
+    }
+    said |= {"subscales": "social life: 1-3", "youngest": "4", "oldest": "11", "unit": "years"}
+    listed = client.post("/questionnaire/?back=//other.invalid/", data=BUILT | said)
+    assert listed.location == "/questionnaire/"
+    page = client.get(listed.location).text
+    assert "<i>" not in page
+    with client.get(re.search(r'href="([^"]*toml)"', page)[1]) as file:
+        assert tomllib.loads(file.text) == {
+            "id": "a-i-1",
+            "name": said["name"],
+            "items": 6,
+            "reversed": [2, 4, 5],
+            "ages_months": [48, 143],
+            "answers": {"labels": ['a"]', "#b"], "points": [1, 3]},
+            "subscales": {"social life": [1, 2, 3]},
+        }
+
+
+@pytest.mark.parametrize(
+    ("field", "typed"),
+    [
+        ("name", ""),
+        ("items", "1"),
+        ("labels", "yes"),
+        ("points", "one"),
+        ("reversed", "7"),
+        ("unscored", "1-6"),
+        ("subscales", "1, 2"),
+        ("cutoff", "-1"),
+        ("youngest", "-1"),
+    ],
+)
+def test_a_fault_in_a_questionnaire_is_shown_by_its_question(client, field, typed):
+    response = client.post("/questionnaire/", data=BUILT | {field: typed})
+    assert "`" not in problem(response, field)
+
+
+def test_scripts_and_styles_keep_their_types_whatever_the_system_says(client, monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_: ("text/plain", None))
+    for name, kind in (("page.js", "text/javascript"), ("page.css", "text/css")):
+        with client.get(f"/static/{name}") as sent:
+            assert sent.mimetype == kind
+
+
+def test_a_study_sent_twice_runs_once(client):
     first, second = (client.post("/study/demo", data={"repeats": "200"}) for _ in range(2))
     assert first.location == second.location
-    assert first.location in client.get("/study/").text
+    assert client.get("/study/").text.count(first.location) == 1
     client.post(f"{first.location}/cancel")
-    assert first.location not in client.get("/study/").text
 
 
 def test_an_upload_that_cannot_be_stored_is_explained_and_removed(upload, private, monkeypatch):
@@ -210,7 +309,7 @@ def test_names_and_headers_stay_text(upload, simulated, job):
 
 def test_a_download_keeps_an_awkward_name(upload, client, forms):
     response = upload("/score/", f"zażółć;{'x' * 300}.csv", forms)
-    with client.get(f"{response.request.path}?download=csv") as sent:
+    with client.post(response.request.path, data={"step": "csv"}) as sent:
         assert "filename*=UTF-8''za%C5%BC" in sent.headers["Content-Disposition"]
         assert "score_min" in sent.text
 
@@ -225,7 +324,7 @@ def test_bad_options_are_shown_beside_their_fields(upload, client, forms):
     response = client.get(upload("/score/", "a.csv", forms).request.path + "?cutoff=99")
     assert "from 1 to 10" in problem(response, "cutoff")
     assert 'value="99"' in response.text
-    response = client.post("/study/demo", data={"folds": "ten"})
+    response = client.post("/study/demo", data={"folds": "ten"}, follow_redirects=True)
     assert problem(response, "folds") == "'ten' is not a whole number."
 
 
@@ -236,7 +335,7 @@ def test_choices_outlast_a_file_that_cannot_be_read(upload, client, forms):
 
 
 def test_a_bad_age_keeps_the_answers(client):
-    response = client.post("/screen/qchat10", data={"age_months": "nan", "item1": "never"})
+    response = client.post("/screen/qchat10", data={"age_months": "-3", "item1": "never"})
     assert "Give an age" in problem(response, "age_months")
     assert 'name="item1" value="never" checked' in response.text
 

@@ -1,8 +1,11 @@
 """Who gets an answer from `asdscreen serve`, and what it leaves behind."""
 
+import os
+import shutil
 import signal
 import socket
 import stat
+import tempfile
 import time
 from contextlib import closing
 from http.client import HTTPConnection
@@ -15,6 +18,7 @@ from werkzeug.wrappers import Response
 
 from asdscreen.cli import main
 from asdscreen.web._guard import Guard
+from asdscreen.web._private_folder import private_folder
 
 
 def status(server, path=None, method="GET", **headers):
@@ -92,6 +96,25 @@ def test_a_server_that_is_killed_leaves_no_upload(own_server, simulated):
             break
         time.sleep(0.1)
     assert list(own_server.scratch.iterdir()) == []
+
+
+def test_only_our_own_abandoned_uploads_are_cleared(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (tmp_path / "asdscreen-results").mkdir()
+    with private_folder() as running:
+        (running / "upload.csv").write_text("a")
+        # A copy is what a killed server leaves: the same files, and no lock.
+        left = shutil.copytree(running, tmp_path / "asdscreen-left")
+        (tmp_path / "asdscreen-link").symlink_to(shutil.copytree(running, tmp_path / "elsewhere"))
+        with monkeypatch.context() as as_another_user:
+            as_another_user.setattr(os, "getuid", lambda: left.stat().st_uid + 1)
+            with private_folder():
+                assert left.exists()
+        with private_folder():
+            assert not left.exists()
+        assert (running / "upload.csv").exists()
+    assert (tmp_path / "asdscreen-link" / "upload.csv").exists()
+    assert (tmp_path / "asdscreen-results").exists()
 
 
 def test_a_busy_port_is_one_error(capsys):

@@ -222,6 +222,7 @@ def _add_unsettled(
     """Offer what can be known of a file that leaves something open."""
     columns = _add_sketch(preview, file, reading)["columns"]
     preview["columns"] = [ColumnRow(name=c["name"], changed_by=["drop", "keep"]) for c in columns]
+    _add_models(preview, None)
     is_of_cases = (error.option or "").endswith("positive")
     for each in columns:
         name, values = each["name"], each["values"]
@@ -277,12 +278,14 @@ def _warn_if_reversed(preview: Preview, cohort: Cohort) -> None:
 
 
 def _add_models(preview: Preview, cohort: Cohort | None) -> None:
-    """Offer by name the models that suit the data. Recordings have no cohort yet."""
+    """Offer by name the models that suit the data. Recordings and unsettled files have no cohort."""
     from asdscreen.learners import View
     from asdscreen.learners._catalogue import CATALOGUE
 
-    idle = set() if cohort and cohort.items else {View.POINTS}
-    idle |= {View.BAGS} if cohort and cohort.modality != CRIES else set()
+    is_of_answers = preview["kind"] in ("answers", "demo")
+    idle = {View.BAGS} if is_of_answers else set()
+    if not is_of_answers or (cohort and not cohort.items):
+        idle.add(View.POINTS)
     models = {name: each.name for name, each in CATALOGUE.items() if each.view not in idle}
     sums = {each.id: each.title for each in (cohort.scores if cohort else ())}
     has_cutoff = cohort and cohort.sums and cohort.sums[0].cutoff is not None

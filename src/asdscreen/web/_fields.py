@@ -20,7 +20,7 @@ from asdscreen.core import (
 from asdscreen.web._field_words import ON_THE_PAGE
 from asdscreen.web._workspace import workspace
 
-Given: TypeAlias = "MultiDict[str, str]"
+Given: TypeAlias = MultiDict[str, str]
 """What the user chose, by field. An uploaded file is there by its key."""
 Kind: TypeAlias = Literal[
     "text", "lines", "whole", "number", "share", "switch", "one", "several",
@@ -89,7 +89,7 @@ class Field:
 
     def showing(self, given: Given) -> Self:
         """Offer what was chosen before, so that sending the form again does not drop it."""
-        is_list = self.choices and self.kind != "one"
+        is_list = self.choices or self.kind in ("several", "ordered")
         return self.among(self.chosen(given)) if is_list else self
 
     def found(self, what: str | None, given: Given) -> Self:
@@ -109,7 +109,8 @@ class Field:
         texts = self.chosen(given)
         if self.kind == "file":
             texts = tuple(workspace.find(key).name for key in texts)
-        return (texts and f"{self.label}: {', '.join(self.choices.get(t, t) for t in texts)}") or ""
+        words = ", ".join(self.choices.get(text, text) for text in texts)
+        return words and f"{self.label}: {words}"
 
     def read(self, given: Given) -> Any:
         """Give the value as the library takes it, or None if there is none."""

@@ -45,7 +45,7 @@ _FAULTS = {
     "unscored": ("unscored", "Give only items on the form, each once, and leave one to score."),
     "subscales": ("subscales", "Give each a short plain name, and scored items on the form."),
     "bands": ("cutoff", "No form can reach that total. Check it and the points."),
-    "ages_months": ("oldest", "The ages must run from the youngest to the oldest."),
+    "ages_months": ("youngest", "Give ages from 0 up, with the youngest first."),
     "source": ("source", "Give up to 300 letters."),
 }
 """For each key that the library can find at fault: its field, and what to say there."""

@@ -43,7 +43,9 @@ class Offers:
             each = self._items(each, self.sketch)
         if each.kind == "conditions":
             each = each.among({text: _condition(text) for text in each.chosen(self.given)})
-        return each.showing(self.given).found(self.found.get(name), self.given)
+        is_refused = each.kind == "one" and self.problem and self.problem.option == each.name
+        each = each if is_refused else each.showing(self.given)
+        return each.found(self.found.get(name), self.given)
 
     def _none(self, label: str) -> dict[str, str]:
         return {"none": label} if self.may_lack_items else {}
