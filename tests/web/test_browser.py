@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from threadpoolctl import threadpool_limits
 
 import asdscreen
 from asdscreen import audio
@@ -92,8 +93,8 @@ def enter(page, name):
 
 
 def choose_by_keyboard(page, name, file):
-    tab_to(page, name)
     with page.expect_file_chooser() as chooser:
+        tab_to(page, name)
         page.keyboard.press("Space")
     chooser.value.set_files(file)
 
@@ -146,7 +147,8 @@ def run_shown(page, tmp_path, monkeypatch, capsys):
     def run(file, *more):
         monkeypatch.chdir(tmp_path)
         shutil.copy(file, tmp_path)
-        assert main([*shlex.split(page.text_content(".command"))[1:], *more]) == 0
+        with threadpool_limits(1):  # As the program runs, and so the server.
+            assert main([*shlex.split(page.text_content(".command"))[1:], *more]) == 0
         return capsys.readouterr().out
 
     return run
@@ -376,9 +378,6 @@ def test_whole_questions_are_offered_as_items_and_shown_with_their_points(page, 
     assert offered == ["", "", *map(str, range(1, 11))]
     check(page)
     press(page, "Update the scores")
-    if page.locator("#instrument-problem").count():
-        page.select_option("#instrument", "qchat10")
-        press(page, "Update the scores")
     shown = scores_shown(page)
     assert shown["Score"].tolist() == completed.scores
     assert shown["Child's name"][11] == "kid-11"
@@ -387,10 +386,11 @@ def test_whole_questions_are_offered_as_items_and_shown_with_their_points(page, 
     expect(last).to_contain_text("never: 0")
     check(page)
 
-    page.get_by_label("thing about C?").fill("10")
+    unfold(page, "Which columns are the items")
+    page.get_by_role("textbox", name="thing about C?").fill("10")
     press(page, "Update the scores")
     assert page.inner_text("#items-problem").startswith("No column has the number 3.")
-    page.get_by_label("thing about J?").fill("3")
+    page.get_by_role("textbox", name="thing about J?").fill("3")
     press(page, "Update the scores")
     expect(last).to_contain_text("the thing about C?")
     expect(last).to_contain_text("never: 0")
@@ -423,9 +423,6 @@ def test_a_qualtrics_export_is_scored_by_keyboard_alone(page, exports, completed
     enter(page, "Score a file")
     choose_by_keyboard(page, "file", exports / "qualtrics.tsv")
     enter(page, "Score the file")
-    if page.locator("#instrument-problem").count():
-        page.keyboard.type("Q-CHAT-10")
-        enter(page, "Update the scores")
     assert scores_shown(page)["Score"].tolist() == completed.scores
     tab_to(page, "Download as CSV")
     with page.expect_download() as started:
@@ -543,7 +540,9 @@ def test_failed_and_cancelled_studies_stay_listed(page, server):
 
 def test_a_models_inputs_are_asked_for_and_named_as_on_the_form(page, shared, tmp_path):
     study = {"features": "all", "models": "lr", "save_model": "lr", "folds": 3, "repeats": 1}
-    model = asdscreen.run_study(shared / "data/polish-qchat.sav", **study, prepare="none").model
+    model = asdscreen.run_study(
+        shared / "data/polish-qchat.sav", **study, prepare="none", dif="none"
+    ).model
     model.save(tmp_path / "a.asdmodel")
     bring(page, "Screen one person", tmp_path / "a.asdmodel", "Use the model")
     answers = {}
@@ -662,13 +661,13 @@ def test_a_study_and_a_check_of_the_items_by_keyboard_alone(page, server, simula
 def test_a_questionnaire_is_built_by_keyboard_and_scores_a_file(page, tmp_path, run_shown):
     file = tmp_path / "given" / "clinic.csv"
     file.parent.mkdir()
-    file.write_text("id,s1,s2,s3,s4\na,tak,tak,nie,tak\nb,nie,tak,nie,nie\n")
+    file.write_text("id,s1,s2,s3,s4\na,often,often,rarely,often\nb,rarely,often,rarely,rarely\n")
     bring(page, "Score a file", file, "Score the file")
     enter(page, "Add your own")
     typed = {
         "name": 'Our "screen"',
         "items": "4",
-        "labels": "nie\ntak",
+        "labels": "rarely\noften",
         "reversed": "2",
         "cutoff": "9",
     }

@@ -10,6 +10,7 @@ import stat
 import tomllib
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 from werkzeug.datastructures import FileStorage, MultiDict
@@ -188,7 +189,7 @@ def test_every_option_that_the_page_can_have_is_on_it(upload, client, forms, com
         preview = upload(preview.request.path, "b.csv", forms, "external", step="preview")
     shown = set(re.findall(r'(?:name|id)="(\w+)"', preview.text))
     wanted = {name for name, each in options_of(command).items() if each.is_on_page}
-    assert wanted - shown <= {"keep", "external_answers"}
+    assert wanted <= shown
 
 
 def test_saved_choices_open_no_file_that_they_name(upload, client, forms, tmp_path):
@@ -267,6 +268,29 @@ def test_what_is_typed_about_a_questionnaire_stays_text_in_its_file(client):
 def test_a_fault_in_a_questionnaire_is_shown_by_its_question(client, field, typed):
     response = client.post("/questionnaire/", data=BUILT | {field: typed})
     assert "`" not in problem(response, field)
+
+
+def test_the_key_that_a_study_suggests_can_be_tried(upload, client, ended):
+    rng = np.random.default_rng(0)
+    trait = rng.normal(size=(200, 1))
+    answers = np.digitize(trait * [1, 1, -1, 1, 1, 1] + rng.normal(size=(200, 6)) / 2, [-1, 0, 1])
+    table = pd.DataFrame(answers, columns=[f"s{n}" for n in range(1, 7)])
+    preview = upload("/study/", "a.csv", table.to_csv(index=False).encode(), job="items").request
+    results = ended(client.post(preview.path, data={"job": "items"}, follow_redirects=True))
+    assert "Try the suggested key" in results.text
+    tried = client.post(f"{results.request.path}/suggested", follow_redirects=True).text
+    assert re.search(r">s3</td>\s*<td[^>]*>3:&nbsp;<b>0</b>", tried)
+
+
+def test_the_command_for_a_second_file_names_a_copy_that_downloads(upload, client, forms):
+    ids = api.simulate_cohort(120).frame[["child_id"]].assign(café="é").to_csv(index=False)
+    preview = upload("/study/", "a.csv", forms).request.path
+    asked = upload(preview, "b.csv", ids.encode("cp1252"), "join", step="preview")
+    assert problem(asked, "join_encoding")
+    settled = client.get(f"{asked.request.full_path}&join_encoding=cp1252").text
+    assert "--join b-as-read.csv" in settled
+    with client.get(html.unescape(re.search(r'needs <a href="([^"]*)"', settled)[1])) as copy:
+        assert copy.text.splitlines() == ids.splitlines()
 
 
 def test_scripts_and_styles_keep_their_types_whatever_the_system_says(client, monkeypatch):

@@ -13,6 +13,7 @@ from asdscreen.web._wording import in_page_words
     ("message", "on_the_page"),
     [
         ("Too few. Use --folds 4 or fewer.", "Too few. Set “Folds” to 4 or fewer."),
+        ("The items are Q1..Q10.", "The items are Q1 to Q10."),
         ("Name one with --sheet.", "Name one with “Sheet”."),
         ("Correct it, or give --drop age.", "Correct it, or tick “Leave out” for age."),
         ("It is no workbook. Leave out --sheet.", "It is no workbook. Clear “Sheet”."),

@@ -87,9 +87,14 @@ def preview_demo() -> Preview:
 
 
 def preview_table(
-    file: str, reading: Mapping[str, Any], read: Callable[..., Cohort] = read_cohort
+    file: str,
+    reading: Mapping[str, Any],
+    read: Callable[..., Cohort] = read_cohort,
+    *,
+    offers_models: bool = False,
 ) -> Preview:
-    """`read` may keep the cohort, for the study that follows."""
+    """`read` may keep the cohort, for the study that follows. Models are slow to import."""
+    cohort = None
     with _previewing("unread", file) as preview:
         try:
             cohort = read(file, **reading)
@@ -101,6 +106,7 @@ def preview_table(
         _add_audit(preview, cohort)
         _add_groups(preview, cohort)
         _warn_if_reversed(preview, cohort)
+    if offers_models and preview["sketch"]:
         _add_models(preview, cohort)
     return preview
 
@@ -222,7 +228,6 @@ def _add_unsettled(
     """Offer what can be known of a file that leaves something open."""
     columns = _add_sketch(preview, file, reading)["columns"]
     preview["columns"] = [ColumnRow(name=c["name"], changed_by=["drop", "keep"]) for c in columns]
-    _add_models(preview, None)
     is_of_cases = (error.option or "").endswith("positive")
     for each in columns:
         name, values = each["name"], each["values"]

@@ -20,8 +20,17 @@ _ENCODINGS = {
     "cp950": "traditional Chinese",
     "mac-roman": "older Macs",
 }
+_CODING = {
+    "hint": "If the answers are numbers, what does a number mean?",
+    "choices": {
+        "points": "The points that the item scored",
+        "positions": "The answer's place on the form, from 1",
+        "positions0": "The answer's place on the form, from 0",
+        "keyed": "Its rank from 1, with backward items turned",
+        "keyed0": "Its rank from 0, with backward items turned",
+    },
+}
 _NONE = {"none": "None"}
-_A_SHARE = "Such as 90% or 0.9."
 
 ON_THE_PAGE: dict[str, dict[str, Any]] = {
     "outcome": {"hint": "Which column says who is a case?"},
@@ -36,7 +45,7 @@ ON_THE_PAGE: dict[str, dict[str, Any]] = {
         "numbers if they are wrong, and leave the other columns empty.",
         "kind": "items",
     },
-    "coding": {"hint": "If the answers are numbers, what does a number mean?"},
+    "coding": _CODING,
     "answers": {
         "hint": "If the file has its own codes or words, which one stands for each answer?",
         "kind": "ordered",
@@ -59,7 +68,7 @@ ON_THE_PAGE: dict[str, dict[str, Any]] = {
         "hint": "Tick one of the first two, or the columns that you want.",
         "kind": "several",
         "choices": {"items": "The items", "all": "All that passes the audit"},
-        "blank": "The items, if there are any",
+        "blank": "With none ticked, the items are taken if there are any",
     },
     "totals": {"hint": "Which columns hold the total score of a screen?", "choices": _NONE},
     "only": {"hint": "With nothing ticked, everyone is studied.", "kind": "conditions"},
@@ -112,7 +121,7 @@ ON_THE_PAGE: dict[str, dict[str, Any]] = {
         "hint": "The share of cases where the screen would be used, such as 2% or 0.02.",
         "kind": "share",
     },
-    "target_sensitivity": {"hint": f"The share of cases to find. {_A_SHARE}", "kind": "share"},
+    "target_sensitivity": {"hint": "The share of cases to find, such as 90%.", "kind": "share"},
     "target_specificity": {"kind": "share"},
     "threshold": {
         "hint": "Flag above this probability, such as 50%. Left empty, sensitivity and "
@@ -123,8 +132,8 @@ ON_THE_PAGE: dict[str, dict[str, Any]] = {
         "hint": "A table of other people, with the same items and an outcome. People who are in "
         "both files are left out of the test."
     },
-    "external_outcome": {"hint": "Which column says who is a case?", "blank": "As the file says"},
-    "external_positive": {"label": "Who counts as a case there", "hint": "", "blank": ""},
-    "external_coding": {"blank": "As the file says"},
+    "external_outcome": {"hint": "Which column says who is a case?"},
+    "external_positive": {"label": "Who counts as a case there", "hint": ""},
+    "external_coding": _CODING,
     "external_answers": {"hint": "Which value stands for each answer?", "kind": "ordered"},
 }

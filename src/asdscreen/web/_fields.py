@@ -63,7 +63,7 @@ class Field:
     def of(cls, option: Option) -> Self:
         kind: Kind = option.type.control or "file"
         field = cls(option.name, option.label, option.help, kind, option.choices)
-        if option.name not in READING_OPTIONS:
+        if option.name.removeprefix("external_") not in READING_OPTIONS:
             field = replace(field, blank="The default")
         return replace(field, **ON_THE_PAGE.get(option.name, {}))
 
@@ -109,7 +109,11 @@ class Field:
         texts = self.chosen(given)
         if self.kind == "file":
             texts = tuple(workspace.find(key).name for key in texts)
-        words = ", ".join(self.choices.get(text, text) for text in texts)
+        labels = ((text, self.choices.get(text, text)) for text in texts)
+        # Some labels are the value itself, with figures after it.
+        words = ", ".join(
+            t if label.startswith((f"{t}:", f"{t} (")) else label for t, label in labels
+        )
         return words and f"{self.label}: {words}"
 
     def read(self, given: Given) -> Any:

@@ -69,8 +69,8 @@ class Offers:
                 return each.among(c["name"] for c in others if c["is_number"] or c["values"][1:])
             case "long":
                 return each.among(sketch["written"])
-            case "answers":
-                printed = sketch["printed"] or [""] * min(len(sketch["answers"]), _FEW)
+            case "answers" if sketch["printed"] or len(sketch["answers"]) <= _FEW:
+                printed = sketch["printed"] or [""] * len(sketch["answers"])
                 slots = [
                     f"The form's answer {place}" + f", “{words}”" * bool(words)
                     for place, words in enumerate(printed, 1)

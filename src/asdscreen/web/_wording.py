@@ -17,6 +17,7 @@ _FLAG = r"(?<![^\s(`])--[a-z]+(?:-[a-z]+)*"
 _COMMANDS = "|".join({name.split()[0] for name in FUNCTIONS} | {"instruments", "datasets"})
 _COMMAND = re.compile(rf"\basdscreen (?:{_COMMANDS})\b")
 _SENTENCE, _CLAUSE = re.compile(r"(?<=[.?]) (?!\d)"), re.compile(r"(?=; |, or )")
+_RANGE = re.compile(r"(?<=\w)\.\.(?=\w)")
 _WORD_ENDS = r"(?=[.,;)]?(?:\s|$))"
 _AFTER_A_VERB = rf" (?!to |or |and |if )(?P<any>\S+?){_WORD_ENDS}"
 # Without a verb, prose may follow an option too, so a value is known by its look.
@@ -32,7 +33,8 @@ def in_page_words(said: AsdscreenError | str) -> str:
     if isinstance(said, AsdscreenError) and (question := said.question) and question.asks:
         said = f"{question.source}: {question.problem} Say {question.asks}."
     sentences = map(_without_terminal, _SENTENCE.split(str(said)))
-    return _MENTION.sub(_as_field, " ".join(filter(None, sentences)) or str(said))
+    worded = _MENTION.sub(_as_field, " ".join(filter(None, sentences)) or str(said))
+    return _RANGE.sub(" to ", worded)
 
 
 def statements_in_page_words(statements: Iterable[Mapping[str, str]]) -> list[dict[str, str]]:

@@ -37,7 +37,7 @@ def preview_table(
             return _read_once(_validate, file, model=model, **options).cohort
         return _read_once(api.read_cohort, file, **options)
 
-    return previews.preview_table(file, reading, read)
+    return previews.preview_table(file, reading, read, offers_models=command == "study")
 
 
 def preview_second(
@@ -207,7 +207,7 @@ def _as_address(svg: str) -> str:
 
 def _read_once(read: Callable[..., _Read], file: str, **options: Any) -> _Read:
     """Keep the last thing read, since a study follows its preview and a download its scores."""
-    return _last_read(read, file, json.dumps(options))
+    return _last_read(read, file, json.dumps(options, sort_keys=True))
 
 
 @lru_cache(maxsize=1)
