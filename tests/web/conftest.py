@@ -153,7 +153,7 @@ def libreoffice(tmp_path):
 
 
 class Firefox:
-    """Playwright drives only its own build of Firefox, so this speaks Marionette to the usual one."""
+    """Playwright drives only its own build, so this speaks Marionette to the usual Firefox."""
 
     def __init__(self, connection):
         self._stream = connection.makefile("rwb")

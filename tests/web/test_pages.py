@@ -196,7 +196,7 @@ def test_saved_choices_open_no_file_that_they_name(upload, client, forms, tmp_pa
     (tmp_path / "secret.csv").write_bytes(forms.replace(b"born_preterm", b"unseen_column"))
     settings = f"""
         join = {json.dumps(str(tmp_path / "secret.csv"))}
-        only = ["sex=male,female", "age_months=18..30"]
+        only = ["sex=female,male", "age_months=18..30"]
         models = ["lr", "cart"]
         features = "qchat1,sex"
         cutoff = ["4", "5"]
@@ -210,9 +210,7 @@ def test_saved_choices_open_no_file_that_they_name(upload, client, forms, tmp_pa
     expected = tomllib.loads(settings)
     del expected["join"]
     saved = tomllib.loads(client.post(preview, data=sent).text)
-    assert {name: set(value) for name, value in saved.items()} == {
-        name: set(value) for name, value in expected.items()
-    }
+    assert saved | {"only": sorted(saved["only"], reverse=True)} == expected
 
 
 def test_a_questionnaire_is_never_read_from_a_path(upload, client, forms, tmp_path):
@@ -283,7 +281,13 @@ def test_the_key_that_a_study_suggests_can_be_tried(upload, client, ended):
 
 
 def test_the_command_for_a_second_file_names_a_copy_that_downloads(upload, client, forms):
-    ids = api.simulate_cohort(120).frame[["child_id"]].assign(café="é").to_csv(index=False)
+    ids = (
+        api.simulate_cohort(120)
+        .frame[["child_id"]]
+        .astype(int)
+        .assign(café="é")
+        .to_csv(index=False)
+    )
     preview = upload("/study/", "a.csv", forms).request.path
     asked = upload(preview, "b.csv", ids.encode("cp1252"), "join", step="preview")
     assert problem(asked, "join_encoding")

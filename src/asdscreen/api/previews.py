@@ -283,7 +283,7 @@ def _warn_if_reversed(preview: Preview, cohort: Cohort) -> None:
 
 
 def _add_models(preview: Preview, cohort: Cohort | None) -> None:
-    """Offer by name the models that suit the data. Recordings and unsettled files have no cohort."""
+    """Offer the models that suit the data. Recordings and unsettled files have no cohort."""
     from asdscreen.learners import View
     from asdscreen.learners._catalogue import CATALOGUE
 

@@ -138,6 +138,7 @@ def _likely_items(
     if found and not isinstance(found, Question):
         return [*found.names]
     few = {name for name in candidates if 0 < len(index.levels(name)) <= MOST_ANSWERS}
+    few -= set(_ids(candidates, None))
     for among in (set(filter(is_question, few)), few):
         runs = ([*run] for is_in, run in groupby(index.names, among.__contains__) if is_in)
         if len(longest := max(runs, key=len, default=[])) >= _FEWEST_LIKELY:

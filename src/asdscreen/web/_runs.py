@@ -83,6 +83,9 @@ def use_suggested(key: str) -> ResponseReturnValue:
     found = _run(key)
     given = found.given.copy()
     given["instrument"] = workspace.add_form(_results(key, _SUGGESTED))
+    # Its labels are the file's own values, which may be numbers.
+    given.setlist("answers", workspace.forms[given["instrument"]].definition.answers.labels)
+    given.pop("coding", None)
     return redirect(address("study.preview", found.upload, given), 303)
 
 
