@@ -137,6 +137,8 @@ def study_form(preview: Preview, given: Given, problem: AsdscreenError | None) -
         for name, each in fields_of(command).items()
         if name not in idle and each.kind != "file" and not name.startswith("external")
     }
+    if command == "items":
+        fields["outcome"] = fields["outcome"].among({"none": "None"})
     if cutoff := fields.get("cutoff"):
         stated = (text.rpartition("=")[0] for text in cutoff.chosen(given))
         totals = dict.fromkeys([*preview["scores"], *stated])
