@@ -158,7 +158,8 @@ def test_a_workbooks_sheets_are_offered(upload, client, simulated, job):
             simulated.head(30).to_excel(writer, sheet_name=name, index=False)
     response = upload(job, "a.xlsx", book.getvalue())
     assert '<option value="Second ">' in response.text
-    assert "--sheet &#39;Second &#39;" in client.get(f"{response.request.path}?sheet=Second+").text
+    chosen = html.unescape(client.get(f"{response.request.path}?sheet=Second+").text)
+    assert re.search("--sheet ['\"]Second ['\"]", chosen)
 
 
 def test_a_file_with_no_outcome_can_be_scored_instead(upload, client, simulated):
@@ -184,9 +185,10 @@ def test_a_number_that_could_mislead_is_refused(client, field, typed):
 
 @pytest.mark.parametrize("command", ["study", "items", "validate"])
 def test_every_option_that_the_page_can_have_is_on_it(upload, client, forms, command):
-    preview = upload("/study/", "a.csv", forms, job=command)
+    preview = upload("/study/", "a.csv", forms, job=command, outcome="diagnosis")
     if command == "study":
-        preview = upload(preview.request.path, "b.csv", forms, "external", step="preview")
+        others = api.simulate_cohort(60, seed=1).frame.drop(columns="child_id").to_csv(index=False)
+        preview = upload(preview.request.path, "b.csv", others.encode(), "external", step="preview")
     shown = set(re.findall(r'(?:name|id)="(\w+)"', preview.text))
     wanted = {name for name, each in options_of(command).items() if each.is_on_page}
     assert wanted <= shown
