@@ -70,7 +70,8 @@ class Tasks:
         self._lock = threading.RLock()
         self._by_call: dict[str, Task[Any]] = {}
         self._busy: set[_Worker] = set()
-        self._idle = [self._new_worker()]
+        # With a spare from the start, the first job shares no core with a worker that is starting.
+        self._idle = [self._new_worker(), self._new_worker("ahead")]
         self._is_closed = False
 
     def start(
@@ -130,9 +131,9 @@ class Tasks:
                 _end(self._idle.pop(0))
         task.has_ended.set()
 
-    def _new_worker(self) -> _Worker:
+    def _new_worker(self, *arguments: str) -> _Worker:
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "asdscreen.web.work", self._folder],
+            [sys.executable, "-P", "-m", "asdscreen.web.work", self._folder, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -1,6 +1,7 @@
 """A worker's side: it reads a request a line, and writes lines that each change its `Task`."""
 
 import gc
+import importlib
 import json
 import logging
 import os
@@ -18,9 +19,10 @@ CANNOT_WRITE = (
     "asdscreen cannot write to its temporary folder, and the disk may be full. Make some room and "
     "try again. Stopping asdscreen deletes the earlier uploads and their results."
 )
+_SLOW_TO_IMPORT = ("pyreadstat", "scipy.stats", "sklearn.linear_model", "matplotlib.figure")
 
 
-def serve_requests(private_folder: str) -> None:
+def serve_requests(private_folder: str, *, imports_ahead: bool) -> None:
     gc.set_threshold(200_000)  # As in the command, and for the same reason.
     # On Windows, a library that loads while standard input is being read can hang.
     pipe = os.fdopen(os.dup(0))
@@ -28,12 +30,21 @@ def serve_requests(private_folder: str) -> None:
     requests: SimpleQueue[str] = SimpleQueue()
     threading.Thread(target=_listen, args=[pipe, requests, private_folder], daemon=True).start()
     logging.getLogger("asdscreen").addHandler(_LogForwarder(logging.WARNING))
+    if imports_ahead:
+        _import_while_idle(requests)
     while True:
         _run_request(**json.loads(requests.get()))
 
 
 def progress(stage: str, done: int, total: int) -> None:
     _send(stage=stage, done=done, total=total)
+
+
+def _import_while_idle(requests: SimpleQueue[str]) -> None:
+    """Use the time in which the user chooses a file."""
+    for module in _SLOW_TO_IMPORT:
+        if requests.empty():
+            importlib.import_module(module)
 
 
 def _listen(pipe: TextIO, requests: SimpleQueue[str], private_folder: str) -> None:
