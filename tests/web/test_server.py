@@ -100,6 +100,7 @@ def test_a_server_that_is_killed_leaves_no_upload(own_server, simulated):
     assert list(own_server.scratch.iterdir()) == []
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs user ids and links")
 def test_only_our_own_abandoned_uploads_are_cleared(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     (tmp_path / "asdscreen-results").mkdir()
