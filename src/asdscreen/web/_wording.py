@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
-from asdscreen.core import FUNCTIONS, OPTIONS, AsdscreenError, options_of
+from asdscreen.core import FUNCTIONS, OPTIONS, AsdscreenError
+from asdscreen.web._fields import fields_of
 
 _ON_THE_PAGE = {
-    option.flag: option
+    OPTIONS[name].flag: field
     for command in ("study", "cry study", "score")
-    for option in options_of(command).values()
-    if option.is_on_page or option.name == "external"
+    for name, field in fields_of(command).items()
 }
 _OFF_THE_PAGE = {"--out", *(option.flag for option in OPTIONS.values())} - _ON_THE_PAGE.keys()
 _FLAG = r"(?<![^\s(`])--[a-z]+(?:-[a-z]+)*"
 _COMMANDS = "|".join({name.split()[0] for name in FUNCTIONS} | {"instruments", "datasets"})
 _COMMAND = re.compile(rf"\basdscreen (?:{_COMMANDS})\b")
 _SENTENCE, _CLAUSE = re.compile(r"(?<=[.?]) (?!\d)"), re.compile(r"(?=; |, or )")
+_RANGE = re.compile(r"(?<=\w)\.\.(?=\w)")
 _WORD_ENDS = r"(?=[.,;)]?(?:\s|$))"
 _AFTER_A_VERB = rf" (?!to |or |and |if )(?P<any>\S+?){_WORD_ENDS}"
 # Without a verb, prose may follow an option too, so a value is known by its look.
@@ -32,7 +33,8 @@ def in_page_words(said: AsdscreenError | str) -> str:
     if isinstance(said, AsdscreenError) and (question := said.question) and question.asks:
         said = f"{question.source}: {question.problem} Say {question.asks}."
     sentences = map(_without_terminal, _SENTENCE.split(str(said)))
-    return _MENTION.sub(_as_field, " ".join(filter(None, sentences)) or str(said))
+    worded = _MENTION.sub(_as_field, " ".join(filter(None, sentences)) or str(said))
+    return _RANGE.sub(" to ", worded)
 
 
 def statements_in_page_words(statements: Iterable[Mapping[str, str]]) -> list[dict[str, str]]:
@@ -52,7 +54,7 @@ def _as_field(mention: re.Match[str]) -> str:
     if not (option := _ON_THE_PAGE.get(mention["flag"])):
         return mention[0]
     field, value = f"“{option.label}”", mention["any"] or mention["value"]
-    is_ticked = option.type.control == "switch" or option.name in ("drop", "keep")
+    is_ticked = option.kind == "switch" or option.name in ("drop", "keep")
     if mention["verb"]:
         if mention["verb"].lower() == "leave out":
             words = f"clear {field}"

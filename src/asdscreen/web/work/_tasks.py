@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeAlias, TypeVar, TypeVarTuple
 
@@ -42,6 +43,7 @@ class Task(Generic[_Answer]):
     answer: Any = None
     problem: dict[str, Any] = field(default_factory=lambda: {"message": _CRASHED})
     remarks: list[str] = field(default_factory=list)
+    started: datetime = field(default_factory=lambda: datetime.now().astimezone())
     has_ended: threading.Event = field(default_factory=threading.Event)
 
     @property
@@ -68,7 +70,8 @@ class Tasks:
         self._lock = threading.RLock()
         self._by_call: dict[str, Task[Any]] = {}
         self._busy: set[_Worker] = set()
-        self._idle = [self._new_worker()]
+        # With a spare from the start, the first job shares no core with a worker that is starting.
+        self._idle = [self._new_worker(), self._new_worker("ahead")]
         self._is_closed = False
 
     def start(
@@ -128,9 +131,9 @@ class Tasks:
                 _end(self._idle.pop(0))
         task.has_ended.set()
 
-    def _new_worker(self) -> _Worker:
+    def _new_worker(self, *arguments: str) -> _Worker:
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "asdscreen.web.work", self._folder],
+            [sys.executable, "-P", "-m", "asdscreen.web.work", self._folder, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
