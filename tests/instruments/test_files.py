@@ -257,3 +257,13 @@ def test_a_mean_takes_a_fractional_cutoff_and_a_count_takes_no_fraction(tmp_path
     assert "1 at or above the chosen cut-off of 3.15" in capsys.readouterr().err
     assert main(["compare", str(file), "--folds", "2.5"]) == 2
     assert "whole number" in capsys.readouterr().err
+
+
+def test_a_form_whose_answers_are_yes_and_no_in_another_language_keeps_its_key(tmp_path):
+    file = tmp_path / "own.toml"
+    file.write_text(
+        'id = "own"\nname = "Own"\nitems = 4\nreversed = [2]\n'
+        '[answers]\nlabels = ["nie", "tak"]\npoints = [0, 1]'
+    )
+    scored = score_answers(["tak", "tak", "nie", "tak"], instrument=file)
+    assert scored.scores["score_min"].tolist() == [2]

@@ -408,7 +408,13 @@ def test_an_unexpected_error_quotes_and_logs_nothing(client, monkeypatch, caplog
     assert "private-answer" not in response.text + caplog.text
 
 
-def test_a_template_downloads_and_an_old_address_is_explained(client):
-    with client.get("/score/template/aq10-child") as sent:
-        assert zipfile.is_zipfile(io.BytesIO(sent.data))
+def test_no_download_tells_its_reader_what_to_type(client):
+    with client.get("/score/template/aq28") as sent:
+        guide = pd.read_excel(io.BytesIO(sent.data), "How to use", header=None, engine="openpyxl")
+    settings = client.post("/study/demo", data={"step": "settings", "seed": "1"}).text
+    assert "seed = 1" in settings
+    assert not re.search("--|asdscreen score", " ".join([*guide[0], settings]))
+
+
+def test_an_old_address_is_explained(client):
     assert "only until the server stops" in client.get("/study/run/gone").text

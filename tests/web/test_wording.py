@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+import asdscreen
 from asdscreen.core import OPTIONS
+from asdscreen.report import advice_worded_by
 from asdscreen.web._wording import in_page_words
 
 
@@ -40,3 +42,10 @@ def test_no_message_of_the_library_keeps_an_option_or_a_command():
     typed = "|".join(["asdscreen (score|cry|validate)", *(f" {o.flag}" for o in OPTIONS.values())])
     shown = (in_page_words(f"It failed. {text}") for text in texts)
     assert [text for text in shown if re.search(rf"({typed})\b", text)] == []
+
+
+def test_a_report_made_for_the_page_names_no_option(simulated):
+    study = asdscreen.run_study(simulated, models="lr", repeats=1, keep="qchat_total")
+    with advice_worded_by(in_page_words):
+        page = study.to_html()
+    assert re.findall(r".{30}--\w+", re.sub(r"(?s)<(style|svg|code)\b.*?</\1>", "", page)) == []

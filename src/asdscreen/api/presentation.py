@@ -5,8 +5,7 @@ from pathlib import Path
 from asdscreen.api._models import ScreeningModel
 from asdscreen.audio import is_recording
 from asdscreen.instruments import FORMS, Form, find_form
-from asdscreen.report import REPORT, add_filters
-from asdscreen.report._folder import WORD_REPORT
+from asdscreen.report import REPORT, WORD_REPORT, add_filters, advice_worded_by
 from asdscreen.screening.models import Input
 from asdscreen.screening.scoring import meant_for
 
@@ -17,6 +16,7 @@ __all__ = [
     "Form",
     "Input",
     "add_filters",
+    "advice_worded_by",
     "find_form",
     "form_for",
     "is_recording",

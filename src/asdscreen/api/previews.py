@@ -118,11 +118,11 @@ def read_for_items(file: str, **options: Any) -> Cohort:
 
 def read_as_second(first: Cohort, file: str, **options: Any) -> Cohort:
     """Read the people whom a study's model is to be tested on, as that study will."""
-    from asdscreen.study._study import _prepare_external
+    from asdscreen.study import prepare_external
 
     own = {f"external_{name}": value for name, value in options.items()}
     table = read_second_file(file, first.options)
-    external = _prepare_external(first, parse_options("study", own)[1], table)
+    external = prepare_external(first, parse_options("study", own)[1], table)
     assert external
     cohort = external.audit.cohort
     is_shared = ~pd.RangeIndex(cohort.n_people).isin(external.people)
@@ -284,8 +284,7 @@ def _warn_if_reversed(preview: Preview, cohort: Cohort) -> None:
 
 def _add_models(preview: Preview, cohort: Cohort | None) -> None:
     """Offer the models that suit the data. Recordings and unsettled files have no cohort."""
-    from asdscreen.learners import View
-    from asdscreen.learners._catalogue import CATALOGUE
+    from asdscreen.learners import CATALOGUE, View
 
     is_of_answers = preview["kind"] in ("answers", "demo")
     idle = {View.BAGS} if is_of_answers else set()

@@ -9,11 +9,16 @@ import pandas as pd
 
 from asdscreen.api._reading import load_joined
 from asdscreen.api._types import File
-from asdscreen.cohorts import ColumnIndex, one_row_a_form
-from asdscreen.cohorts._columns import is_question, says_none, shown, words_of
-from asdscreen.cohorts._people import is_named_as_person
-from asdscreen.cohorts.items import SCORE, STUDY, Answers, Purpose, read_items
-from asdscreen.cohorts.items._locate import locate_items
+from asdscreen.cohorts import (
+    ColumnIndex,
+    is_named_as_person,
+    is_question,
+    one_row_a_form,
+    says_none,
+    shown,
+    words_of,
+)
+from asdscreen.cohorts.items import SCORE, STUDY, Answers, Purpose, locate_items, read_items
 from asdscreen.core import CRIES, InputError, Question, Reading, modality_of_table, parse_options
 from asdscreen.instruments import MOST_ANSWERS, Form, find_form, form_of
 from asdscreen.tables import load_table

@@ -5,6 +5,10 @@ from ._build import draft_cohort as draft_cohort
 from ._build import verbatim_cohort as verbatim_cohort
 from ._columns import ColumnIndex as ColumnIndex
 from ._columns import is_missing_code as is_missing_code
+from ._columns import is_question as is_question
+from ._columns import says_none as says_none
+from ._columns import shown as shown
+from ._columns import words_of as words_of
 from ._copies import without_oversampling as without_oversampling
 from ._datasets import DATASETS as DATASETS
 from ._datasets import Dataset as Dataset
@@ -23,5 +27,6 @@ from ._outcome import OutcomeNeed as OutcomeNeed
 from ._outcome import outcome_key as outcome_key
 from ._people import AgesInMonths as AgesInMonths
 from ._people import informants_of as informants_of
+from ._people import is_named_as_person as is_named_as_person
 from ._proxies import could_be_score as could_be_score
 from ._simulate import simulate_table as simulate_table

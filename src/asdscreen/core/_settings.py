@@ -61,4 +61,6 @@ def settings_text(options: Mapping[str, object]) -> str:
     lines = (
         f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in options.items()
     )
-    return "# To use these choices again, give this file to --settings.\n" + "".join(lines)
+    return "# To use these choices again, load this file as asdscreen's settings.\n" + "".join(
+        lines
+    )

@@ -10,7 +10,7 @@ def suggested_file(
     """`backward` counts items from 1. `answers` are in rising order, and score from `first`."""
     return (
         "# Suggested by the items' correlations. Check `reversed` against the form's own key, and\n"
-        "# add its name and any cut-off, before you give this file to --instrument.\n"
+        "# add its name and any cut-off, before you use this file.\n"
         'id = "suggested"\n'
         'name = "Questionnaire"\n'
         f"items = {n_items}\n"

@@ -1,3 +1,4 @@
+from ._catalogue import CATALOGUE as CATALOGUE
 from ._catalogue import DEFAULT_IDS as DEFAULT_IDS
 from ._catalogue import WEKA_IDS as WEKA_IDS
 from ._checks import require as require

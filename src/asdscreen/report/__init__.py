@@ -7,7 +7,13 @@ pieces that they share.
 
 from asdscreen.report._advice import advice_worded_by
 from asdscreen.report._card import card_lines
-from asdscreen.report._folder import REPORT, check_destination, destined_for, part_names
+from asdscreen.report._folder import (
+    REPORT,
+    WORD_REPORT,
+    check_destination,
+    destined_for,
+    part_names,
+)
 from asdscreen.report._html import add_filters
 from asdscreen.report._summary import summarise, tally
 from asdscreen.report._tables import (
@@ -22,6 +28,7 @@ from asdscreen.report.study import as_data, html_report, print_study, write_resu
 
 __all__ = [
     "REPORT",
+    "WORD_REPORT",
     "add_filters",
     "advice_worded_by",
     "as_data",

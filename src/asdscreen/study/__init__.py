@@ -10,6 +10,7 @@ from asdscreen.study._study import (
     Study,
     conduct,
     conduct_cry_study,
+    prepare_external,
     versions,
 )
 
@@ -25,6 +26,7 @@ __all__ = [
     "Study",
     "conduct",
     "conduct_cry_study",
+    "prepare_external",
     "tabulate",
     "versions",
 ]

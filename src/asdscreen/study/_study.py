@@ -192,7 +192,7 @@ def conduct(
         analysis = _STUDY_WITHOUT_NEGATIVES
     if _decide in analysis.stages:
         _decision_plan(cohort, plan)  # A bad option is refused before the long work.
-    external = _prepare_external(cohort, plan, second_file)
+    external = prepare_external(cohort, plan, second_file)
     seed = None if analysis.title == AUDIT else plan.seed
     study = Study(analysis.title, run_audit(cohort), Run(rerun, seed, versions()))
     for stage in analysis.stages:
@@ -476,7 +476,7 @@ def _given_rule(study: Study, plan: Plan) -> str | None:
     )
 
 
-def _prepare_external(cohort: Cohort, plan: Plan, table: Table | None) -> External | None:
+def prepare_external(cohort: Cohort, plan: Plan, table: Table | None) -> External | None:
     """Match the other file to the cohort, so that it is refused before any model is fitted."""
     if table is None:
         if any(name.startswith("external_") for name in given_in(plan)):

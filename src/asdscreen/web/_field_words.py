@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from asdscreen.core import Option, options_of
+
+_UPLOADED = ("join", "external", "settings")
 _ENCODINGS = {
     "utf-16": "Excel's Unicode text, Qualtrics",
     "cp1252": "western Europe, the Americas",
@@ -137,3 +140,9 @@ ON_THE_PAGE: dict[str, dict[str, Any]] = {
     "external_coding": _CODING,
     "external_answers": {"hint": "Which value stands for each answer?", "kind": "ordered"},
 }
+
+
+def offered(command: str) -> list[Option]:
+    """Give those of a command's options that the page has a field for."""
+    options = options_of(command).values()
+    return [each for each in options if each.is_on_page or each.name in _UPLOADED]

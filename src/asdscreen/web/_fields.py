@@ -14,10 +14,9 @@ from asdscreen.core import (
     AsdscreenError,
     InputError,
     Option,
-    options_of,
     split_names,
 )
-from asdscreen.web._field_words import ON_THE_PAGE
+from asdscreen.web._field_words import ON_THE_PAGE, offered
 from asdscreen.web._workspace import workspace
 
 Given: TypeAlias = MultiDict[str, str]
@@ -27,7 +26,6 @@ Kind: TypeAlias = Literal[
     "ordered", "items", "conditions", "cutoffs", "instrument", "file",
 ]  # fmt: skip
 
-_UPLOADED = ("join", "external", "settings")
 _NUMBER = re.compile(r"(?P<figure>-?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:e-?\d\d?)?)\s*(?P<share>%)?")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 
@@ -180,8 +178,4 @@ def read_options(fields: Iterable[Field], given: Given) -> dict[str, Any]:
 
 def fields_of(command: str) -> dict[str, Field]:
     """Give a field for each of a command's options that the page can offer."""
-    return {
-        name: Field.of(each)
-        for name, each in options_of(command).items()
-        if each.is_on_page or name in _UPLOADED
-    }
+    return {each.name: Field.of(each) for each in offered(command)}

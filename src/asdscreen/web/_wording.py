@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
 from asdscreen.core import FUNCTIONS, OPTIONS, AsdscreenError
-from asdscreen.web._fields import fields_of
+from asdscreen.web._field_words import ON_THE_PAGE, offered
 
 _ON_THE_PAGE = {
-    OPTIONS[name].flag: field
+    option.flag: option
     for command in ("study", "cry study", "score")
-    for name, field in fields_of(command).items()
+    for option in offered(command)
 }
 _OFF_THE_PAGE = {"--out", *(option.flag for option in OPTIONS.values())} - _ON_THE_PAGE.keys()
 _FLAG = r"(?<![^\s(`])--[a-z]+(?:-[a-z]+)*"
@@ -53,8 +53,9 @@ def _suits_the_page(clause: str) -> bool:
 def _as_field(mention: re.Match[str]) -> str:
     if not (option := _ON_THE_PAGE.get(mention["flag"])):
         return mention[0]
-    field, value = f"“{option.label}”", mention["any"] or mention["value"]
-    is_ticked = option.kind == "switch" or option.name in ("drop", "keep")
+    label = ON_THE_PAGE.get(option.name, {}).get("label", option.label)
+    field, value = f"“{label}”", mention["any"] or mention["value"]
+    is_ticked = option.type.control == "switch" or option.name in ("drop", "keep")
     if mention["verb"]:
         if mention["verb"].lower() == "leave out":
             words = f"clear {field}"

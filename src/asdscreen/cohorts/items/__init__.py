@@ -11,6 +11,7 @@ from asdscreen.cohorts.items._expected import (
     with_trained_codes,
 )
 from asdscreen.cohorts.items._follow_up import FollowUpAnswers, read_follow_up
+from asdscreen.cohorts.items._locate import locate_items
 from asdscreen.cohorts.items._purposes import PREDICT, SCORE, STUDY, Purpose
 from asdscreen.cohorts.items._read import Answers, Topic, read_items
 
@@ -28,6 +29,7 @@ __all__ = [
     "Purpose",
     "Topic",
     "item_agreement",
+    "locate_items",
     "match_categories",
     "read_follow_up",
     "read_items",

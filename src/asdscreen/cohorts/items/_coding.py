@@ -40,6 +40,7 @@ from asdscreen.core import (
 from asdscreen.instruments import (
     MOST_ANSWERS,
     ORDERED_SCALES,
+    YES,
     YES_OR_NO,
     Codes,
     Form,
@@ -169,7 +170,7 @@ def _key_form(
     items = columns.names
     if isinstance(given, tuple):
         return _key_as_given(index, columns, form, given)
-    takes_yes = any(key.of_word("yes") is not None for key in form.keys)
+    takes_yes = any(key.of_word(word) is not None for key in form.keys for word in YES.split("|"))
     if form.instrument.max_points == 1 and not takes_yes and are_yes_or_no(index, items):
         return _key_yes_or_no(index, columns, form, purpose, given, trained)
     numbers = {v for item in items for v in index.levels(item).values if not isinstance(v, str)}

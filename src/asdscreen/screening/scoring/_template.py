@@ -67,14 +67,15 @@ def _restrict(sheet: Any, column: Any, advice: str, **rule: str) -> None:
 
 def _add_guide(sheet: Any, form: Form) -> None:
     instrument = form.instrument
-    own = " --instrument ITS_FILE.toml" if instrument.definition else ""
-    own += f" --items 3..{instrument.n_items + 2}" * form.definition.order_varies
+    own = " Give it this questionnaire's file too." if instrument.definition else ""
+    if form.definition.order_varies:
+        own += f" Say that the items are columns 3 to {instrument.n_items + 2}, in that order."
     sheet.column_dimensions["A"].width = 110
     for line in (
         f"{instrument.name}, meant for ages {meant_for(instrument)}.",
         "On the sheet 'Answers', enter one completed form a row, by item number. Keep the headers.",
         "Leave an unanswered item empty. You may add columns of your own.",
-        f"Save the workbook, then run: asdscreen score THIS_FILE.xlsx{own} --out scored.xlsx",
+        f"Save the workbook, and score it with asdscreen.{own}",
         "The headers are short labels, not the questions: they cannot be used to give the form.",
         f"{form.definition.terms} A screen is not a diagnosis.".strip(),
     ):

@@ -15,6 +15,7 @@ import pandas as pd
 from asdscreen import api
 from asdscreen.api import presentation, previews, reviews, sketches
 from asdscreen.core import READING_OPTIONS, InputError, listed
+from asdscreen.web._wording import in_page_words
 from asdscreen.web.work._worker import progress
 
 RESULTS = "results"
@@ -81,7 +82,8 @@ def run_study(
         cohort = _read_once(api.read_cohort, source, **reading)
         result = api.run_study(cohort, progress=progress, **plan)
     progress("Writing the report", 0, 0)
-    result.save(RESULTS)
+    with presentation.advice_worded_by(in_page_words):
+        result.save(RESULTS)
     saved = Path(RESULTS, MODEL)
     return {
         "summary": result.summary,
