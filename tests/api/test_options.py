@@ -79,8 +79,12 @@ def test_each_field_of_the_page_gives_its_options_value(command):
     fields = fields_of(command)
     assert not fields.keys() & {"scheduler", "spectrogram", "resume_folder"}
     for name, field in fields.items():
+        if field.kind in ("file", "instrument", "conditions"):  # These need an upload.
+            continue
         option = OPTIONS[name]
-        value = next(iter(field.choices)) if field.is_closed else sample(option)
+        value = (
+            next(iter(field.choices)) if field.kind == "one" and field.choices else sample(option)
+        )
         typed = MultiDict({name: list(map(str, value if isinstance(value, tuple) else [value]))})
         assert option.parse(field.read(typed)) == option.parse(value)
 
@@ -115,11 +119,6 @@ def test_numpys_values_are_taken_and_recorded_as_plain_ones():
 
 def test_the_help_lists_every_learner():
     assert set(CATALOGUE) <= {word.strip(",.") for word in OPTIONS["models"].help.split()}
-
-
-def test_the_page_takes_no_path_for_an_instrument():
-    with pytest.raises(InputError, match="from the list"):
-        fields_of("score")["instrument"].read(MultiDict({"instrument": "mine.toml"}))
 
 
 @pytest.fixture(scope="module")

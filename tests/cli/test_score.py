@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import subprocess
 import sys
 
@@ -144,7 +145,8 @@ def test_the_filled_template_scores_as_its_guide_says(instrument, tmp_path):
     assert all(len(each.formula1) < 255 for each in lists)
     book.active.append(["007", 70, *(each.formula1.strip('"').split(",")[0] for each in lists)])
     book.save(filled)
-    options = book["How to use"]["A4"].value.partition(".xlsx")[2].split()[:-2]
+    places = re.search(r"columns (\d+) to (\d+)", book["How to use"]["A4"].value)
+    options = ["--items", "..".join(places.groups())] if places else []
     assert bool(options) == (instrument == "aq28")
     assert main(["score", str(filled), *options, "--out", str(scored)]) == 0
     row = dict(zip(*openpyxl.load_workbook(scored).active.values, strict=True))

@@ -158,20 +158,28 @@ class Firefox:
     def __init__(self, connection):
         self._stream = connection.makefile("rwb")
         self._receive()
-        self.send("NewSession", capabilities={"timeouts": {"implicit": 120_000}})
+        self.send("NewSession", capabilities={})
 
     def send(self, command, **parameters):
-        message = json.dumps([0, 1, f"WebDriver:{command}", parameters]).encode()
-        self._stream.write(b"%d:%s" % (len(message), message))
-        self._stream.flush()
-        _, _, error, answer = self._receive()
+        error, answer = self._exchange(command, parameters)
         assert error is None
         return (answer or {}).get("value")
 
     def on(self, xpath, command, **parameters):
-        """Wait for an element, and send it a command."""
-        (element,) = self.send("FindElement", using="xpath", value=xpath).values()
-        return self.send(command, id=element, **parameters)
+        """Wait for an element, and send it a command. Firefox's own wait misses a reloaded page."""
+        for _ in range(1200):
+            error, answer = self._exchange("FindElement", {"using": "xpath", "value": xpath})
+            if not error:
+                (element,) = answer["value"].values()
+                return self.send(command, id=element, **parameters)
+            time.sleep(0.1)
+        raise AssertionError(error)
+
+    def _exchange(self, command, parameters):
+        message = json.dumps([0, 1, f"WebDriver:{command}", parameters]).encode()
+        self._stream.write(b"%d:%s" % (len(message), message))
+        self._stream.flush()
+        return self._receive()[2:]
 
     def _receive(self):
         length = b"".join(takewhile(bytes.isdigit, iter(partial(self._stream.read, 1), b"")))

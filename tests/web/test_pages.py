@@ -15,9 +15,10 @@ import pandas as pd
 import pytest
 from werkzeug.datastructures import FileStorage, MultiDict
 
-from asdscreen import api
+from asdscreen import InputError, api
 from asdscreen.core import options_of
 from asdscreen.web import _workspace
+from asdscreen.web._fields import fields_of
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):
@@ -418,3 +419,8 @@ def test_no_download_tells_its_reader_what_to_type(client):
 
 def test_an_old_address_is_explained(client):
     assert "only until the server stops" in client.get("/study/run/gone").text
+
+
+def test_the_page_takes_no_path_for_an_instrument(client):
+    with client.application.app_context(), pytest.raises(InputError, match="from the list"):
+        fields_of("score")["instrument"].read(MultiDict({"instrument": "mine.toml"}))
