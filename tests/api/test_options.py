@@ -82,9 +82,9 @@ def test_each_field_of_the_page_gives_its_options_value(command):
         if field.kind in ("file", "instrument", "conditions"):  # These need an upload.
             continue
         option = OPTIONS[name]
-        value = (
-            next(iter(field.choices)) if field.kind == "one" and field.choices else sample(option)
-        )
+        value = 0.3 if field.kind == "share" else sample(option)
+        if field.kind == "one" and field.choices:
+            value = next(iter(field.choices))
         typed = MultiDict({name: list(map(str, value if isinstance(value, tuple) else [value]))})
         assert option.parse(field.read(typed)) == option.parse(value)
 
