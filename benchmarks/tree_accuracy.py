@@ -20,7 +20,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
 from asdscreen.core import Bools, Floats
-from asdscreen.learners import make_ready, trees
+from asdscreen.learners import CATALOGUE, make_ready, trees
 
 TOLERANCE = 0.005
 N_SEEDS = 5
@@ -91,7 +91,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder of public data sets")
     data_sets = [*public_sets(parser.parse_args().folder), *simulated_sets()]
-    make_ready([])
+    make_ready([CATALOGUE["cart"]])
     print("| Data | Learner | AUC | scikit-learn | Gap | Its range | Passes | Times faster |")
     print("| --- " * 8 + "|")
     n_failed = 0

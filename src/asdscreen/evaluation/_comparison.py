@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from asdscreen.core import Cohort, InputError, Progress, no_progress
-from asdscreen.evaluation._loop import predict_out_of_fold
+from asdscreen.evaluation._loop import predict_out_of_fold, threads
 from asdscreen.evaluation._performance import Performance, Resampling
 from asdscreen.evaluation._predictions import Failure, Predictions, Trials
 from asdscreen.evaluation._selection import (
@@ -113,6 +113,10 @@ def compare(
     if splitter.reports_as_weka:
         predictions = [replace(each, averages_folds=True) for each in predictions]
     resampling = Resampling(predictions[0].trials, seed)
+    with threads(n_jobs) as workers:
+        performances = dict(
+            zip(predictions, workers.map(resampling.performance, predictions), strict=True)
+        )
     predictions.sort(
         key=lambda each: (
             -round(each.auc, 12),
@@ -120,7 +124,7 @@ def compare(
             each.learner.is_reference,
         )
     )
-    models = tuple(resampling.performance(each) for each in predictions)
+    models = tuple(performances[each] for each in predictions)
     if splitter.reports_as_weka and predictions[0].trials.folds[-1].repeat:
         models = tuple(map(_with_mean_accuracy, models))
     candidates = [model for model in models if not model.learner.is_reference]

@@ -7,6 +7,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import pairwise
 
 import numpy as np
 import sklearn
@@ -23,8 +24,6 @@ _STAGE = "Comparing models"
 
 @dataclass(frozen=True, eq=False)
 class _Fit:
-    score: Floats
-    flagged: Bools
     seconds: float
     approximation: str | None
     rates: tuple[float, float] | None
@@ -48,22 +47,24 @@ def predict_out_of_fold(
     """
     seeds = np.random.SeedSequence(seed).generate_state(len(folds)).tolist()
     run = partial(_run_fold, LearningData.of(cohort), cohort.people.is_case, learners)
+    trials = Trials(cohort.people, folds)
+    ends = np.cumsum([0, *(len(fold.test) for fold in folds)]).tolist()
+    scores, flags = (np.empty((len(learners), ends[-1]), kind) for kind in (float, bool))
     by_fold = []
     progress(_STAGE, 0, len(folds))
-    with connect(scheduler) if scheduler is not None else _threads(learners, n_jobs) as workers:
-        for fits in workers.map(run, folds, seeds):
+    if scheduler is None:
+        make_ready(learners)
+    with connect(scheduler) if scheduler is not None else threads(n_jobs) as workers:
+        for (start, stop), ran in zip(pairwise(ends), workers.map(run, folds, seeds), strict=True):
+            fits, scores[:, start:stop], flags[:, start:stop] = ran
             by_fold.append(fits)
             progress(_STAGE, len(by_fold), len(folds))
-    trials = Trials(cohort.people, folds)
-    return [
-        _gather(learner, trials, fits)
-        for learner, fits in zip(learners, zip(*by_fold, strict=True), strict=True)
-    ]
+    by_learner = zip(learners, zip(*by_fold, strict=True), scores, flags, strict=True)
+    return [_gather(trials, *each) for each in by_learner]
 
 
 @contextmanager
-def _threads(learners: Sequence[Learner], n_jobs: int | None) -> Iterator[Executor]:
-    make_ready(learners)
+def threads(n_jobs: int | None) -> Iterator[Executor]:
     # Libraries warn once a fold about such things as collinear items. What matters is a failure.
     # Recording also hides those that slip through as scikit-learn resets the filters in a thread.
     quiet = warnings.catch_warnings(record=True, action="ignore")
@@ -82,34 +83,38 @@ def _native_threads() -> ThreadpoolController:
 
 def _run_fold(
     data: LearningData, is_case: Bools, learners: Sequence[Learner], fold: Fold, seed: int
-) -> list[_Fit | str]:
+) -> tuple[list[_Fit | str], Floats, Bools]:
+    """Give each learner's fit or failure, with a row of scores and one of flags."""
     # Work is parallel at one level only, and OpenMP's limit holds just for the thread that sets it.
     _native_threads().limit(limits=1)
     training = Training(Sample(data, fold.train), is_case[fold.train], seed)
     test = Sample(data, fold.test)
     test_inputs = cache(lambda view: view.inputs(test))
     fits: list[_Fit | str] = []
+    scores, flags = (np.zeros((len(learners), len(fold.test)), kind) for kind in (float, bool))
     with sklearn.config_context(skip_parameter_validation=True):
-        for learner in learners:
+        for learner, score, flagged in zip(learners, scores, flags, strict=True):
             try:
                 fitted = training.fit(learner)
-                score, flagged = fitted.predict(test_inputs(fitted.view))
+                score[:], flagged[:] = fitted.predict(test_inputs(fitted.view))
                 rates = None
                 if learner.learns_cutoff:
                     _, learnt = fitted.predict(training.inputs(learner))
                     rates = _rates(np.r_[learnt, flagged], is_case[np.r_[fold.train, fold.test]])
                 kept = fitted.estimator if learner.keeps_fits else None
-                fits.append(_Fit(score, flagged, fitted.seconds, fitted.approximation, rates, kept))
+                fits.append(_Fit(fitted.seconds, fitted.approximation, rates, kept))
             except Exception as error:  # An estimator may raise anything, and the others go on.
                 fits.append(str(error).strip().partition("\n")[0] or type(error).__name__)
-    return fits
+    return fits, scores, flags
 
 
 def _rates(flagged: Bools, is_case: Bools) -> tuple[float, float]:
     return flagged[is_case].mean(), 1 - flagged[~is_case].mean()
 
 
-def _gather(learner: Learner, trials: Trials, fits: Sequence[_Fit | str]) -> Predictions | Failure:
+def _gather(
+    trials: Trials, learner: Learner, fits: Sequence[_Fit | str], score: Floats, flagged: Bools
+) -> Predictions | Failure:
     causes = Counter(fit for fit in fits if isinstance(fit, str))
     if causes:
         [(commonest, _)] = causes.most_common(1)
@@ -118,8 +123,8 @@ def _gather(learner: Learner, trials: Trials, fits: Sequence[_Fit | str]) -> Pre
     return Predictions(
         learner,
         trials,
-        score=np.concatenate([fit.score for fit in whole], dtype=float),
-        flagged=np.concatenate([fit.flagged for fit in whole]),
+        score,
+        flagged,
         fit_seconds=sum(fit.seconds for fit in whole),
         approximation=next(filter(None, (fit.approximation for fit in whole)), None),
         fold_rates=np.array([fit.rates for fit in whole]) if learner.learns_cutoff else None,

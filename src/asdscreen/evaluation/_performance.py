@@ -56,6 +56,8 @@ class Resampling:
         if predictions.fold_rates is not None:
             metrics = self._with_threshold_spread(metrics, predictions.fold_rates)
         metrics = {"auc": self._auc(predictions), **metrics}
+        if not (predictions.is_pooled or self._trials.is_hold_out):
+            predictions.forget_placements()
         return Performance(predictions, metrics, Confusion(*counts.tolist()))
 
     def _auc_draws(self, predictions: Predictions) -> Floats:

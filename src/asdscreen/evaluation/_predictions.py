@@ -132,6 +132,10 @@ class Predictions:
     def placed(self) -> Floats:
         return self._placed(None if self.is_pooled else self.trials.fold)
 
+    def forget_placements(self) -> None:
+        """Free as much memory as the scores take. The figures made from them stay."""
+        vars(self).pop("placed", None)
+
     def _placed(self, fold: Ints | None) -> Floats:
         return placements(self.score, self.trials.is_case, fold, self.trials.sampling.weight)
 

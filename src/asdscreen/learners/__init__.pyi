@@ -12,6 +12,7 @@ from ._features import Features as Features
 from ._features import filled as filled
 from ._features import medians as medians
 from ._forms import FittedForm as FittedForm
+from ._jit import entry as entry
 from ._learner import Complexity as Complexity
 from ._learner import Estimator as Estimator
 from ._learner import Learner as Learner

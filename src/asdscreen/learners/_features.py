@@ -47,6 +47,8 @@ class Features:
         return replace(self, values=self.values.take(positions, axis=0))
 
     def columns(self, positions: Ints) -> Self:
+        if np.array_equal(positions, np.arange(len(self.names))):
+            return self
         return type(self)(
             self.values.take(positions, axis=1),
             tuple(self.names[position] for position in positions),
@@ -107,7 +109,7 @@ class Encoding:
     def transform(self, values: Floats) -> Floats:
         complete = filled(values, self.fill)
         numbers = complete[:, ~self.is_category] if self.levels else complete
-        numbers -= self.centre
+        numbers = numbers - self.centre
         numbers /= self.spread
         indicators = [
             codes[:, None] == levels
@@ -136,13 +138,17 @@ class Encoding:
 
 
 def _centre_and_spread(columns: Floats) -> tuple[Floats, Floats]:
+    """Overwrites `columns`, which may be large."""
     lowest, highest = columns.min(axis=1), columns.max(axis=1)
     # Squares neither overflow nor vanish in these units, and a power of two costs no digits.
     unit = np.ldexp(1.0, np.frexp(np.maximum(-lowest, highest))[1] - 1)
-    scaled, varies = columns / unit[:, None], lowest < highest
+    columns /= unit[:, None]
+    mean, varies = columns.mean(axis=1), lowest < highest
+    columns -= mean[:, None]
+    columns *= columns
     return (
-        np.where(varies, scaled.mean(axis=1) * unit, lowest),
-        np.where(varies, scaled.std(axis=1) * unit, _SPREAD_OF_A_CONSTANT),
+        np.where(varies, mean * unit, lowest),
+        np.where(varies, np.sqrt(columns.mean(axis=1)) * unit, _SPREAD_OF_A_CONSTANT),
     )
 
 
@@ -156,7 +162,9 @@ def medians(values: Floats) -> Floats:
 
 
 def filled(values: Floats, fill: Floats) -> Floats:
-    return np.where(np.isnan(values), fill, values)
+    """Where there is no gap, this is the same array."""
+    is_gap = np.isnan(values)
+    return np.where(is_gap, fill, values) if is_gap.any() else values
 
 
 def commonest_first(codes: Floats) -> Floats:

@@ -3,10 +3,8 @@
 from typing import Self
 
 import numpy as np
-from scipy import linalg
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.linear_model import RidgeClassifier
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 from sklearn.utils import check_random_state
@@ -20,6 +18,8 @@ N_LANDMARKS = 400
 MOST_LANDMARK_ROWS = 20_000
 MOST_NEIGHBOUR_ROWS = 10_000
 MOST_DISCRIMINANT_ROWS = 100_000
+_RIDGE = 0.5
+_JITTER = 1e-14
 
 
 class KernelSvm(ClassifierMixin, BaseEstimator):
@@ -68,14 +68,16 @@ class KernelSvm(ClassifierMixin, BaseEstimator):
 def _least_squares(
     rows: Floats, is_case: Bools, weight: Floats, centres: Floats, gamma: float
 ) -> KernelSum:
-    """Do a ridge regression on Nystroem features. Landmarks that others imply are dropped."""
-    root, order, rank, _ = linalg.lapack.dpstrf(rbf_kernel(centres, gamma=gamma), tol=1e-12)
-    root, centres = root[:rank, :rank], centres[order[:rank] - 1]
-    kernel = rbf_kernel(rows, centres, gamma)
-    features = linalg.solve_triangular(root, kernel.T, trans="T", overwrite_b=True).T
-    fitted = RidgeClassifier(alpha=0.5, copy_X=False).fit(features, is_case, sample_weight=weight)
-    weights = linalg.solve_triangular(root, fitted.coef_.ravel())
-    return KernelSum(centres, weights, float(fitted.intercept_[0]), gamma)
+    """Do a ridge regression on Nystroem features, by its normal equations in the kernel itself."""
+    kernel, target = rbf_kernel(rows, centres, gamma), np.where(is_case, 1.0, -1.0)
+    usual, share, root = weight @ kernel / weight.sum(), weight / weight.sum(), np.sqrt(weight)
+    kernel -= usual
+    kernel *= root[:, None]
+    gram = kernel.T @ kernel + _RIDGE * rbf_kernel(centres, gamma=gamma)
+    # Landmarks that others imply would leave it singular.
+    gram[np.diag_indices_from(gram)] += _JITTER * gram.trace()
+    weights = np.linalg.solve(gram, (root * target) @ kernel)
+    return KernelSum(centres, weights, float(share @ target - usual @ weights), gamma)
 
 
 class FiveNeighbours(ClassifierMixin, BaseEstimator):

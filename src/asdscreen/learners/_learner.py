@@ -116,6 +116,11 @@ class Learner:
         return self.item_sum is not None and not self.item_sum.backward
 
     @property
+    def grows_trees(self) -> bool:
+        """Whether it is one of the five that share the tree grower."""
+        return self.is_compiled and self.view is View.ENCODED
+
+    @property
     def is_total(self) -> bool:
         return self.view is View.TOTALS
 

@@ -88,9 +88,7 @@ class FactorProjection(PreparationStep):
     scores: FactorScores
 
     def transform(self, features: Features) -> Features:
-        scores = self.scores.transform(
-            filled(features.values.take(self.columns, axis=1), self.fill)
-        )
+        scores = self.scores.transform(filled(features.columns(self.columns).values, self.fill))
         rest = features.columns(np.setdiff1d(np.arange(len(features.names)), self.columns))
         names = tuple(f"Factor {number}" for number in range(1, scores.shape[1] + 1))
         return Features(
@@ -133,7 +131,7 @@ def factoring(names: Names, n_factors: int | None) -> Preparation:
 
     def fit(train: Features, _is_case: Bools, _seed: int) -> FactorProjection:
         columns = np.flatnonzero(np.isin(train.names, names))
-        values = train.values.take(columns, axis=1)
+        values = train.columns(columns).values
         fill = medians(values)
         # The fold's seed is not passed on, so that the folds share one parallel analysis's null.
         return FactorProjection(columns, fill, fit_factor_scores(filled(values, fill), n_factors))

@@ -16,7 +16,7 @@ from asdscreen.core import Bools, Cohort, Floats, Ints
 from asdscreen.learners._features import Encoding, Features, filled, medians
 from asdscreen.learners._learner import Estimator, Learner, View
 from asdscreen.learners._preparation import Preparation, PreparationStep
-from asdscreen.learners.trees import distinct_rows
+from asdscreen.learners.trees import BinnedRows, bin_rows, distinct_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +71,8 @@ class Sample:
 
     @property
     def points(self) -> Floats:
+        if self.data.points is self.data.features.values:
+            return self.features.values
         return self.data.points.take(self.people, axis=0)
 
     def added_in(self, view: View) -> Floats:
@@ -174,9 +176,9 @@ class FittedLearner:
 
     def _predict(self, features: Any, keywords: Mapping[str, Any]) -> tuple[Floats, Bools]:
         if self.gives_probability:
-            score = self.estimator.predict_proba(features.copy(), **keywords)[:, 1]
+            score = self.estimator.predict_proba(_lent(features, self.learner), **keywords)[:, 1]
         elif hasattr(self.estimator, "decision_function"):
-            score = self.estimator.decision_function(features.copy(), **keywords)
+            score = self.estimator.decision_function(_lent(features, self.learner), **keywords)
         else:
             raise TypeError(
                 "it has neither predict_proba nor decision_function, and labels alone give no AUC"
@@ -184,8 +186,13 @@ class FittedLearner:
         if not np.isfinite(score).all():
             raise ValueError("some of its scores are not numbers")
         if self.learner.flags_above is None:
-            return score, self.estimator.predict(features.copy(), **keywords) == 1
+            return score, self.estimator.predict(_lent(features, self.learner), **keywords) == 1
         return score, score > self.learner.flags_above
+
+
+def _lent(features: Any, learner: Learner) -> Any:
+    """Learners share their inputs, and a user's own estimator may write to them."""
+    return features if learner.export or learner.item_sum else features.copy()
 
 
 class Training:
@@ -197,6 +204,7 @@ class Training:
         self._seed = seed
         self._step: tuple[Preparation, PreparationStep] | None = None
         self._views: dict[View, tuple[FittedView, Inputs]] = {}
+        self._bins: tuple[Inputs, BinnedRows] | None = None
 
     @classmethod
     def on_everyone(cls, cohort: Cohort, seed: int) -> Self:
@@ -213,20 +221,26 @@ class Training:
             cells = np.flatnonzero(counts)
             features, outcome = rows[cells // 2], cells % 2
             keywords = {"sample_weight": counts[cells].astype(float)}
+        if learner.grows_trees:
+            keywords = {"rows": self._binned(inputs)}
         estimator = learner.build(self._seed)
         start = time.thread_time()
-        # A copy, since an estimator may write to its input.
-        estimator.fit(features.copy(), outcome, **keywords)
+        estimator.fit(_lent(features, learner), outcome, **keywords)
         return FittedLearner(learner, view, estimator, time.thread_time() - start)
 
     def inputs(self, learner: Learner) -> Inputs:
         """Give the training people as the learner sees them."""
         return self._view(learner.preparation, learner.view)[1]
 
+    def _binned(self, inputs: Inputs) -> BinnedRows:
+        if self._bins is None or self._bins[0] is not inputs:
+            self._bins = inputs, bin_rows(*inputs.distinct, self._is_case)
+        return self._bins[1]
+
     def _view(self, preparation: Preparation, view: View) -> tuple[FittedView, Inputs]:
         # Learners come a preparation at a time, so the last one's views would only take up memory.
         if self._step is None or self._step[0] != preparation:
-            self._views.clear()
+            self._views, self._bins = {}, None
             self._step = (
                 preparation,
                 preparation.fit(self.sample.features, self._is_case, self._seed),

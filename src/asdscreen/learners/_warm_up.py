@@ -7,17 +7,16 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numba.core import event
 
-from asdscreen.learners._learner import Estimator, Learner, View
+from asdscreen.learners._learner import Estimator, Learner
 from asdscreen.learners.trees import DecisionTree
 
 
 def make_ready(learners: Iterable[Learner]) -> None:
     """Load or compile the code that these learners run, so that no fit is charged for it."""
-    # One tree reaches the code of all five tree learners, and that which finds distinct rows.
-    estimators = [DecisionTree(random_state=0)]
-    estimators += [
-        each.build(0) for each in learners if each.is_compiled and each.view is View.CODED
-    ]
+    compiled = [each for each in learners if each.is_compiled]
+    # One tree reaches the code of all five tree learners.
+    estimators = [DecisionTree(random_state=0)] if any(e.grows_trees for e in compiled) else []
+    estimators += [each.build(0) for each in compiled if not each.grows_trees]
     if needs_compiling(estimators):
         logging.getLogger("asdscreen").warning("Compiling the learners, on the first run only.")
         compile_now(estimators)

@@ -14,6 +14,8 @@ Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 # Past this many groups in a class, random blocks of groups are drawn instead. Totals then have the
 # same variance, and the cost no longer grows with the cohort.
 _MOST_UNITS = 1_000
+_DRAWS_AT_ONCE = 32
+"""As many as stay in the processor's cache."""
 # Smaller differences between means of fractions are rounding error.
 _NEGLIGIBLE = 1e-12
 
@@ -131,16 +133,17 @@ class Bootstrap:
         random = np.random.default_rng(seed)
         _, first, group = np.unique(group, return_index=True, return_inverse=True)
         unit_of_group = np.empty(len(first), dtype=np.int64)
-        counts: list[Ints] = []
-        for side in (is_case[first], ~is_case[first]):
-            n_units = min(int(side.sum()), _MOST_UNITS)
-            before = sum(block.shape[1] for block in counts)
+        sides = is_case[first], ~is_case[first]
+        sizes = [min(int(side.sum()), _MOST_UNITS) for side in sides]
+        self._counts = np.empty((n_draws, sum(sizes)))
+        for side, n_units, before in zip(sides, sizes, (0, sizes[0]), strict=True):
             unit_of_group[side] = before + random.permutation(int(side.sum())) % n_units
-            drawn = random.integers(n_units, size=(n_draws, n_units))
-            drawn += n_units * np.arange(n_draws)[:, None]
-            counts.append(np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape))
+            for start in range(0, n_draws, _DRAWS_AT_ONCE):
+                block = self._counts[start : start + _DRAWS_AT_ONCE, before : before + n_units]
+                drawn = random.integers(n_units, size=block.shape)
+                drawn += n_units * np.arange(len(block))[:, None]
+                block[:] = np.bincount(drawn.ravel(), minlength=block.size).reshape(block.shape)
         self._unit = unit_of_group[group]
-        self._counts = np.hstack(counts).astype(float)
 
     def totals(self, values: Floats | Bools) -> Floats:
         """Sum one value a person over each draw."""

@@ -4,4 +4,6 @@ from ._estimators import DecisionTree as DecisionTree
 from ._estimators import ExtraTrees as ExtraTrees
 from ._estimators import GradientBoosting as GradientBoosting
 from ._estimators import RandomForest as RandomForest
+from ._rows import BinnedRows as BinnedRows
+from ._rows import bin_rows as bin_rows
 from ._rows import distinct_rows as distinct_rows

@@ -19,7 +19,7 @@ from asdscreen.learners.trees._methods import (
     EnsembleSettings,
     grow_ensemble,
 )
-from asdscreen.learners.trees._rows import bin_rows
+from asdscreen.learners.trees._rows import BinnedRows, bin_rows, distinct_rows
 
 Seed = int | np.random.RandomState | None
 MaxFeatures = int | float | str | None
@@ -39,15 +39,18 @@ class _TreeLearner(TwoClassClassifier):
     _method = ALL_ROWS
     _random_thresholds = False
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from a dense, finite matrix and an outcome with two values."""
+    def fit(self, X: ArrayLike, y: ArrayLike, rows: BinnedRows | None = None) -> Self:
+        """Learn from a dense, finite matrix and an outcome with two values.
+
+        `rows` are the same already binned, as when several learners share them.
+        """
         table = validate_data(self, X, skip_check_array=_is_ready(X), dtype=np.float64)
         is_case = self._learn_classes(y, len(table))
         settings = self._settings(table.shape[1])
         seed = self.random_state
         if isinstance(seed, np.random.RandomState):
             seed = seed.randint(2**31 - 1)
-        rows = bin_rows(table, is_case)
+        rows = rows or bin_rows(*distinct_rows(table), is_case)
         self.form_ = grow_ensemble(rows, settings, np.random.default_rng(seed))
         return self
 

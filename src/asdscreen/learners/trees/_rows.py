@@ -34,9 +34,8 @@ def distinct_rows(table: Floats) -> tuple[Floats, Ints]:
     return table if n_distinct == n_rows else table[firsts[:n_distinct]], which
 
 
-def bin_rows(table: Floats, is_case: Bools) -> BinnedRows:
-    """Merge equal rows and bin their values."""
-    distinct, which = distinct_rows(table)
+def bin_rows(distinct: Floats, which: Ints, is_case: Bools) -> BinnedRows:
+    """Bin the values of a table's `distinct_rows`."""
     n_rows, n_features = distinct.shape
     cells = 2 * which + is_case
     lowest, highest = np.empty((2, n_features, min(n_rows, MAX_BINS)))

@@ -25,6 +25,7 @@ from asdscreen.learners import (
     SumRule,
     View,
     choose_learners,
+    entry,
     filled,
     medians,
     youden_threshold,
@@ -34,10 +35,8 @@ from asdscreen.screening.short_forms._early_stopping import EarlyStopping, stop_
 MOST_ITEMS_EXHAUSTED = 10
 BEAM_WIDTH = 20
 _MOST_ROWS = 10_000
-_CELLS_AT_ONCE = 1 << 16
-"""As many as stay in the processor's cache."""
 
-Singles = NDArray[np.float32]
+Cells = NDArray[np.uint32]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,14 +60,18 @@ def search_forms(train: Features, is_case: Bools, seed: int) -> FormSums:
     # In halves, since a median may be one.
     halves = np.rint(2 * (points - points.min(axis=0))).astype(np.int64)
     n_items, n_levels = halves.shape[1], int(halves.sum(axis=1).max()) + 1
-    people = np.vstack([halves.T, n_levels * is_case[rows], np.ones(len(rows))]).astype(np.float32)
+    by_item = halves.T.astype(np.uint32, "C")
     width = comb(n_items, n_items // 2) if n_items <= MOST_ITEMS_EXHAUSTED else BEAM_WIDTH
     beam = np.zeros((1, n_items), dtype=bool)
+    # For each form, a person's place among the counts: their sum, past all the others' if a case.
+    cells = (n_levels * is_case[None, rows]).astype(np.uint32)
     best = []
     for _ in range(n_items):
-        grown = _with_one_more(beam)
-        auc = _aucs(people, n_levels, grown)
-        beam = grown[np.argsort(-auc.round(12), kind="stable")[:width]]
+        grown, parent, item = _with_one_more(beam)
+        counts = np.zeros((len(grown), 2 * n_levels), np.int64)
+        _count_sums(cells, by_item, parent, item, counts)
+        kept = np.argsort(-_aucs(*np.hsplit(counts, 2)).round(12), kind="stable")[:width]
+        beam, cells = grown[kept], cells[parent[kept]] + by_item[item[kept]]
         best.append(beam[0])
     return FormSums(np.array(best), fill)
 
@@ -79,28 +82,27 @@ def _some_of_each(is_case: Bools, seed: int) -> Ints:
     return np.concatenate([random.permutation(side)[: _MOST_ROWS // 2] for side in sides])
 
 
-def _with_one_more(forms: Bools) -> Bools:
+def _with_one_more(forms: Bools) -> tuple[Bools, Ints, Ints]:
+    """Give the distinct longer forms, and for each the form and the item that made it."""
     form, item = np.nonzero(~forms)
     grown = forms[form]
     grown[np.arange(len(item)), item] = True
     packed = np.packbits(grown, axis=1)
     _, first = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True)
-    return grown[np.sort(first)]
+    first.sort()
+    return grown[first], form[first], item[first]
 
 
-def _aucs(people: Singles, n_levels: int, forms: Bools) -> Floats:
-    """Give many whole-number sums their AUCs at once, from each one's counts by class.
+@entry
+def _count_sums(cells: Cells, by_item: Cells, parent: Ints, item: Ints, counts: Ints) -> None:
+    for form in range(len(counts)):
+        before, added, tally = cells[parent[form]], by_item[item[form]], counts[form]
+        for person in range(len(before)):
+            tally[before[person] + added[person]] += 1
 
-    `people` has a row an item, then one that parts the classes, then one of ones. So a single
-    product gives each person's cell for each form.
-    """
-    place = np.arange(len(forms)) % (step := max(_CELLS_AT_ONCE // people.shape[1], 1))
-    rows = np.column_stack([forms, np.ones(len(forms)), 2 * n_levels * place]).astype(np.float32)
-    counts = [
-        np.bincount((some @ people).astype(np.intp).ravel(), minlength=2 * n_levels * len(some))
-        for some in np.split(rows, range(step, len(rows), step))
-    ]
-    others, cases = np.concatenate(counts).reshape(len(forms), 2, n_levels).transpose(1, 0, 2)
+
+def _aucs(others: Ints, cases: Ints) -> Floats:
+    """Give each form's AUC from its row of counts at each sum."""
     below = others.cumsum(axis=1) - others / 2
     return (cases * below).sum(axis=1) / (cases[0].sum() * others[0].sum())
 
