@@ -41,3 +41,13 @@ def test_an_empty_cache_needs_compiling(tmp_path):
 def test_a_read_only_install_compiles_in_memory():
     ask = ASK.format("WekaIBk()")
     assert run(NOTHING_WRITABLE, IMPORTS, ask, "compile_now([WekaIBk()])", ask) == ["True", "False"]
+
+
+def test_making_ready_leaves_every_learner_in_the_cache(tmp_path):
+    lines = (
+        "from asdscreen.learners import CATALOGUE, make_ready",
+        "make_ready([CATALOGUE['rf'], CATALOGUE['weka-ibk'], CATALOGUE['lr']])",
+    )
+    run(*lines, NUMBA_CACHE_DIR=str(tmp_path))
+    ask = ASK.format("DecisionTree(), WekaIBk()")
+    assert run(IMPORTS, ask, NUMBA_CACHE_DIR=str(tmp_path)) == ["False"]

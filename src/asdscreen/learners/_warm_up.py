@@ -1,25 +1,48 @@
 """Compiling ahead of the first fit, so that a caller can say why it is waiting."""
 
 import logging
+import subprocess
+import sys
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 from numba.core import event
 
+from asdscreen.learners._catalogue import CATALOGUE
 from asdscreen.learners._learner import Estimator, Learner
-from asdscreen.learners.trees import DecisionTree
 
 
 def make_ready(learners: Iterable[Learner]) -> None:
     """Load or compile the code that these learners run, so that no fit is charged for it."""
-    compiled = [each for each in learners if each.is_compiled]
     # One tree reaches the code of all five tree learners.
-    estimators = [DecisionTree(random_state=0)] if any(e.grows_trees for e in compiled) else []
-    estimators += [each.build(0) for each in compiled if not each.grows_trees]
-    if needs_compiling(estimators):
+    names = {"cart" if each.grows_trees else each.id for each in learners if each.is_compiled}
+    missing = [name for name in CATALOGUE if name in names and needs_compiling(_built([name]))]
+    if missing:
         logging.getLogger("asdscreen").warning("Compiling the learners, on the first run only.")
-        compile_now(estimators)
+        with _compiling_elsewhere(missing[1:]):
+            compile_now(_built(missing[:1]))
+        compile_now(_built(missing[1:]))
+
+
+def _built(names: Iterable[str]) -> list[Estimator]:
+    return [CATALOGUE[name].build(0) for name in names]
+
+
+@contextmanager
+def _compiling_elsewhere(names: Sequence[str]) -> Iterator[None]:
+    """Fill the cache from another process meanwhile, since Numba compiles on one core."""
+    if not names:
+        yield
+        return
+    command = [sys.executable, "-P", "-m", __name__, *names]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield
+            process.wait()
+        finally:
+            process.kill()
 
 
 def compile_now(estimators: Sequence[Estimator]) -> None:
@@ -58,3 +81,7 @@ class _StopCompiling(event.Listener):
 
     def on_end(self, _event: event.Event) -> None:
         pass
+
+
+if __name__ == "__main__":
+    compile_now(_built(sys.argv[1:]))

@@ -109,7 +109,7 @@ def _grow_trees(
     nodes: Nodes,
 ) -> tuple[int, int]:
     """Return the numbers of trees and of nodes grown."""
-    free = 0
+    free = np.int64(0).item()  # For a literal zero, the grower would be compiled a second time.
     for tree in range(settings.n_trees):
         if settings.method == ADAPTIVE:
             _weigh_adaptively(rows, work, state.sample_weights)
