@@ -47,6 +47,12 @@ def test_a_name_with_a_comma_is_one_name(frame):
         assert "speech, delayed" not in asdscreen.read_cohort(frame, drop=drop).covariates
 
 
+def test_an_answer_with_a_comma_is_one_answer():
+    form = ["Yes, often"] * 19 + ["No, never"]
+    scored = asdscreen.score_answers(form, instrument="mchat-r", answers=form[-2:])
+    assert scored.scores["score_min"].tolist() == [4]
+
+
 def test_options_that_would_be_ignored_are_refused(frame):
     with pytest.raises(TypeError, match="'fold'"):
         asdscreen.compare_models(frame, fold=3)

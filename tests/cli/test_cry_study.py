@@ -27,3 +27,13 @@ def test_a_stopped_study_resumes_and_tidies_up(run, tmp_path, caplog):
     assert run("cry", "study", "list.csv", "--sets", "vftd", *QUICK).status == 0
     assert "Resumed: 4 files" in caplog.text
     assert [path.name for path in tmp_path.glob("list-*")] == ["list-study"]
+
+
+def test_a_value_with_a_comma_is_one_value(run, tmp_path):
+    children = pd.DataFrame({"outcome": ["A, seen", "B, seen"] * 2})
+    made = audio.simulate_recordings(children, children["outcome"] == "A, seen", tmp_path)
+    made.table.to_csv("list.csv", index=False)
+    assert run("cry", "features", "list.csv", "--sets", "vftd", "--out", "units.csv").status == 0
+    for source in ("list.csv", "units.csv"):
+        study = run("cry", "study", source, "--positive", "A, seen", *QUICK).data
+        assert study["cohort"]["positive"] == "A, seen"

@@ -191,7 +191,6 @@ def run_cry_study(
         return Origin("cry study", (str(read.fingerprint),))
 
     reading, plan = parse_options("cry study", options)
-    reading = reading.split_at_commas()
     settings = cry_settings(reading)
     file = plan.spectrogram
     shown = cries.make_spectrogram(file, settings, reading) if file else None
@@ -203,6 +202,7 @@ def run_cry_study(
         on_read=lambda read: check_destination(origin(read)),
         progress=progress,
     )
+    reading = reading.split_at_commas(units.table)
     rerun = rerun_command("cry study", [units.table.source], reading, plan)
     study = conduct_cry_study(units, plan, rerun, progress, shown)
     files = settings_files(reading, plan)

@@ -77,6 +77,7 @@ def external_cries(
     notes: tuple[str, ...] = ()
     if table := _features_in(model, source, reading):
         on_read(table.source)
+        reading = reading.split_at_commas(table)
     else:
         units = cries.read_units(
             source if isinstance(source, pd.DataFrame) else Path(source),

@@ -128,6 +128,7 @@ class ScreeningModel:
             if getattr(reading, name) and not self._model.schema.items:
                 raise InputError(f"--{name} is for a questionnaire, and this model has none.", name)
         loaded = load_as_typed(as_file(self._named(data)), **reading.file_format)
+        reading = reading.split_at_commas(loaded.table)
         table, rows, formats = forms_as_typed(loaded, reading)
         if reading.person and not table.is_gathered:
             raise InputError("--person is for cries. This model gives each row a result.", "person")
@@ -203,7 +204,7 @@ class ScreeningModel:
             if getattr(reading, name):
                 flag = OPTIONS[name].flag
                 raise InputError(f"{flag} is for answers, and this model takes cries.", name)
-        return reading.split_at_commas(), plan
+        return reading, plan
 
     def _named(self, data: File | OneForm) -> File | OneForm:
         """Take a list as one person's inputs in the model's order."""

@@ -1,6 +1,5 @@
 """From a path or a DataFrame to a table or a cohort."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -61,13 +60,11 @@ def read_as(data: Data, reading: Reading, need: OutcomeNeed) -> Cohort:
 def load_joined(data: File, reading: Reading) -> tuple[Table, Reading]:
     """Give the table with any --join, and the options split at the commas that are not its own."""
     table = load_table(data, **reading.file_format)
-    tables = (
-        [table]
-        if reading.join is None
-        else [table, read_second_file(reading.join, reading, "join")]
-    )
-    reading = reading.split_at_commas(text for each in tables for text in _texts_with_commas(each))
-    return joined(table, tables[1], reading) if tables[1:] else table, reading
+    if reading.join is None:
+        return table, reading.split_at_commas(table)
+    more = read_second_file(reading.join, reading, "join")
+    reading = reading.split_at_commas(table, more)
+    return joined(table, more, reading), reading
 
 
 def read_second_file(file: File, first: Reading, named_by: str = "external") -> Table:
@@ -97,11 +94,3 @@ def _check_is_read(cohort: Cohort, reading: Reading, need: OutcomeNeed) -> None:
         raise InputError(f"This cohort is already read. Pass {quoted(given)} to read_cohort.")
     if need is OutcomeNeed.NEEDED and not cohort.has_outcome:
         raise InputError("This cohort was read without an outcome, and one is needed.", "outcome")
-
-
-def _texts_with_commas(table: Table) -> Iterator[str]:
-    yield from (name for name in table.frame if "," in name)
-    for _, column in table.frame.select_dtypes("category").items():
-        yield from (text for text in column.cat.categories if "," in text)
-    for labels in table.value_labels.values():
-        yield from (text for text in labels.values() if "," in text)

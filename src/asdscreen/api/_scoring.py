@@ -63,8 +63,8 @@ def score_answers(data: File | OneForm, **options: Any) -> ScoreResult:
     reading, plan = parse_options("score", options)
     if plan.cutoff[1:] or "=" in "".join(plan.cutoff):
         raise InputError("Forms are scored at one --cutoff, which is a number.", "cutoff")
-    reading = reading.split_at_commas()
     loaded = load_as_typed(as_file(data), **reading.file_format)
+    reading = reading.split_at_commas(loaded.table)
     table, rows, formats = forms_as_typed(loaded, reading)
     forms = read_forms(table, reading)
     if table.is_gathered and set(forms.columns) <= set(loaded.table.frame):

@@ -49,7 +49,6 @@ def prepare_review(
     if reading.already_cut:
         message = "A review is of cries that are found in longer sound, so leave out --already-cut."
         raise InputError(message, "already_cut")
-    reading = reading.split_at_commas()
     studied = cries.read_units(
         Path(source), reading, plan, cry_settings(reading), progress=progress
     )

@@ -76,7 +76,8 @@ def sketch_table(file: File, options: Mapping[str, Any], *, to_score: bool = Fal
     try:
         table, reading = load_joined(file, reading)
     except InputError:
-        table, reading = load_table(file, **reading.file_format), reading.split_at_commas()
+        table = load_table(file, **reading.file_format)
+        reading = reading.split_at_commas(table)
     written = [name for name in table.frame if not CRIES.measures(name)]
     with suppress(InputError):
         table = one_row_a_form(table, reading)

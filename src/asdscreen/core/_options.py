@@ -1,8 +1,8 @@
 """Every option, declared once. The library, the command line and the page all derive from this."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from asdscreen.core._errors import InputError
 from asdscreen.core._modes import STANDARD, WEKA, Convention
@@ -29,6 +29,9 @@ from asdscreen.core._option_types import (
 )
 from asdscreen.core._settings import read_settings
 from asdscreen.core._words import listed, quoted
+
+if TYPE_CHECKING:
+    from asdscreen.core._table import Table
 
 FUNCTIONS = {
     "audit": "audit_cohort",
@@ -285,10 +288,10 @@ class Reading:
         """The keywords that loading a table takes."""
         return {name: getattr(self, name) for name in options_of("read table").keys() & vars(self)}
 
-    def split_at_commas(self, except_in: Iterable[str] = ()) -> Self:
-        """Make several names of 'a,b', unless the file itself has that text."""
+    def split_at_commas(self, *tables: "Table") -> Self:
+        """Make several names of 'a,b', unless one of the tables has that very text."""
         given = {n: v for n, v in given_in(self).items() if OPTIONS[n].type is CELL_TEXTS}
-        whole = list(except_in) if given else []
+        whole = [text for table in tables for text in table.texts_with_commas()] if given else []
         split: dict[str, Any] = {name: split_names(texts, whole) for name, texts in given.items()}
         return replace(self, **split)
 

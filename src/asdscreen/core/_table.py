@@ -1,6 +1,6 @@
 """A file's contents, before any column has a role, and the record of what reading mended."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -205,3 +205,11 @@ class Table:
         """Whether each row was put together from several of the file's."""
         kinds = (RepairKind.RESHAPED, RepairKind.GATHERED_RECORDS)
         return any(repair.kind in kinds for repair in self.repairs)
+
+    def texts_with_commas(self) -> Iterator[str]:
+        """Give the names, values and labels that an option must not take for a list."""
+        yield from (name for name in self.frame if "," in name)
+        for _, column in self.frame.select_dtypes("category").items():
+            yield from (text for text in column.cat.categories if "," in text)
+        for labels in self.value_labels.values():
+            yield from (text for text in labels.values() if "," in text)

@@ -32,12 +32,12 @@ from asdscreen.core import (
     Plan,
     Progress,
     Question,
+    Reading,
     Role,
     Table,
     given_in,
     listed,
     no_progress,
-    split_names,
 )
 from asdscreen.study._description import Description, describe
 from asdscreen.study._experiment import check_baseline, tabulate
@@ -482,7 +482,6 @@ def prepare_external(cohort: Cohort, plan: Plan, table: Table | None) -> Externa
         if any(name.startswith("external_") for name in given_in(plan)):
             raise InputError("Name the other file with --external.", "external")
         return None
-    from asdscreen.core import Reading
     from asdscreen.screening.models import InputSchema
     from asdscreen.screening.validation import read_external
 
@@ -493,10 +492,10 @@ def prepare_external(cohort: Cohort, plan: Plan, table: Table | None) -> Externa
     }
     reading = Reading(
         outcome=plan.external_outcome,
-        positive=split_names(plan.external_positive),
+        positive=plan.external_positive,
         coding=plan.external_coding,
-        answers=split_names(plan.external_answers),
-    )
+        answers=plan.external_answers,
+    ).split_at_commas(table)
     schema = InputSchema.of(cohort, cohort.features)
     try:
         external = read_external(table, schema, reading, as_trained)

@@ -88,3 +88,10 @@ def test_a_study_withholds_figures_that_only_its_model_shows_to_be_reversed():
     study = asdscreen.run_study(first, positive=1, external=second, **QUICK)
     assert study.validation is None
     assert "--external-positive" in study.findings[0].message
+
+
+def test_a_value_with_a_comma_is_one_value(model):
+    case = "group A, seen"
+    others = coded(case, "group B, seen")
+    assert auc(model.validate(others, positive=case)) > 0.8
+    assert auc(asdscreen.run_demo(external=others, external_positive=case, **QUICK)) > 0.8

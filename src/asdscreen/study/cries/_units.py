@@ -76,7 +76,7 @@ def read_units(
                     f"{listed(idle, most=len(idle))}, or give the recordings."
                 )
             on_read(table.source)
-            return CryUnits(table, reading, audio.settings_in(table.frame))
+            return CryUnits(table, reading.split_at_commas(table), audio.settings_in(table.frame))
     recordings = audio.list_recordings(
         source,
         person=reading.person,
@@ -100,6 +100,7 @@ def measure_units(
 ) -> CryUnits:
     """Analyse recordings, having first refused what would make the wait useless."""
     source = recordings.source
+    reading = reading.split_at_commas(_as_table(recordings.table, source))
     known = listed_children(recordings, reading)
     if plan.models:
         choose_learners(known, plan.models)
