@@ -24,6 +24,7 @@ from asdscreen.core import (
     Progress,
     Reading,
     Source,
+    given_in,
     model_fingerprint,
     no_progress,
     parse_options,
@@ -37,6 +38,11 @@ from asdscreen.tables import load_as_typed, with_columns
 if TYPE_CHECKING:
     from asdscreen.api._results import ValidationResult
     from asdscreen.audio import CrySettings
+
+_OF_ANSWERS = {
+    *("items", "coding", "answers", "long", "no_header"),
+    *("site", "family", "weight", "only", "join"),
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -196,14 +202,9 @@ class ScreeningModel:
 
     def _parse(self, command: str, options: Mapping[str, Any]) -> tuple[Reading, Plan]:
         reading, plan = parse_options(command, options)
-        for name in (
-            ("items", "coding", "long", "no_header", "site", "family", "weight", "only")
-            if self.takes_cries
-            else ()
-        ):
-            if getattr(reading, name):
-                flag = OPTIONS[name].flag
-                raise InputError(f"{flag} is for answers, and this model takes cries.", name)
+        if self.takes_cries and (idle := [n for n in given_in(reading) if n in _OF_ANSWERS]):
+            flag = OPTIONS[idle[0]].flag
+            raise InputError(f"{flag} is for answers, and this model takes cries.", idle[0])
         return reading, plan
 
     def _named(self, data: File | OneForm) -> File | OneForm:

@@ -75,3 +75,10 @@ def test_validation_counts_children(simulated):
     listed = recordings.table.assign(file=list(map(str, recordings.paths)))
     assert model.validate(units).validation.n_people == 12
     assert model.validate(listed[:4]).validation.n_people == 4
+
+
+def test_options_that_a_model_of_cries_would_ignore_are_refused(simulated):
+    model, _, units = simulated
+    for name, value in {"items": "a,b", "answers": "1,2", "join": units}.items():
+        with pytest.raises(asdscreen.InputError, match=f"--{name} is for answers"):
+            model.validate(units, **{name: value})
