@@ -8,6 +8,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import asdscreen
+
 QUICK = ("--models", "lr,cart", "--folds", 3, "--repeats", 2)
 
 
@@ -125,3 +127,24 @@ def test_light_commands_load_no_heavy_library(simulated_file, arguments, unwante
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "cyclopts" in loaded
     assert not loaded & set(unwanted.split("|"))
+
+
+def test_a_tilde_is_the_home_folder_in_what_is_written_too(run, simulated_file, monkeypatch):
+    home = simulated_file.parent / "home"
+    home.mkdir()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    assert run("audit", simulated_file, "--out", "~/audit").status == 0
+    assert run("score", simulated_file, "--out", "~/scores.csv").status == 0
+    asdscreen.audit_cohort(simulated_file).save("~/library")
+    asdscreen.score_answers(simulated_file).save("~/library.csv")
+    written = {path.name for path in home.glob("[!.]*")}
+    assert written == {"audit", "scores.csv", "library", "library.csv"}
+    assert not (simulated_file.parent / "~").exists()
+
+
+@pytest.mark.parametrize("command", [("cry", "study"), ("reproduce", "all", "--data")])
+def test_a_name_that_only_starts_with_a_tilde_is_a_name(run, command):
+    result = run(*command, "~$lock.xlsx")
+    assert result.status == 2
+    assert "~$lock.xlsx" in result.err

@@ -9,7 +9,6 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -195,7 +194,7 @@ def run_cry_study(
     file = plan.spectrogram
     shown = cries.make_spectrogram(file, settings, reading) if file else None
     units = cries.read_units(
-        source if isinstance(source, pd.DataFrame) else Path(source).expanduser(),
+        source,
         reading,
         plan,
         settings,

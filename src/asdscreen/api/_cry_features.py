@@ -3,13 +3,12 @@
 import os
 import re
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from asdscreen import audio, tables
 from asdscreen.api._options import takes_options
 from asdscreen.api._types import File
-from asdscreen.core import InputError, Progress, Reading, no_progress, parse_options
+from asdscreen.core import InputError, Progress, Reading, no_progress, parse_options, user_path
 
 
 def cry_settings(reading: Reading) -> audio.CrySettings | None:
@@ -60,7 +59,7 @@ def extract_cry_features(
     inputs = [*recordings.paths, *filter(None, [recordings.source.path])]
     target = unfinished = None
     if out is not None:
-        target = Path(os.path.expanduser(out))  # noqa: PTH111 (Path's raises for '~x.csv')
+        target = user_path(out)
         tables.check_table_file(target, inputs, "cry features")
         unfinished = audio.unfinished_folder(target)
     plan = replace(plan, resume_folder=unfinished)

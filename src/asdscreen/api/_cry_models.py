@@ -80,12 +80,7 @@ def external_cries(
         reading = reading.split_at_commas(table)
     else:
         units = cries.read_units(
-            source if isinstance(source, pd.DataFrame) else Path(source),
-            reading,
-            plan,
-            settings_of(model),
-            on_read=on_read,
-            progress=progress,
+            source, reading, plan, settings_of(model), on_read=on_read, progress=progress
         )
         table, reading = units.table, units.reading
         if n_without := len(units.without_cry):

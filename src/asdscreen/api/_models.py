@@ -31,6 +31,7 @@ from asdscreen.core import (
     printable,
     settled,
     staged_file,
+    user_path,
 )
 from asdscreen.screening import models
 from asdscreen.tables import load_as_typed, with_columns
@@ -194,7 +195,7 @@ class ScreeningModel:
         """Write a model file."""
         if self._withheld:
             raise OutputError(self._withheld, "save_model")
-        with staged_file(Path(path)) as staged:
+        with staged_file(user_path(path)) as staged:
             models.write_model(self._model, staged)
 
     def __repr__(self) -> str:
@@ -231,7 +232,7 @@ def load_model(path: str | os.PathLike[str]) -> ScreeningModel:
     InputError
         For a file that is damaged, too large or in a newer format.
     """
-    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for '~x.asdmodel')
+    file = user_path(path)
     if file.is_dir():
         file /= models.MODEL_FILE
     return ScreeningModel(models.read_model(file), file)

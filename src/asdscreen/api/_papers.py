@@ -15,7 +15,15 @@ from rich.console import Console
 from asdscreen.api._options import takes_options
 from asdscreen.api._results import Shown
 from asdscreen.cohorts import DATASETS, address, cached_path, fetch, find_dataset, locate
-from asdscreen.core import InputError, Origin, Progress, file_sha256, no_progress, parse_options
+from asdscreen.core import (
+    InputError,
+    Origin,
+    Progress,
+    file_sha256,
+    no_progress,
+    parse_options,
+    user_path,
+)
 from asdscreen.report import REPORT, check_destination
 
 if TYPE_CHECKING:
@@ -57,8 +65,8 @@ class ReproduceResult(Shown):
         return page
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
-        _views().write_results(self.papers, Path(folder))
-        return Path(folder) / REPORT
+        _views().write_results(self.papers, user_path(folder))
+        return user_path(folder) / REPORT
 
     def show(self, console: Console | None = None) -> None:
         _views().print_reproductions(self.papers, console or Console())
@@ -91,7 +99,7 @@ def reproduce_paper(
 
     _, plan = parse_options("reproduce", options)
     recipes = choose_papers(paper)
-    folder = None if data is None else Path(data).expanduser()
+    folder = None if data is None else user_path(data)
     if folder is not None and not folder.is_dir():
         raise InputError(f"'{folder}' is not a folder. --data names the data sets' folder.", "data")
     check_destination(Origin("reproduce", tuple(r.id for r in recipes), tuple(_at_hand(folder))))

@@ -15,7 +15,7 @@ from rich.console import Console
 
 from asdscreen import report
 from asdscreen.audit import Audit, Finding
-from asdscreen.core import Cohort, InputError
+from asdscreen.core import Cohort, InputError, user_path
 from asdscreen.report import experiment as experiment_views
 from asdscreen.study import (
     Description,
@@ -124,7 +124,7 @@ class CohortResult(Shown):
 
 def save_together(results: Sequence[CohortResult], folder: str | os.PathLike[str]) -> list[Path]:
     """Write one result, or a folder for each of several, and give the reports' paths."""
-    return report.write_results([result._study for result in results], Path(folder))
+    return report.write_results([result._study for result in results], user_path(folder))
 
 
 class AuditResult(CohortResult):
@@ -249,8 +249,8 @@ class ExperimentResult(Shown):
         return experiment_views.html_report(self.experiment, self._studies)
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
-        experiment_views.write_results(self.experiment, self._studies, Path(folder))
-        return Path(folder) / report.REPORT
+        experiment_views.write_results(self.experiment, self._studies, user_path(folder))
+        return user_path(folder) / report.REPORT
 
     def show(self, console: Console | None = None) -> None:
         experiment_views.print_experiment(self.experiment, self._studies, console or Console())

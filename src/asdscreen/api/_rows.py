@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TextIO, TypeAlias
 import pandas as pd
 
 from asdscreen.api._types import File
-from asdscreen.core import Cohort, InputError, printable
+from asdscreen.core import Cohort, InputError, printable, user_path
 from asdscreen.tables import SheetPlace, write_table
 
 OneForm: TypeAlias = Mapping[str, Any] | list[Any] | tuple[Any, ...] | pd.Series
@@ -28,7 +28,7 @@ class RowResults:
 
     def save(self, out: str | os.PathLike[str] | TextIO) -> None:
         """Write `table` to a .csv, .tsv or .xlsx file, or as CSV to an open text stream."""
-        target = Path(out) if isinstance(out, str | os.PathLike) else out
+        target = user_path(out) if isinstance(out, str | os.PathLike) else out
         write_table(self.table, target, self._inputs, self._command, self._formats)
 
     def __repr__(self) -> str:

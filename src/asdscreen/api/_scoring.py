@@ -19,6 +19,7 @@ from asdscreen.core import (
     OutputError,
     parse_options,
     staged_file,
+    user_path,
 )
 from asdscreen.instruments import FORMS, find_form, text_of
 from asdscreen.screening.scoring import meant_for, read_forms, score_forms, write_sheet
@@ -115,7 +116,7 @@ def write_template(
 ) -> Path:
     """Write an Excel sheet with drop-down answers, by default to `<instrument>-template.xlsx`."""
     form = find_form(OPTIONS["instrument"].parse(instrument))
-    path = Path(path or f"{form.instrument.id}-template.xlsx")
+    path = user_path(path or f"{form.instrument.id}-template.xlsx")
     if path.suffix.lower() != ".xlsx":
         raise OutputError(f"The template is a workbook, so '{path}' must end in .xlsx.", "out")
     with staged_file(path, command="score --template") as staged:

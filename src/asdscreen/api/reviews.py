@@ -49,9 +49,7 @@ def prepare_review(
     if reading.already_cut:
         message = "A review is of cries that are found in longer sound, so leave out --already-cut."
         raise InputError(message, "already_cut")
-    studied = cries.read_units(
-        Path(source), reading, plan, cry_settings(reading), progress=progress
-    )
+    studied = cries.read_units(source, reading, plan, cry_settings(reading), progress=progress)
     assert studied.found
     results = dict(zip(studied.found.recordings.paths, studied.found.results, strict=True))
     units: list[Unit] = []

@@ -26,6 +26,7 @@ from asdscreen.core import (
     printable,
     quoted,
     suggestion,
+    user_path,
 )
 from asdscreen.tables import load_table
 
@@ -89,7 +90,7 @@ def list_recordings(
     'none': each file is then a different child, or no outcome is sought in a table.
     """
     if not isinstance(source, pd.DataFrame):
-        source = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises for '~x.wav')
+        source = user_path(source)
         if not os.path.exists(source):  # noqa: PTH110 (Path's raises for an overlong name)
             raise InputError(
                 printable(f"{source}: there is no such file or folder. Check its name.")
@@ -117,8 +118,8 @@ def is_table(source: str | os.PathLike[str] | pd.DataFrame) -> bool:
     """Tell a table from a recording or a folder."""
     if isinstance(source, pd.DataFrame):
         return True
-    path = os.path.expanduser(source)  # noqa: PTH111
-    return os.path.isfile(path) and Path(path).suffix.lower() in _TABLE_SUFFIXES  # noqa: PTH113
+    path = user_path(source)
+    return os.path.isfile(path) and path.suffix.lower() in _TABLE_SUFFIXES  # noqa: PTH113
 
 
 def with_fingerprint(recordings: Recordings) -> Recordings:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 from cyclopts import Group, Parameter, Token
 
-from asdscreen.core import HEADINGS, Option, options_of
+from asdscreen.core import HEADINGS, Option, options_of, user_path
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _GROUPS = {heading: Group(heading, sort_key=at) for at, heading in enumerate(HEADINGS, start=2)}
@@ -52,10 +52,13 @@ def _flag(option: Option) -> inspect.Parameter:
     )
 
 
+OutPath = Annotated[Path | None, Parameter(converter=lambda _, tokens: user_path(tokens[0].value))]
+
+
 @Parameter(name="*", group=Group("Output", sort_key=1))
 @dataclass(frozen=True, kw_only=True)
 class Output:
-    out: Path | None = None
+    out: OutPath = None
     """A folder for the report, tables and figures."""
     json: bool = False
     """Print one JSON object instead of the summary."""

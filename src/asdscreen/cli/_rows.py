@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 import asdscreen
-from asdscreen.cli._options import with_flags
+from asdscreen.cli._options import OutPath, with_flags
 from asdscreen.cli._output import csv_stdout, progress_bar, say, write_rows
 from asdscreen.core import InputError, counted
 
 if TYPE_CHECKING:
     from asdscreen.audio import CryFeatures
 
-RowsOut = Annotated[Path | None, Parameter(help="A .csv, .tsv or .xlsx file. Default: print CSV.")]
+RowsOut = Annotated[OutPath, Parameter(help="A .csv, .tsv or .xlsx file. Default: print CSV.")]
 
 
 @with_flags("score")
@@ -80,7 +80,7 @@ def predict(
 
 
 @with_flags("cry features")
-def cry_features(source: Path, /, *, out: Path | None = None, **options: Any) -> None:
+def cry_features(source: Path, /, *, out: OutPath = None, **options: Any) -> None:
     """Find the cries in recordings and print a row of features for each.
 
     Parameters

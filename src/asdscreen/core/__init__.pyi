@@ -44,6 +44,7 @@ from ._modes import modality_of_features as modality_of_features
 from ._modes import modality_of_table as modality_of_table
 from ._option_types import Option as Option
 from ._option_types import split_names as split_names
+from ._option_types import user_path as user_path
 from ._options import CODINGS as CODINGS
 from ._options import FUNCTIONS as FUNCTIONS
 from ._options import HEADINGS as HEADINGS

@@ -46,6 +46,11 @@ def split_names(names: Iterable[str], whole: Iterable[str] = ()) -> tuple[str, .
     )
 
 
+def user_path(typed: str | os.PathLike[str]) -> Path:
+    """Give a path with `~` as the home folder, which not every shell, and no script, expands."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for '~$book.xlsx')
+
+
 def _text(value: Any) -> str | None:
     return value if isinstance(value, str) else None
 
@@ -101,8 +106,7 @@ def _cutoffs(value: Any) -> tuple[str, ...] | None:
 
 
 def _path(value: Any) -> Path | None:
-    is_path = isinstance(value, str | os.PathLike)
-    return Path(os.path.expanduser(value)) if is_path else None  # noqa: PTH111 (Path's raises for '~x')
+    return user_path(value) if isinstance(value, str | os.PathLike) else None
 
 
 def _table(value: Any) -> Any:

@@ -1,9 +1,9 @@
 """Getting the cry units of a study, from recordings or from a table of features."""
 
 import logging
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import pandas as pd
 
@@ -54,7 +54,7 @@ class CryUnits:
 
 
 def read_units(
-    source: Path | pd.DataFrame,
+    source: str | os.PathLike[str] | pd.DataFrame,
     reading: Reading,
     plan: Plan,
     settings: audio.CrySettings | None = None,
