@@ -32,6 +32,16 @@ def number_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> Table
     return table
 
 
+def estimates_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+    """Lay out a name and then estimates. In a tight fit, an interval goes under its figure."""
+    table = number_table(headers, rows)
+    name, *estimates = table.columns
+    name.no_wrap = True
+    for column in estimates:
+        column.justify, column.no_wrap, column.overflow = "right", False, "fold"
+    return table
+
+
 def grid_blocks(grid: Grid) -> Iterator[RenderableType]:
     yield from heading(grid.caption)
     yield number_table(grid.headers, grid.rows)

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from rich.console import Console
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 import asdscreen
@@ -108,3 +109,16 @@ def test_an_unusable_external_file_is_refused_before_any_fitting(spoil, message)
 
     with pytest.raises(asdscreen.InputError, match=message):
         asdscreen.run_demo(external=spoil(simulate_table(90, seed=5).frame), progress=progress)
+
+
+@pytest.mark.parametrize("label", ["answer-weights", "weka-logistic+top-5-correlation"])
+def test_the_terminal_keeps_a_long_name_and_every_interval_whole(model, label):
+    named = type(model)(replace(model._model, card=replace(model.card, model=label)))
+    result, console = named.validate(simulate_table(60, seed=5).frame), Console(width=80)
+    with console.capture() as captured:
+        result.show(console)
+    words = captured.get().partition("with 95% intervals")[2].split()
+    assert label in words
+    for name in ("auc", "sensitivity", "specificity"):
+        figure = result.validation.performance.metrics[name]
+        assert f"({figure.low:.3f}–{figure.high:.3f})" in words

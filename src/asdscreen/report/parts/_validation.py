@@ -17,7 +17,8 @@ from asdscreen.report._card import origin_lines
 from asdscreen.report._format import difference, estimate, fraction, measurement, percent
 from asdscreen.report._part import Chapter, Part, Section, Statement
 from asdscreen.report._tables import findings_table, flow_data
-from asdscreen.report._terminal import heading, number_table
+from asdscreen.report._terminal import estimates_table, heading
+from asdscreen.report._wording import METRIC_TITLES
 from asdscreen.screening.validation import Validation
 from asdscreen.stats import Calibration
 
@@ -28,7 +29,6 @@ _NOTABLE_SMD = 0.25
 _MOST_NAMED = 4
 # Fewer cases or other people than this give imprecise figures (Collins et al. 2016).
 _FEWEST_FOR_PRECISION = 100
-_SHOWN = ("auc", "sensitivity", "specificity")
 _MOST_DIFFERENCES = 30
 
 
@@ -61,10 +61,10 @@ class ValidationPart(Part[Validation]):
 
     def blocks(self) -> Iterator[RenderableType]:
         yield from heading(f"On {self.result.audit.cohort.source.name}, with 95% intervals")
-        yield number_table(
-            ("Model", "AUC", "Sensitivity", "Specificity", ""),
+        yield estimates_table(
+            ("Model", *METRIC_TITLES.values()),
             (
-                (each.learner.id, *(estimate(each.metrics[name]) for name in _SHOWN), "")
+                (each.learner.id, *(estimate(each.metrics[name]) for name in METRIC_TITLES))
                 for each in self._models
             ),
         )
