@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from asdscreen.api._options import rerun_command, takes_options
+from asdscreen.api._options import rerun_command, settings_files, takes_options
 from asdscreen.api._rows import OneForm, RowResults, as_file
 from asdscreen.api._types import File
 from asdscreen.cohorts import forms_as_typed
@@ -188,6 +188,7 @@ class ScreeningModel:
             Run(rerun, plan.seed, versions()),
             validation=settled(validate(self._model, external, plan.seed)),
             origin=self._origin(source),
+            settings=settings_files(reading, plan),
         )
         return ValidationResult(study)
 

@@ -95,3 +95,10 @@ def test_a_value_with_a_comma_is_one_value(model):
     others = coded(case, "group B, seen")
     assert auc(model.validate(others, positive=case)) > 0.8
     assert auc(asdscreen.run_demo(external=others, external_positive=case, **QUICK)) > 0.8
+
+
+def test_a_validation_saves_settings_that_repeat_it(model, tmp_path):
+    others = coded(2, 1)
+    first = model.validate(others, positive=2)
+    first.save(tmp_path / "out")
+    assert auc(model.validate(others, settings=tmp_path / "out")) == auc(first)
