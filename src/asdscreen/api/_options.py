@@ -14,6 +14,7 @@ from asdscreen.core import (
     Plan,
     Reading,
     Source,
+    as_flag,
     given_in,
     options_of,
     settings_text,
@@ -104,7 +105,7 @@ def _is_plain(value: object) -> bool:
 def _shell_options(options: Mapping[str, object]) -> list[str]:
     words = []
     for name, value in options.items():
-        flag = f"--{name.replace('_', '-')}"
+        flag = as_flag(name)
         if isinstance(value, bool):
             words += [flag] * value
             continue

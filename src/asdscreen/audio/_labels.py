@@ -28,6 +28,7 @@ from asdscreen.core import (
     Question,
     Reading,
     StagingFolder,
+    as_flag,
     counted,
     printable,
     quoted,
@@ -44,8 +45,8 @@ def with_labels(recordings: Recordings, reading: Reading) -> Recordings:
     if (folder := reading.labels) is None:
         if reading.tier or reading.cry_label:
             option = "tier" if reading.tier else "cry_label"
-            flag = option.replace("_", "-")
-            raise InputError(f"--{flag} is for label files. Name them with --labels.", option)
+            message = f"{as_flag(option)} is for label files. Name them with --labels."
+            raise InputError(message, option)
         return recordings
     if reading.already_cut:
         raise InputError(

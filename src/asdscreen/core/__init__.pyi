@@ -71,6 +71,7 @@ from ._settings import SETTINGS as SETTINGS
 from ._settings import settings_text as settings_text
 from ._shell import STOP_PARSING as STOP_PARSING
 from ._shell import shell_words as shell_words
+from ._staging import STOP_SIGNALS as STOP_SIGNALS
 from ._staging import StagingFolder as StagingFolder
 from ._table import Repair as Repair
 from ._table import RepairKind as RepairKind
@@ -81,6 +82,7 @@ from ._types import Floats as Floats
 from ._types import Ints as Ints
 from ._types import Progress as Progress
 from ._types import no_progress as no_progress
+from ._words import as_flag as as_flag
 from ._words import counted as counted
 from ._words import listed as listed
 from ._words import printable as printable

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self, TypeVar
 
+from asdscreen.core._words import as_flag
+
 OPTION = "{option}"
 """Stands for a question's own option in its wording for the command line."""
 
@@ -60,7 +62,7 @@ class Question:
     @property
     def message(self) -> str:
         """The wording for the command line and the library."""
-        flag = "--" + self.option.replace("_", "-")
+        flag = as_flag(self.option)
         restated, remedy = (text.replace(OPTION, flag) for text in (self.restated, self.remedy))
         return f"{self.source}: {restated or self.problem} {remedy}".rstrip()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from asdscreen.core._errors import InputError
-from asdscreen.core._words import suggestion
+from asdscreen.core._words import as_flag, suggestion
 
 _CUTOFF = re.compile(r"(.+=\s*)?-?\d{1,9}(\.\d+)?")
 
@@ -189,7 +189,7 @@ class Option:
 
     @property
     def flag(self) -> str:
-        return f"--{self.name.replace('_', '-')}"
+        return as_flag(self.name)
 
     @property
     def is_in_shell(self) -> bool:

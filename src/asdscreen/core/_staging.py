@@ -26,7 +26,7 @@ from pathlib import Path
 
 from asdscreen.core._errors import OutputError
 
-_STOPS = [getattr(signal, s) for s in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, s)]
+STOP_SIGNALS = [getattr(signal, s) for s in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, s)]
 _LOCK, _OLD, _NEW, _SHOWN, _PENDING = "lock", "old", "new", "shown", "pending"
 
 
@@ -42,7 +42,7 @@ class _Stops:
         is_main = threading.current_thread() is threading.main_thread()
         with ExitStack() as stack:
             stack.callback(self._obey)
-            for stop in _STOPS if is_main else ():
+            for stop in STOP_SIGNALS if is_main else ():
                 if signal.getsignal(stop) in (signal.SIG_DFL, signal.default_int_handler):
                     stack.callback(signal.signal, stop, signal.signal(stop, self._catch))
             yield

@@ -34,6 +34,11 @@ def suggestion(wrong: str, choices: Iterable[str], *, most: int = 30) -> str:
     return f"Choose from {quoted(by_folded.values(), most=most, last='or')}."
 
 
+def as_flag(name: str) -> str:
+    """Give '--save-model' for the keyword save_model."""
+    return "--" + name.replace("_", "-")
+
+
 def printable(text: str) -> str:
     """Replace control characters, which a terminal would obey."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

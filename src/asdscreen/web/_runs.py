@@ -5,7 +5,7 @@ from pathlib import Path
 from flask import Blueprint, abort, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from asdscreen.api.presentation import REPORT, WORD_REPORT
+from asdscreen.api.presentation import MODEL_FILE, REPORT, WORD_REPORT
 from asdscreen.web import work
 from asdscreen.web._guard import REPORT_POLICY
 from asdscreen.web._workspace import Started, StartedReview, address, workspace
@@ -62,14 +62,14 @@ def results(key: str) -> ResponseReturnValue:
     return _download(key, packed, "study.zip")
 
 
-@pages.get(f"/{work.MODEL}")
+@pages.get(f"/{MODEL_FILE}")
 def model(key: str) -> ResponseReturnValue:
-    return _download(key, _results(key, work.MODEL), work.MODEL)
+    return _download(key, _results(key, MODEL_FILE), MODEL_FILE)
 
 
 @pages.get("/use/<any(screen, score, validate):job>")
 def use_model(key: str, job: str) -> ResponseReturnValue:
-    kept = workspace.keep(_results(key, work.MODEL))
+    kept = workspace.keep(_results(key, MODEL_FILE))
     addresses = {
         "screen": url_for("model.form", key=kept),
         "score": url_for("score.start", model=kept),

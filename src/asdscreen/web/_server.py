@@ -13,7 +13,7 @@ from typing import Any
 
 import waitress
 
-from asdscreen.core import InputError
+from asdscreen.core import STOP_SIGNALS, InputError
 from asdscreen.web._app import create_app
 from asdscreen.web._guard import LOOPBACK, Guard
 from asdscreen.web._private_folder import private_folder
@@ -21,7 +21,6 @@ from asdscreen.web._workspace import MOST_UPLOADED, Workspace
 
 _THREADS = 16
 _CHUNK = 1 << 20
-_STOPS = [getattr(signal, s) for s in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, s)]
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Server:
 def local_server(port: int) -> Iterator[Server]:
     """Listen on loopback. This takes over the process's signals, logging and temporary files."""
     with _listen(port) as listener, ExitStack() as stack:
-        for stop in _STOPS:
+        for stop in STOP_SIGNALS:
             stack.callback(signal.signal, stop, signal.signal(stop, _stop))
         folder = stack.enter_context(private_folder())
         # Waitress and Werkzeug spill large pages and uploads into temporary files.
@@ -90,6 +89,6 @@ def _listen(port: int) -> socket.socket:
 
 def _stop(_signal: int, _frame: object) -> None:
     # A second Ctrl-C must not cut the deleting short.
-    for stop in _STOPS:
+    for stop in STOP_SIGNALS:
         signal.signal(stop, signal.SIG_IGN)
     raise KeyboardInterrupt

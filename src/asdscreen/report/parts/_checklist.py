@@ -18,6 +18,7 @@ from asdscreen.report.parts._decisions import (
     threshold_text,
 )
 from asdscreen.screening.decisions import Decisions
+from asdscreen.screening.models import MODEL_FILE
 from asdscreen.study import Study
 
 _MOST_NAMED = 30
@@ -212,7 +213,7 @@ def _model(decisions: Decisions) -> str:
 def _saved(study: Study) -> str:
     if not (study.final and study.final.model) or study.final.withheld:
         return ""
-    return f" model.asdmodel holds {study.final.model.card.name}; see Model card."
+    return f" {MODEL_FILE} holds {study.final.model.card.name}; see Model card."
 
 
 def _performance(study: Study, comparison: Comparison, decisions: Decisions) -> str:

@@ -5,7 +5,6 @@ There it cannot hold up a page, can be stopped at once, and fails alone if the m
 
 from asdscreen.api.previews import Preview, preview_demo, preview_recordings
 from asdscreen.web.work._jobs import (
-    MODEL,
     RESULTS,
     USUAL_FOLDS,
     pack_results,
@@ -24,7 +23,6 @@ from asdscreen.web.work._worker import CANNOT_WRITE
 
 __all__ = [
     "CANNOT_WRITE",
-    "MODEL",
     "RESULTS",
     "USUAL_FOLDS",
     "Preview",

@@ -20,7 +20,6 @@ from asdscreen.web.work._worker import progress
 
 RESULTS = "results"
 USUAL_FOLDS = 10
-MODEL = "model.asdmodel"
 _ROWS_SHOWN = 100
 _MOST_READ_AGAIN = 20_000
 _OF_THE_FILE = ("encoding", "sheet", "no_header", "long")
@@ -84,7 +83,7 @@ def run_study(
     progress("Writing the report", 0, 0)
     with presentation.advice_worded_by(in_page_words):
         result.save(RESULTS)
-    saved = Path(RESULTS, MODEL)
+    saved = Path(RESULTS, presentation.MODEL_FILE)
     return {
         "summary": result.summary,
         "settled": settled,
