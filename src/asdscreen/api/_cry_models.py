@@ -11,6 +11,7 @@ import pandas as pd
 
 from asdscreen import audio
 from asdscreen.api._types import File
+from asdscreen.cohorts import shown
 from asdscreen.core import (
     CRIES,
     InputError,
@@ -21,12 +22,7 @@ from asdscreen.core import (
     Table,
     counted,
 )
-from asdscreen.screening.models import (
-    ChildResults,
-    Model,
-    check_analysis,
-    screen_children,
-)
+from asdscreen.screening.models import ChildResults, Model, screen_children
 from asdscreen.tables import load_table
 
 if TYPE_CHECKING:
@@ -102,7 +98,10 @@ def _features_in(model: Model, source: File, reading: Reading) -> Table | None:
         return None
     trained, found = _trained_with(model), audio.settings_in(table.frame)
     if trained and found and not trained.measures_like(found):
-        check_analysis(model, found, table.source.name)
+        raise InputError(
+            f"{table.source.name}: its features were measured as '{found}', and the model's as "
+            f"'{trained}'. Give the recordings instead."
+        )
     return table
 
 
@@ -142,7 +141,7 @@ def _children(table: Table, person: str) -> list[str]:
     frame = table.frame
     for name in frame.columns[frame.columns.str.casefold() == person.casefold()]:
         if frame[name].notna().all():
-            return [cell if isinstance(cell, str) else f"{cell:.15g}" for cell in frame[name]]
+            return [*map(shown, frame[name])]
         problem = f"data row {frame[name].isna().idxmax()} has no '{name}'. Fill it in."
         break
     else:

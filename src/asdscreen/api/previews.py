@@ -126,7 +126,7 @@ def read_as_second(first: Cohort, file: str, **options: Any) -> Cohort:
     assert external
     cohort = external.audit.cohort
     is_shared = ~pd.RangeIndex(cohort.n_people).isin(external.people)
-    return cohort.without(is_shared, "being in the first file too") if is_shared.any() else cohort
+    return cohort.without(is_shared, "being in the first file too")
 
 
 def preview_recordings(folder: str, reading: Mapping[str, Any]) -> Preview:

@@ -7,7 +7,6 @@ from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import nullcontext, suppress
 from dataclasses import asdict, astuple, dataclass, field, replace
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 from threading import Event
 from zipfile import BadZipFile
@@ -288,7 +287,8 @@ def _without_copies(
     first: dict[tuple[str, bytes], str] = {}
     for result, file, child in zip(results, files["file"], files["child"], strict=True):
         if isinstance(result, Units):
-            original = first.setdefault((child, sha256(result.features.tobytes()).digest()), file)
+            digest = hashlib.sha256(result.features.tobytes()).digest()
+            original = first.setdefault((child, digest), file)
             if original != file:
                 yield Rejection(Cause.COPY, f"it has the same cries as {original}")
                 continue

@@ -23,6 +23,7 @@ from asdscreen.core import (
     quoted,
 )
 from asdscreen.evaluation import Comparison
+from asdscreen.instruments import SEXES
 from asdscreen.papers._recipe import Claim, Headline, Note, Plot, Recipe, Rerun, printed_table
 from asdscreen.study import Study, conduct_cry_study
 from asdscreen.study.cries import (
@@ -38,7 +39,6 @@ from asdscreen.study.cries import (
 from asdscreen.tables import load_table
 
 _N_TRAINED = 10
-_BOY = ("m", "male", "boy")
 # The paper's design: each group's outcome, sex, side and number of children.
 _SIMULATED = (
     ("case", "male", "train", 10),
@@ -99,7 +99,7 @@ def _draw_training(cohort: Cohort) -> Bools:
     people = cohort.people
     may_train = np.ones(cohort.n_people, dtype=bool)
     for column in (column for column in cohort.columns if column.meaning == "sex"):
-        is_boy = people.frame[column.name].astype(str).str.casefold().isin(_BOY).to_numpy()
+        is_boy = np.array([SEXES.of_word(str(sex)) == 1 for sex in people.frame[column.name]])
         may_train = is_boy if is_boy.any() else may_train
     random, is_trained = np.random.default_rng(0), np.zeros_like(may_train)
     for side in (people.is_case, ~people.is_case):

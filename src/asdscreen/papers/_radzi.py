@@ -7,7 +7,7 @@ from functools import cache, partial
 import pandas as pd
 
 from asdscreen.cohorts import verbatim_cohort
-from asdscreen.core import Reading
+from asdscreen.core import WEKA, Reading
 from asdscreen.learners import WEKA_IDS
 from asdscreen.papers import _radzi_printed as printed
 from asdscreen.papers import _reruns
@@ -38,7 +38,6 @@ _IDS = {
 _EXPLORER, _EXPERIMENTER = 1, 10
 """The runs of ten folds that each of WEKA's windows makes."""
 _ACCURACY_PLACES = {_EXPLORER: 4, _EXPERIMENTER: 2}
-_WEKA_SEED = 1
 _COUNTS = {"right-yes": "true_positives", "right-no": "true_negatives"}
 _KEPT, _IMPUTED, _NO_TOTAL = "gaps kept", "gaps filled", "no total"
 
@@ -117,7 +116,7 @@ class Radzi(Recipe):
         cohort = replace(cohort, features=tuple(n for n in cohort.frame if n not in left_out))
         if setting == _IMPUTED:
             cohort = replace(cohort, written=cohort.learnt_from.apply(_filled))
-        return self.bench.study(cohort, _IDS.values(), repeats=n_runs, seed=_WEKA_SEED)
+        return self.bench.study(cohort, _IDS.values(), repeats=n_runs, seed=WEKA.seed)
 
     def _figure(self, setting: str, n_runs: int, model: str, row: str) -> float | str:
         comparison = self._study(setting, n_runs).comparison

@@ -106,8 +106,7 @@ class Workbench:
         short = next((each for each in whole.sums if each.short_form == "qchat10"), None)
         if short is None:
             raise InputError(f"{table.source.name}: it does not hold the 25 Q-CHAT items.")
-        answers = whole.frame[list(short.items)]
-        points = (answers >= short.point_from).astype(float).where(answers.notna())
+        points = short.points(whole.frame)
         points.columns = [f"A{number}" for number in range(1, len(short.items) + 1)]
         frame = table.frame.drop(columns=[*whole.items, *whole.named(Role.TOTAL)]).join(points)
         reading = replace(_DIAGNOSES, instrument="qchat10", coding="points")

@@ -12,7 +12,6 @@ from ._final import finalise as finalise
 from ._model import NO_RULE as NO_RULE
 from ._model import Model as Model
 from ._predict import ChildResults as ChildResults
-from ._predict import check_analysis as check_analysis
 from ._predict import screen_children as screen_children
 from ._predict import screen_rows as screen_rows
 from ._reading import Readings as Readings

@@ -117,7 +117,7 @@ def _origin(audit: Audit) -> dict[str, Any]:
         "positive_values": cohort.options.positive,
         "person": next(iter(cohort.named(Role.PERSON)), None),
         "is_circular": audit.circular is not None,
-        "is_near_rule": any(code == "near-rule" for code, _ in found),
+        "is_near_rule": audit.find("near-rule") is not None,
         "is_confounded": ("recording-confound", Severity.CRITICAL) in found,
     }
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Floats, InputError, Ints, Table, counted, listed
+from asdscreen.core import Bools, Floats, Ints, Table, counted, listed
 from asdscreen.screening._notes import row_notes
 from asdscreen.screening.decisions import Zone
 from asdscreen.screening.models._blanks import BlankImpact, Blanks
@@ -109,16 +109,6 @@ class ChildResults(Results):
 
     is_flagged: Bools | None
     file_faults: tuple[str, ...] = ()
-
-
-def check_analysis(model: Model, found: object, source: str) -> None:
-    """Refuse features that were measured otherwise than the model's. `found` is their settings."""
-    trained = model.schema.cry_analysis
-    if trained and found and str(found) != trained:
-        raise InputError(
-            f"{source}: its features were measured as '{found}', and the model's as '{trained}'. "
-            "Give the recordings instead."
-        )
 
 
 def screen_children(

@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts import AgesInMonths, ColumnIndex, is_missing_code, key_doubts, key_mismatch
+from asdscreen.cohorts import (
+    AgesInMonths,
+    ColumnIndex,
+    is_missing_code,
+    key_doubts,
+    key_mismatch,
+    shown,
+)
 from asdscreen.cohorts.items import (
     MOST_COLUMNS_NAMED,
     PREDICT,
@@ -165,5 +172,4 @@ def _check_not_shifted(table: Table, column: str, wanted: Input) -> None:
 
 
 def _remark(name: str, cells: pd.Series, label: str) -> str:
-    values = (each if isinstance(each, str) else f"{each:.15g}" for each in cells.unique())
-    return f"{cells_in_words(name, values, cells.index)}, {_REMARKS[label]}."
+    return f"{cells_in_words(name, map(shown, cells.unique()), cells.index)}, {_REMARKS[label]}."
