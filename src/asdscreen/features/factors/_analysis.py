@@ -1,12 +1,11 @@
 """The factor analysis of a cohort's features, and the problems that qualify it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from asdscreen.core import Bools, Cohort, Floats, InputError, Ints, counted, listed, quoted
 from asdscreen.features._consistency import (
@@ -26,6 +25,7 @@ from asdscreen.features.factors._correlations import (
     pair_tests,
     pearson,
     smoothed,
+    with_interval,
 )
 from asdscreen.features.factors._fitting import (
     FEWEST_FACTORED,
@@ -51,7 +51,6 @@ from asdscreen.features.factors._results import (
     Solution,
     Structure,
 )
-from asdscreen.stats import ALPHA
 
 _EMPTY_FACTOR = 1e-3
 _DEFAULTS = FactorOptions()
@@ -405,8 +404,6 @@ def _factor_scores(columns: _FactorData, weights: Floats) -> Floats:
 
 
 def _outcome_correlations(cohort: Cohort, columns: _FactorData, scores: Floats) -> Floats:
-    """Give each factor's correlation with the outcome, and its interval by Fisher's z."""
+    """Give each factor's correlation with the outcome, and the ends of its interval."""
     found = pearson(np.column_stack([cohort.people.is_case, scores])[columns.analysed])
-    error = 1 / np.sqrt(max(found.n_people - 3, 1))
-    z = np.arctanh(np.clip(found.values[0, 1:], -1 + 1e-12, 1 - 1e-12))
-    return np.tanh(z[:, None] + error * special.ndtri([0.5, ALPHA / 2, 1 - ALPHA / 2]))
+    return np.array([astuple(with_interval(r, found.n_people)) for r in found.values[0, 1:]])

@@ -10,7 +10,7 @@ from scipy import special
 
 from asdscreen.core import Bools, Floats
 from asdscreen.features._consistency import paired_moments
-from asdscreen.stats import holm
+from asdscreen.stats import ALPHA, Estimate, holm
 
 _BLOCK_CELLS = 4_000_000
 _INFINITE_THRESHOLD = 8.0
@@ -92,6 +92,13 @@ def pair_tests(names: list[str], plain: Correlations, factored: Correlations) ->
     return pd.DataFrame(
         table | {"p": p, "p_adjusted": holm(p), factored.kind: factored.values[pairs]}
     )
+
+
+def with_interval(r: float, n_people: int) -> Estimate:
+    """Give Pearson's r with its interval by Fisher's z."""
+    z = np.arctanh(np.clip(r, -1 + 1e-15, 1 - 1e-15))
+    margins = special.ndtri([ALPHA / 2, 1 - ALPHA / 2]) / np.sqrt(max(n_people - 3, 1))
+    return Estimate(float(r), *np.tanh(z + margins).tolist())
 
 
 def smoothed(correlations: Floats) -> Floats:

@@ -7,6 +7,7 @@ from scipy import special
 
 from asdscreen.core import Floats
 from asdscreen.features._consistency import Consistency, row_blocks
+from asdscreen.features.factors._correlations import with_interval
 from asdscreen.features.factors._fitting import FEWEST_FACTORED, MOST_FACTORED, extract
 from asdscreen.stats import ALPHA, UNDEFINED, Estimate
 
@@ -79,9 +80,8 @@ def agreement(first: Floats, second: Floats) -> Agreement:
     moved = Estimate(float(change.mean()), *(change.mean() + margin).tolist())
     if not (np.ptp(first) and np.ptp(second)):
         return Agreement(UNDEFINED, UNDEFINED, moved)
-    r = float(np.corrcoef(first, second)[0, 1])
-    z = np.arctanh(np.clip(r, -1 + 1e-15, 1 - 1e-15)) + special.ndtri(_TAILS) / np.sqrt(n - 3)
-    return Agreement(Estimate(r, *np.tanh(z).tolist()), _icc(first + second, change), moved)
+    r = with_interval(np.corrcoef(first, second)[0, 1], n)
+    return Agreement(r, _icc(first + second, change), moved)
 
 
 def _icc(both: Floats, change: Floats) -> Estimate:
