@@ -276,7 +276,7 @@ def _audit_methods(study: Study) -> Iterator[str]:
             f"An audit found the outcome to be circular, that is, {rule} in all or part of the "
             "data, so no result here estimates screening accuracy."
         )
-    elif any(finding.code == "near-rule" for finding in study.audit.findings):
+    elif study.audit.find("near-rule"):
         yield f"An audit found the outcome to be close to {rule}."
     elif cohort.has_outcome:
         yield f"An audit did not find the outcome to be {rule}."

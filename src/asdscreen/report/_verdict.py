@@ -56,6 +56,11 @@ class _Rule:
     is_learnt: bool = True
 
     @property
+    def is_backward(self) -> bool:
+        """Whether the cases clearly score lower than the others."""
+        return self.auc.high < 0.5
+
+    @property
     def words(self) -> str:
         if self.at_least is None:
             return self.name
@@ -73,7 +78,7 @@ def verdict_of(study: Study) -> Verdict:
     alarms = tuple(s for s in summarise(study) if s.is_alarm)
     figures = {"Sensitivity": rule.sensitivity, "Specificity": rule.specificity, "AUC": rule.auc}
     label = f"{rule.words} ({rule.why})" if rule.why else rule.words
-    if is_backward := rule.auc.high < 0.5:
+    if rule.is_backward:
         figures, label = {"AUC": rule.auc}, rule.name
     if study.objection:
         heading, text = _objection(study, score)
@@ -81,7 +86,7 @@ def verdict_of(study: Study) -> Verdict:
         return Verdict(heading, text, "critical", label, shown, picture, alarms)
     sentences = [_found(study, rule), *_against_models(study, score), *_in_use(study, rule)]
     is_sound = not any(each.tone == "critical" or each.label == "Confounding" for each in alarms)
-    is_sound = is_sound and not is_backward
+    is_sound = is_sound and not rule.is_backward
     heading = "What the study found" if is_sound else "Read these figures with caution"
     tone: Tone = "plain" if is_sound else "warning"
     return Verdict(heading, " ".join(sentences), tone, label, figures, picture, alarms)
@@ -138,7 +143,7 @@ def _objection(study: Study, score: ScoreAccuracy | None) -> tuple[str, str]:
 
 
 def _found(study: Study, rule: _Rule) -> str:
-    if rule.auc.high < 0.5:
+    if rule.is_backward:
         return f"Cases have the lower {rule.name}, so referring high scores does not find them."
     corrected = ", corrected for who was assessed" * bool(study.cohort.design.verification)
     found, false_alarms = percent(rule.sensitivity.value), percent(1 - rule.specificity.value)
@@ -176,7 +181,7 @@ def _in_use(study: Study, rule: _Rule) -> Iterator[str]:
     share = study.cohort.people.share_of_cases
     prevalence = stated or a_rare_prevalence(share) or share
     ppv = stats.predictive_value(rule.sensitivity, stats.complement(rule.specificity), prevalence)
-    if math.isnan(ppv.value) or rule.auc.high < 0.5:
+    if math.isnan(ppv.value) or rule.is_backward:
         return
     # No false alarm in a sample does not mean none in a population.
     many = (

@@ -52,8 +52,7 @@ class ComparisonPart(Part[Comparison]):
         marks, shown = model_marks(self.study), self._leading
         rows = [
             [
-                model.learner.name
-                + "".join(f", {m}" for m in [marks.get(model.learner.label)] if m),
+                ", ".join(filter(None, (model.learner.name, marks.get(model.learner.label)))),
                 *(estimate(model.metrics[name]) for name in METRIC_TITLES),
             ]
             for model in shown

@@ -38,8 +38,8 @@ class DescriptionPart(Part[Description]):
             for row in table[table["variable"].isin(known)].to_dict("records")
         ]
         sizes = f"Cases ({cohort.n_cases:,})", f"Others ({cohort.n_people - cohort.n_cases:,})"
-        note = "Counts (%), or means (SD), without weights. The appendix has every column."
-        note = note.replace(", without weights", "") if cohort.design.weights is None else note
+        unweighted = "" if cohort.design.weights is None else ", without weights"
+        note = f"Counts (%), or means (SD){unweighted}. The appendix has every column."
         if rows:
             yield Chapter.PEOPLE, Grid("Participants", ["Variable", *sizes], rows, note)
 

@@ -11,12 +11,12 @@ import pandas as pd
 from rich.console import RenderableType
 
 from asdscreen.audit import Audit
-from asdscreen.core import counted, listed
+from asdscreen.core import counted, listed, policy
 from asdscreen.evaluation import Performance
 from asdscreen.report._card import origin_lines
 from asdscreen.report._format import difference, estimate, fraction, measurement, percent
 from asdscreen.report._part import Chapter, Part, Section, Statement
-from asdscreen.report._tables import findings_table, flow_data
+from asdscreen.report._tables import findings_table, flat_table, flow_data
 from asdscreen.report._terminal import estimates_table, heading
 from asdscreen.report._wording import METRIC_TITLES
 from asdscreen.screening.validation import Validation
@@ -27,8 +27,6 @@ if TYPE_CHECKING:
 
 _NOTABLE_SMD = 0.25
 _MOST_NAMED = 4
-# Fewer cases or other people than this give imprecise figures (Collins et al. 2016).
-_FEWEST_FOR_PRECISION = 100
 _MOST_DIFFERENCES = 30
 
 
@@ -43,20 +41,15 @@ class ValidationPart(Part[Validation]):
     def _models(self) -> tuple[Performance, ...]:
         return (self.result.performance, *self.result.cutoffs)
 
-    @property
-    def _is_alone(self) -> bool:
-        """Whether the rest of the report is about the same file."""
-        return self.result.audit is self.study.audit
-
     def alarms(self) -> Iterator[Statement]:
-        if self._is_alone and self.result.card.is_circular:
+        if self.study.only_validates and self.result.card.is_circular:
             yield _origin(self.result)
 
     def statements(self) -> Iterator[Statement]:
-        if self._is_alone and not self.result.card.is_circular:
+        if self.study.only_validates and not self.result.card.is_circular:
             yield _origin(self.result)
         yield from _statements(self.result)
-        if not self._is_alone:
+        if not self.study.only_validates:
             yield from _doubts(self.audit)
 
     def blocks(self) -> Iterator[RenderableType]:
@@ -95,14 +88,13 @@ class ValidationPart(Part[Validation]):
             "differences": found.differences,
         }
         flow = {"flow": flow_data(found.tested)}
-        if self._is_alone:
+        if self.study.only_validates:
             return flow | {"validation": validation, "model": {"card": asdict(found.card)}}
         return {"validation": validation | flow | {"findings": findings_table(found.audit)}}
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        figures = pd.json_normalize([_metrics_data(each) for each in self._models], sep="_")
         return {
-            "validation": figures.rename(columns=lambda name: name.removesuffix("_value")),
+            "validation": flat_table([_metrics_data(each) for each in self._models]),
             "cohort-differences": self.result.differences,
         }
 
@@ -112,7 +104,6 @@ class ValidationPart(Part[Validation]):
         context = {
             "found": self.result,
             "models": self._models,
-            "is_alone": self._is_alone,
             "origin": origin_lines(self.result.card).values(),
             "caveat": _caveat(self.result),
             "differences": differences.loc[largest],
@@ -212,8 +203,8 @@ def _accuracy(found: Validation) -> str:
             f" The {cutoff.learner.name} has {_metrics(cutoff)}. The model's AUC minus that is "
             f"{difference(contrast.difference)}: {contrast.verdict}."
         )
-    if min(found.n_cases, found.n_people - found.n_cases) < _FEWEST_FOR_PRECISION:
-        text += f" With under {_FEWEST_FOR_PRECISION} of either outcome, these are imprecise."
+    if min(found.n_cases, found.n_people - found.n_cases) < policy.ENOUGH_IN_A_GROUP:
+        text += f" With under {policy.ENOUGH_IN_A_GROUP} of either outcome, these are imprecise."
     return text + _left_out(found)
 
 
