@@ -17,7 +17,7 @@ from werkzeug.datastructures import FileStorage, MultiDict
 
 from asdscreen import InputError, api
 from asdscreen.core import options_of
-from asdscreen.web import _workspace
+from asdscreen.web import _zips
 from asdscreen.web._fields import fields_of
 
 
@@ -70,7 +70,7 @@ def test_a_zip_past_the_limits_is_not_unpacked(upload, private, monkeypatch):
     assert "3.0 GB" in problem(upload("/study/", "a.zip", huge), "file")
     unusual = zipped({"a.wav": ""}, zipfile.ZIP_BZIP2)
     assert "unusual" in problem(upload("/study/", "a.zip", unusual), "file")
-    monkeypatch.setattr(_workspace, "MOST_FILES", 1)
+    monkeypatch.setattr(_zips, "MOST_FILES", 1)
     assert "2 files" in problem(upload("/study/", "a.zip", small), "file")
     assert list(private.rglob("*.wav")) == []
 

@@ -24,14 +24,8 @@ from asdscreen.web._study_form import (
     study_form,
     too_few,
 )
-from asdscreen.web._workspace import (
-    Started,
-    StartedReview,
-    StartedStudy,
-    address,
-    unpacked,
-    workspace,
-)
+from asdscreen.web._workspace import Started, StartedReview, StartedStudy, address, workspace
+from asdscreen.web._zips import unpacked
 from asdscreen.web.work import Preview
 
 pages = Blueprint("study", __name__, url_prefix="/study")
