@@ -9,7 +9,6 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -191,18 +190,18 @@ def run_cry_study(
         return Origin("cry study", (str(read.fingerprint),))
 
     reading, plan = parse_options("cry study", options)
-    reading = reading.split_at_commas()
     settings = cry_settings(reading)
     file = plan.spectrogram
     shown = cries.make_spectrogram(file, settings, reading) if file else None
     units = cries.read_units(
-        source if isinstance(source, pd.DataFrame) else Path(source).expanduser(),
+        source,
         reading,
         plan,
         settings,
         on_read=lambda read: check_destination(origin(read)),
         progress=progress,
     )
+    reading = reading.split_at_commas(units.table)
     rerun = rerun_command("cry study", [units.table.source], reading, plan)
     study = conduct_cry_study(units, plan, rerun, progress, shown)
     files = settings_files(reading, plan)

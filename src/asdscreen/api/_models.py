@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from asdscreen.api._options import rerun_command, takes_options
+from asdscreen.api._options import rerun_command, settings_files, takes_options
 from asdscreen.api._rows import OneForm, RowResults, as_file
 from asdscreen.api._types import File
 from asdscreen.cohorts import forms_as_typed
@@ -24,12 +24,14 @@ from asdscreen.core import (
     Progress,
     Reading,
     Source,
+    given_in,
     model_fingerprint,
     no_progress,
     parse_options,
     printable,
     settled,
     staged_file,
+    user_path,
 )
 from asdscreen.screening import models
 from asdscreen.tables import load_as_typed, with_columns
@@ -37,6 +39,11 @@ from asdscreen.tables import load_as_typed, with_columns
 if TYPE_CHECKING:
     from asdscreen.api._results import ValidationResult
     from asdscreen.audio import CrySettings
+
+_OF_ANSWERS = {
+    *("items", "coding", "answers", "long", "no_header"),
+    *("site", "family", "weight", "only", "join"),
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,6 +135,7 @@ class ScreeningModel:
             if getattr(reading, name) and not self._model.schema.items:
                 raise InputError(f"--{name} is for a questionnaire, and this model has none.", name)
         loaded = load_as_typed(as_file(self._named(data)), **reading.file_format)
+        reading = reading.split_at_commas(loaded.table)
         table, rows, formats = forms_as_typed(loaded, reading)
         if reading.person and not table.is_gathered:
             raise InputError("--person is for cries. This model gives each row a result.", "person")
@@ -180,6 +188,7 @@ class ScreeningModel:
             Run(rerun, plan.seed, versions()),
             validation=settled(validate(self._model, external, plan.seed)),
             origin=self._origin(source),
+            settings=settings_files(reading, plan),
         )
         return ValidationResult(study)
 
@@ -187,7 +196,7 @@ class ScreeningModel:
         """Write a model file."""
         if self._withheld:
             raise OutputError(self._withheld, "save_model")
-        with staged_file(Path(path)) as staged:
+        with staged_file(user_path(path)) as staged:
             models.write_model(self._model, staged)
 
     def __repr__(self) -> str:
@@ -195,15 +204,10 @@ class ScreeningModel:
 
     def _parse(self, command: str, options: Mapping[str, Any]) -> tuple[Reading, Plan]:
         reading, plan = parse_options(command, options)
-        for name in (
-            ("items", "coding", "long", "no_header", "site", "family", "weight", "only")
-            if self.takes_cries
-            else ()
-        ):
-            if getattr(reading, name):
-                flag = OPTIONS[name].flag
-                raise InputError(f"{flag} is for answers, and this model takes cries.", name)
-        return reading.split_at_commas(), plan
+        if self.takes_cries and (idle := [n for n in given_in(reading) if n in _OF_ANSWERS]):
+            flag = OPTIONS[idle[0]].flag
+            raise InputError(f"{flag} is for answers, and this model takes cries.", idle[0])
+        return reading, plan
 
     def _named(self, data: File | OneForm) -> File | OneForm:
         """Take a list as one person's inputs in the model's order."""
@@ -229,7 +233,7 @@ def load_model(path: str | os.PathLike[str]) -> ScreeningModel:
     InputError
         For a file that is damaged, too large or in a newer format.
     """
-    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for '~x.asdmodel')
+    file = user_path(path)
     if file.is_dir():
         file /= models.MODEL_FILE
     return ScreeningModel(models.read_model(file), file)

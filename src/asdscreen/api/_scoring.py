@@ -19,6 +19,7 @@ from asdscreen.core import (
     OutputError,
     parse_options,
     staged_file,
+    user_path,
 )
 from asdscreen.instruments import FORMS, find_form, text_of
 from asdscreen.screening.scoring import meant_for, read_forms, score_forms, write_sheet
@@ -63,8 +64,8 @@ def score_answers(data: File | OneForm, **options: Any) -> ScoreResult:
     reading, plan = parse_options("score", options)
     if plan.cutoff[1:] or "=" in "".join(plan.cutoff):
         raise InputError("Forms are scored at one --cutoff, which is a number.", "cutoff")
-    reading = reading.split_at_commas()
     loaded = load_as_typed(as_file(data), **reading.file_format)
+    reading = reading.split_at_commas(loaded.table)
     table, rows, formats = forms_as_typed(loaded, reading)
     forms = read_forms(table, reading)
     if table.is_gathered and set(forms.columns) <= set(loaded.table.frame):
@@ -115,7 +116,7 @@ def write_template(
 ) -> Path:
     """Write an Excel sheet with drop-down answers, by default to `<instrument>-template.xlsx`."""
     form = find_form(OPTIONS["instrument"].parse(instrument))
-    path = Path(path or f"{form.instrument.id}-template.xlsx")
+    path = user_path(path or f"{form.instrument.id}-template.xlsx")
     if path.suffix.lower() != ".xlsx":
         raise OutputError(f"The template is a workbook, so '{path}' must end in .xlsx.", "out")
     with staged_file(path, command="score --template") as staged:

@@ -44,6 +44,7 @@ from ._modes import modality_of_features as modality_of_features
 from ._modes import modality_of_table as modality_of_table
 from ._option_types import Option as Option
 from ._option_types import split_names as split_names
+from ._option_types import user_path as user_path
 from ._options import CODINGS as CODINGS
 from ._options import FUNCTIONS as FUNCTIONS
 from ._options import HEADINGS as HEADINGS
@@ -70,6 +71,7 @@ from ._settings import SETTINGS as SETTINGS
 from ._settings import settings_text as settings_text
 from ._shell import STOP_PARSING as STOP_PARSING
 from ._shell import shell_words as shell_words
+from ._staging import STOP_SIGNALS as STOP_SIGNALS
 from ._staging import StagingFolder as StagingFolder
 from ._table import Repair as Repair
 from ._table import RepairKind as RepairKind
@@ -80,6 +82,7 @@ from ._types import Floats as Floats
 from ._types import Ints as Ints
 from ._types import Progress as Progress
 from ._types import no_progress as no_progress
+from ._words import as_flag as as_flag
 from ._words import counted as counted
 from ._words import listed as listed
 from ._words import printable as printable

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from asdscreen.core._errors import InputError
-from asdscreen.core._words import suggestion
+from asdscreen.core._words import as_flag, suggestion
 
 _CUTOFF = re.compile(r"(.+=\s*)?-?\d{1,9}(\.\d+)?")
 
@@ -44,6 +44,11 @@ def split_names(names: Iterable[str], whole: Iterable[str] = ()) -> tuple[str, .
         for part in ([name] if name.strip().casefold() in unsplit else name.split(","))
         if part.strip()
     )
+
+
+def user_path(typed: str | os.PathLike[str]) -> Path:
+    """Give a path with `~` as the home folder, which not every shell, and no script, expands."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for '~$book.xlsx')
 
 
 def _text(value: Any) -> str | None:
@@ -101,8 +106,7 @@ def _cutoffs(value: Any) -> tuple[str, ...] | None:
 
 
 def _path(value: Any) -> Path | None:
-    is_path = isinstance(value, str | os.PathLike)
-    return Path(os.path.expanduser(value)) if is_path else None  # noqa: PTH111 (Path's raises for '~x')
+    return user_path(value) if isinstance(value, str | os.PathLike) else None
 
 
 def _table(value: Any) -> Any:
@@ -185,7 +189,7 @@ class Option:
 
     @property
     def flag(self) -> str:
-        return f"--{self.name.replace('_', '-')}"
+        return as_flag(self.name)
 
     @property
     def is_in_shell(self) -> bool:
