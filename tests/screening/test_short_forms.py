@@ -70,3 +70,17 @@ def test_fractions_of_a_point_are_refused():
     frame = pd.DataFrame(random.integers(3, size=(40, 5)) / 2).add_prefix("x")
     with pytest.raises(asdscreen.InputError, match="'x0' holds fractions"):
         asdscreen.shorten_form(frame.assign(diagnosis=random.random(40) < 0.5))
+
+
+def test_reversing_items_of_an_unknown_form_changes_no_short_form():
+    random = np.random.default_rng(0)
+    is_case = np.arange(400) % 3 == 0
+    trait = random.normal(size=(400, 1)) + 1.5 * is_case[:, None]
+    points = (trait + random.normal(size=(400, 8)) + 1.5).round().clip(0, 4)
+    frame = pd.DataFrame(points).rename(columns=lambda n: f"Q{n + 1}").assign(outcome=is_case)
+    as_given = frame.assign(Q2=4 - frame["Q2"], Q5=4 - frame["Q5"])
+    plain, turned = (asdscreen.shorten_form(each, repeats=1) for each in (frame, as_given))
+    pd.testing.assert_frame_equal(plain.forms, turned.forms)
+    rules = [each.to_dict()["early_stopping"] for each in (plain, turned)]
+    assert rules[0] == rules[1]
+    assert "'Q2' and 'Q5' reversed" in str(turned.to_dict()["summary"])

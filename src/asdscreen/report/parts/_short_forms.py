@@ -32,6 +32,9 @@ _MOST_PRINTED = 12
 class ShortFormsPart(Part[ShortForms]):
     def statements(self) -> Iterator[Statement]:
         yield self._verdict()
+        if backward := self.result.backward:
+            text = f"Every cut-off here is for a sum with {quoted(backward, most=100)} reversed."
+            yield Statement("Reversed items", text)
         for stopping in self.result.early_stopping:
             yield Statement("Stopping early", _saving(stopping))
 
@@ -131,6 +134,8 @@ class ShortFormsPart(Part[ShortForms]):
             "blanks at the training median and a threshold by Youden's index, and were then scored "
             "on the people left out. The items reported come from the same search on everyone."
         )
+        if self.result.backward:
+            yield "In each training set, the items that ran against the rest were first reversed."
         if self.result.early_stopping:
             yield (
                 "Early stopping ended a form once no later answer could change its result "

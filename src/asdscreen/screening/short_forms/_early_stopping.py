@@ -36,7 +36,7 @@ class EarlyStopping:
 
 def stop_early(cohort: Cohort, form: ItemSum) -> EarlyStopping | None:
     """Give None when either class has nobody with a complete form."""
-    points = form.points(cohort.people.frame).to_numpy()
+    points = form.keyed_points(cohort.people.frame).to_numpy()
     is_complete = ~np.isnan(points).any(axis=1)
     points, is_case = points[is_complete], cohort.people.is_case[is_complete]
     if is_case.all() or not is_case.any():

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from asdscreen.core import Bools, Cohort, Floats, InputError, Ints, Progress, no_progress
+from asdscreen.core import Bools, Cohort, Floats, InputError, Ints, ItemSum, Progress, no_progress
 from asdscreen.evaluation import (
     TOLERABLE_LOSS,
     Comparison,
@@ -31,6 +31,7 @@ from asdscreen.learners import (
     youden_threshold,
 )
 from asdscreen.screening.short_forms._early_stopping import EarlyStopping, stop_early
+from asdscreen.stats import find_key
 
 MOST_ITEMS_EXHAUSTED = 10
 BEAM_WIDTH = 20
@@ -45,35 +46,50 @@ class FormSums(PreparationStep):
 
     forms: Bools
     fill: Floats
+    signs: Floats
+    """-1 for an item that is turned round."""
+    ends: float
+    """The lowest answer plus the highest."""
 
     def transform(self, features: Features) -> Features:
-        sums = filled(features.values, self.fill) @ self.forms.T
+        sums = _turned(filled(features.values, self.fill), self.signs, self.ends) @ self.forms.T
         names = tuple(str(length) for length in range(1, len(self.forms) + 1))
         return Features(sums, names, (None,) * len(names))
 
 
-def search_forms(train: Features, is_case: Bools, seed: int) -> FormSums:
-    """Grow the best forms an item at a time. With few items, every subset is tried."""
+def _turned(points: Floats, signs: Floats, ends: float) -> Floats:
+    return np.where(signs < 0, ends - points, points)
+
+
+def search_forms(
+    train: Features, is_case: Bools, seed: int, *, finds_key: bool = False
+) -> FormSums:
+    """With `finds_key`, the items that run against the rest are first turned round."""
     fill = medians(train.values)
-    rows = _some_of_each(is_case, seed)
-    points = filled(train.values[rows], fill)
-    # In halves, since a median may be one.
-    halves = np.rint(2 * (points - points.min(axis=0))).astype(np.int64)
-    n_items, n_levels = halves.shape[1], int(halves.sum(axis=1).max()) + 1
-    by_item = halves.T.astype(np.uint32, "C")
+    points = filled(train.values, fill)
+    signs = find_key(points, is_case) if finds_key else np.ones(len(fill))
+    ends, rows = float(points.min() + points.max()), _some_of_each(is_case, seed)
+    forms = _best_forms(_turned(points[rows], signs, ends), is_case[rows])
+    return FormSums(forms, fill, signs, ends)
+
+
+def _best_forms(points: Floats, is_case: Bools) -> Bools:
+    """Grow the best forms an item at a time. With few items, every subset is tried."""
+    # A person's cell is twice their sum, plus one for a case. Sums are in halves, as medians are.
+    steps = 2 * np.rint(2 * (points - points.min(axis=0))).T.astype(np.uint32, "C")
+    cells, n_items = is_case[None].astype(np.uint32), len(steps)
     width = comb(n_items, n_items // 2) if n_items <= MOST_ITEMS_EXHAUSTED else BEAM_WIDTH
     beam = np.zeros((1, n_items), dtype=bool)
-    # For each form, a person's place among the counts: their sum, past all the others' if a case.
-    cells = (n_levels * is_case[None, rows]).astype(np.uint32)
     best = []
     for _ in range(n_items):
         grown, parent, item = _with_one_more(beam)
-        counts = np.zeros((len(grown), 2 * n_levels), np.int64)
-        _count_sums(cells, by_item, parent, item, counts)
-        kept = np.argsort(-_aucs(*np.hsplit(counts, 2)).round(12), kind="stable")[:width]
-        beam, cells = grown[kept], cells[parent[kept]] + by_item[item[kept]]
+        tally = np.zeros(int(cells.max() | 1) + int(steps.max()) + 1, np.int64)
+        concordance = np.empty(len(grown), np.int64)
+        _count_concordant_pairs(cells, steps, parent, item, tally, concordance)
+        kept = np.argsort(-concordance, kind="stable")[:width]
+        beam, cells = grown[kept], cells[parent[kept]] + steps[item[kept]]
         best.append(beam[0])
-    return FormSums(np.array(best), fill)
+    return np.array(best)
 
 
 def _some_of_each(is_case: Bools, seed: int) -> Ints:
@@ -94,17 +110,21 @@ def _with_one_more(forms: Bools) -> tuple[Bools, Ints, Ints]:
 
 
 @entry
-def _count_sums(cells: Cells, by_item: Cells, parent: Ints, item: Ints, counts: Ints) -> None:
-    for form in range(len(counts)):
-        before, added, tally = cells[parent[form]], by_item[item[form]], counts[form]
+def _count_concordant_pairs(
+    cells: Cells, steps: Cells, parent: Ints, item: Ints, tally: Ints, concordance: Ints
+) -> None:
+    """Give each form twice the numerator of its AUC. `tally` starts and ends as zeros."""
+    for form in range(len(concordance)):
+        before, added = cells[parent[form]], steps[item[form]]
         for person in range(len(before)):
             tally[before[person] + added[person]] += 1
-
-
-def _aucs(others: Ints, cases: Ints) -> Floats:
-    """Give each form's AUC from its row of counts at each sum."""
-    below = others.cumsum(axis=1) - others / 2
-    return (cases * below).sum(axis=1) / (cases[0].sum() * others[0].sum())
+        pairs = others_below = 0
+        for level in range(len(tally) // 2):
+            others, cases = tally[2 * level], tally[2 * level + 1]
+            pairs += cases * (2 * others_below + others)
+            others_below += others
+            tally[2 * level] = tally[2 * level + 1] = 0
+        concordance[form] = pairs
 
 
 @dataclass(frozen=True)
@@ -127,6 +147,7 @@ class ShortForms:
     """Forms from the shortest up, beside `reference`, the best of the cohort's own sums.
 
     `chosen` has a row an item and a column a length: the share of folds that chose the item.
+    The cut-offs and stopping rules are for sums with the `backward` items turned round.
     """
 
     forms: tuple[ShortForm, ...]
@@ -134,6 +155,7 @@ class ShortForms:
     chosen: pd.DataFrame
     early_stopping: tuple[EarlyStopping, ...]
     comparison: Comparison
+    backward: tuple[str, ...]
 
     @property
     def shortest_as_good(self) -> ShortForm | None:
@@ -154,10 +176,12 @@ def shorten(
 ) -> ShortForms:
     items = _items_to_choose_among(cohort)
     cohort = replace(cohort, features=items)
+    backward = tuple(item for item in cohort.sums[0].backward if item in items)
+    whole = ItemSum("", items, backward=backward)
     in_folds: list[Bools] = []
 
     def search_and_record(train: Features, is_case: Bools, fold_seed: int) -> FormSums:
-        found = search_forms(train, is_case, fold_seed)
+        found = search_forms(train, is_case, fold_seed, finds_key=bool(whole.backward))
         in_folds.append(found.forms)
         return found
 
@@ -174,7 +198,7 @@ def shorten(
     reference = comparison.sums[0]
     performances = {model.learner: model for model in comparison.models}
     contrasts = {each.learner: each for each in comparison.against(reference, "auc")}
-    everyone, is_case = Features.of(cohort.people.frame[list(items)]), cohort.people.is_case
+    everyone, is_case = Features.of(whole.keyed_points(cohort.people.frame)), cohort.people.is_case
     final = search_forms(everyone, is_case, seed)
     agreement = (np.array(in_folds) == final.forms).all(axis=2).mean(axis=0)
     forms = tuple(
@@ -191,7 +215,7 @@ def shorten(
     )
     chosen = pd.DataFrame(np.mean(in_folds, axis=0).T, list(items), range(1, len(items) + 1))
     stopping = tuple(filter(None, (stop_early(cohort, form) for form in cohort.sums)))
-    return ShortForms(forms, reference, chosen, stopping, comparison)
+    return ShortForms(forms, reference, chosen, stopping, comparison, backward)
 
 
 def _items_to_choose_among(cohort: Cohort) -> tuple[str, ...]:
