@@ -80,7 +80,7 @@ def test_reversing_items_of_an_unknown_form_changes_no_short_form():
     frame = pd.DataFrame(points).rename(columns=lambda n: f"Q{n + 1}").assign(outcome=is_case)
     as_given = frame.assign(Q2=4 - frame["Q2"], Q5=4 - frame["Q5"])
     plain, turned = (asdscreen.shorten_form(each, repeats=1) for each in (frame, as_given))
-    pd.testing.assert_frame_equal(plain.forms, turned.forms)
+    pd.testing.assert_frame_equal(*(r.forms.drop(columns="fit_seconds") for r in (plain, turned)))
     rules = [each.to_dict()["early_stopping"] for each in (plain, turned)]
     assert rules[0] == rules[1]
     assert "'Q2' and 'Q5' reversed" in str(turned.to_dict()["summary"])

@@ -74,7 +74,11 @@ class ComparisonPart(Part[Comparison]):
         return [model for model in found.featured if model in picked or model.learner.has_own_rule]
 
     def blocks(self) -> Iterator[RenderableType]:
-        marks = model_marks(self.study)
+        marks = model_marks(self.study) | {
+            each.label: f"at {each.cutoff:g} or more"
+            for each in self.result.learners
+            if each.cutoff is not None
+        }
         yield from heading(f"Models, by {self.result.splitter.description}")
         yield number_table(
             ("Model", "AUC (95% interval)", "Sens.", "Spec.", "Accuracy", ""),
