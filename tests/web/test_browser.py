@@ -238,6 +238,8 @@ def test_cancelling_one_tab_leaves_the_other_running(page, server):
     assert page.input_value("#repeats") == "200"
     other.get_by_text("Read the report").wait_for()
     assert "These data are simulated" in other.inner_text("#summary")
+    assert "Q-CHAT-10 sum, at 3 or more, refers" in other.inner_text("#verdict")
+    assert other.locator(".pictures img").evaluate("picture => picture.naturalWidth")
 
 
 def test_a_zip_of_cries_gives_a_model_that_screens_recordings(page, cries, tmp_path):

@@ -152,7 +152,10 @@ def _recommendation(study: Study, comparison: Comparison) -> Statement:
         f"{specificity}"
     )
     if (least := choice.predictions.threshold) is not None:
-        figures += f" when it refers at a score of {threshold(least)} or more"
+        figures += (
+            " with a cut-off chosen from other people (on everyone, that is a score of "
+            f"{threshold(least)} or more)"
+        )
     if study.audit.circular:
         text = f"{figures}, but relearning a rule says nothing about screening."
         return Statement("No recommendation", text, "warning")

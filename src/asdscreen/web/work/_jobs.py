@@ -86,9 +86,18 @@ def run_study(
     saved = Path(RESULTS, presentation.MODEL_FILE)
     return {
         "summary": result.summary,
+        "verdict": _verdict_in(Path(RESULTS)),
         "settled": settled,
         "model": api.load_model(saved).card.name if saved.exists() else None,
     }
+
+
+def _verdict_in(folder: Path) -> dict[str, str] | None:
+    """Give what opens the report of a whole study, with its picture."""
+    if verdict := json.loads((folder / "results.json").read_bytes()).get("verdict"):
+        picture = _as_address((folder / "figures/scores.svg").read_text("utf-8"))
+        return {**verdict, "label": verdict["heading"], "picture": picture}
+    return None
 
 
 def _validate(file: str, model: str | None, **options: Any) -> api.ValidationResult:
