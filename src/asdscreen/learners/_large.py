@@ -3,6 +3,7 @@
 from typing import Self
 
 import numpy as np
+from scipy import linalg
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics.pairwise import rbf_kernel
@@ -19,7 +20,7 @@ MOST_LANDMARK_ROWS = 20_000
 MOST_NEIGHBOUR_ROWS = 10_000
 MOST_DISCRIMINANT_ROWS = 100_000
 _RIDGE = 0.5
-_JITTER = 1e-14
+_LEAST_PIVOT = 1e-3
 
 
 class KernelSvm(ClassifierMixin, BaseEstimator):
@@ -68,15 +69,20 @@ class KernelSvm(ClassifierMixin, BaseEstimator):
 def _least_squares(
     rows: Floats, is_case: Bools, weight: Floats, centres: Floats, gamma: float
 ) -> KernelSum:
-    """Do a ridge regression on Nystroem features, by its normal equations in the kernel itself."""
-    kernel, target = rbf_kernel(rows, centres, gamma), np.where(is_case, 1.0, -1.0)
-    usual, share, root = weight @ kernel / weight.sum(), weight / weight.sum(), np.sqrt(weight)
+    """Do a ridge regression on Nystroem features. Landmarks that others imply are dropped."""
+    root, order, rank, _ = linalg.lapack.dpstrf(rbf_kernel(centres, gamma=gamma), tol=1e-12)
+    root, centres = root[:rank, :rank], centres[order[:rank] - 1]
+    share, scale, target = weight / weight.sum(), np.sqrt(weight), np.where(is_case, 1.0, -1.0)
+    kernel = rbf_kernel(rows, centres, gamma)
+    usual = share @ kernel
     kernel -= usual
-    kernel *= root[:, None]
-    gram = kernel.T @ kernel + _RIDGE * rbf_kernel(centres, gamma=gamma)
-    # Landmarks that others imply would leave it singular.
-    gram[np.diag_indices_from(gram)] += _JITTER * gram.trace()
-    weights = np.linalg.solve(gram, (root * target) @ kernel)
+    kernel *= scale[:, None]
+    # Whitening the rows takes as long as all the rest, and only a nearly singular kernel needs it.
+    if is_whitened := root[-1, -1] < _LEAST_PIVOT:
+        kernel = linalg.solve_triangular(root, kernel.T, trans="T", overwrite_b=True).T
+    penalty = np.eye(rank) if is_whitened else rbf_kernel(centres, gamma=gamma)
+    weights = np.linalg.solve(kernel.T @ kernel + _RIDGE * penalty, (scale * target) @ kernel)
+    weights = linalg.solve_triangular(root, weights) if is_whitened else weights
     return KernelSum(centres, weights, float(share @ target - usual @ weights), gamma)
 
 
