@@ -10,12 +10,14 @@ from asdscreen import stats
 from asdscreen.cohorts._columns import ColumnIndex, some_rows
 from asdscreen.cohorts._totals import is_named_as_total, is_of_another_form
 from asdscreen.cohorts.items import Answers, item_agreement
+from asdscreen.cohorts.items._coding import Evidence
 from asdscreen.core import Bools, Floats, ItemSum, KeyMismatch, TotalCheck, policy, quoted
 from asdscreen.instruments import form_of
 
 _SAMPLE_ROWS = 2000
 _MOST_TO_KEY = 20_000
 _FEWEST_EXPLAINED = 3
+_FEWEST_TO_CORRELATE = 10
 _MOST_ITEMS_AT_FAULT = 5
 _LEAST_MATCHING = 0.6
 
@@ -44,7 +46,8 @@ def key_mismatch(index: ColumnIndex, answers: Answers) -> KeyMismatch | None:
         faults, left = _explain(gaps, {how: each[is_compared] for how, each in changes.items()})
         share = float(np.mean(left == 0))
         is_named = is_named_as_total(name, answers)
-        is_named &= not (form.is_mean or is_of_another_form(name, given, gaps == 0, answers))
+        is_own = not (form.is_mean or is_of_another_form(name, given, gaps == 0, answers))
+        is_named &= is_own or _runs_backwards(given, given - gaps)
         # A subscale is the total with many items left out.
         is_near = share >= _LEAST_MATCHING and is_varied and len(faults) <= len(ends) // 5
         if (is_named or is_near) and (best is None or share - len(faults) / 100 > best[0]):
@@ -54,14 +57,21 @@ def key_mismatch(index: ColumnIndex, answers: Answers) -> KeyMismatch | None:
     _, name, faults = best
     gaps = index.cells(name) - sum(column.to_numpy() for _, column in points.items())
     differs = np.isfinite(gaps) & (gaps != 0)
+    is_backward = _runs_backwards(index.cells(name)[rows], sample.sum(axis=1))
     for place, how in faults.items():
         item = points.iloc[:, place].to_numpy()
         gaps = gaps - (ends[place] - 2 * item if how == "reversed" else -item)
     total = TotalCheck(name, int(np.isfinite(gaps).sum()), tuple(points.index[differs].tolist()))
     explained = {points.columns[place]: how for place, how in sorted(faults.items())}
-    return (
-        KeyMismatch(total, explained, int(np.sum(differs & (gaps != 0)))) if differs.any() else None
-    )
+    n_left = int(np.sum(differs & (gaps != 0)))
+    return KeyMismatch(total, explained, n_left, is_backward) if differs.any() else None
+
+
+def _runs_backwards(total: Floats, sums: Floats) -> bool:
+    pairs = np.array([total, sums])[:, np.isfinite(total + sums)]
+    if pairs.shape[1] < _FEWEST_TO_CORRELATE or not np.ptp(pairs, axis=1).all():
+        return False
+    return bool(np.corrcoef(pairs)[0, 1] < -policy.KEY_BACKWARD_CORRELATION)
 
 
 def _explain(gaps: Floats, changes: dict[str, Floats]) -> tuple[dict[int, str], Floats]:
@@ -109,4 +119,22 @@ def key_doubts(mismatch: KeyMismatch | None, answers: Answers) -> list[str]:
             f"Warning (reversed-item): the answers to {quoted(against)} run against those to the "
             "other items. They were scored by the instrument's key, so check how they were coded."
         )
+    if not mismatch and _are_nearly_all_at_the_top(answers):
+        doubts.append(
+            "Warning (key-mismatch): most forms score near the top of the scale, far above the "
+            "cut-off, as when every answer is read the wrong way round. Check what the codes mean; "
+            "--answers gives them in printed order."
+        )
     return doubts
+
+
+def _are_nearly_all_at_the_top(answers: Answers) -> bool:
+    """Correlations cannot show a mirror image, but on a form with a low cut-off the scores can."""
+    instrument = answers.instrument
+    if not (instrument and instrument.cutoff and answers.evidence is Evidence.GIVEN):
+        return False
+    low, high = form_of(instrument).score_range
+    margin = policy.KEY_END_OF_SCALE * (high - low)
+    sums = answers.points.iloc[some_rows(len(answers.points), _SAMPLE_ROWS)].sum(axis=1)
+    is_whole = answers.points.shape[1] == instrument.n_items and len(sums) >= _FEWEST_TO_CORRELATE
+    return is_whole and instrument.cutoff < low + margin and sums.median() >= high - margin

@@ -25,14 +25,24 @@ from asdscreen.core import (
     shell_words,
 )
 
-_ITEM = vocabulary("item question variable statement stimulus")
+_ITEM = vocabulary("item question variable statement stimulus frage pregunta vraag domanda")
 # A score beside a response was made from it.
-_ANSWERS = tuple(map(vocabulary, ("answer response resp", "rating value keys", "score points")))
+_ANSWERS = tuple(
+    map(
+        vocabulary,
+        (
+            "answer response resp antwort respuesta reponse antwoord risposta",
+            "rating value keys",
+            "score points",
+        ),
+    )
+)
 _NEITHER = vocabulary("rt time duration latency type total sum correct corr started stopped file")
 _QUESTIONNAIRE = vocabulary("task questionnaire form instrument scale measure survey")
 _OCCASION = vocabulary("visit session time timepoint wave event occasion date phase")
 _GORILLAS_OWN = re.compile(r"(BEGIN|END)( QUESTIONNAIRE)?|.*-quantised")
 _LEAST_ITEMS, _MOST_ITEMS = 5, 2000
+_MOST_PAIRINGS = 1.5
 _NOT_LONG = f"If its rows are forms already, give {OPTION} none."
 
 
@@ -47,7 +57,7 @@ def reshape_long(table: Table, reading: Reading) -> Gathering | Question | None:
     """Give one row a form, if the user says or the table shows that it has one row an answer."""
     index = ColumnIndex.of(table)
     layout = _as_given(index, reading) if reading.long else _as_shown(index, reading)
-    return _reshape(index, layout) if isinstance(layout, _Layout) else layout
+    return _reshape(index, layout, reading) if isinstance(layout, _Layout) else layout
 
 
 def with_pages_unpacked(table: Table) -> Table:
@@ -129,6 +139,15 @@ def _as_shown(index: ColumnIndex, reading: Reading) -> _Layout | Question | None
     answers = next(filter(None, ([n for n in tier if n_values(n) > 1] for tier in tiers)), [])
     if not items or not answers:
         return None
+    if rivals := [name for name in items[1:] if _disagree(index, items[0], name)]:
+        choices = [f"{item},{answers[0]}" for item in (items[0], *rivals)]
+        return index.ask(
+            "long",
+            f"each row seems to be one answer, but {quoted([items[0], *rivals])} disagree on its "
+            "item, as when questions were shuffled.",
+            f"Say which is the form's, as in {OPTION} {shell_words(choices[1:2])}. {_NOT_LONG}",
+            choices=choices,
+        )
     if len(answers) > 1:
         choices = [f"{items[0]},{answer}" for answer in answers]
         return index.ask(
@@ -138,6 +157,12 @@ def _as_shown(index: ColumnIndex, reading: Reading) -> _Layout | Question | None
             choices=choices,
         )
     return _Layout(items[0], answers[0], person)
+
+
+def _disagree(index: ColumnIndex, item: str, other: str) -> bool:
+    """Tell whether each column's values go with several of the other's."""
+    pairs = index.frame[[item, other]].dropna().drop_duplicates()
+    return len(pairs) > _MOST_PAIRINGS * pairs.nunique().max()
 
 
 def _whose_answers(index: ColumnIndex, items: Sequence[str]) -> Question | None:
@@ -153,7 +178,7 @@ def _whose_answers(index: ColumnIndex, items: Sequence[str]) -> Question | None:
     return None
 
 
-def _reshape(index: ColumnIndex, layout: _Layout) -> Gathering | Question:
+def _reshape(index: ColumnIndex, layout: _Layout, reading: Reading) -> Gathering | Question:
     frame, items = index.frame, index.levels(layout.item)
     is_item = [not _GORILLAS_OWN.fullmatch(shown(value)) for value in items.values]
     # Newer Gorilla files give each answer twice, by its value and by its place.
@@ -191,8 +216,20 @@ def _reshape(index: ColumnIndex, layout: _Layout) -> Gathering | Question:
     is_shuffled = (given.groupby("form")["item"].diff() < 0).any()
     if is_shuffled and is_numbered[order].all():
         order.sort(key=lambda n: re.sub(r"\d+", lambda number: number[0].zfill(9), names[n]))
+    elif is_shuffled and not is_numbered[order].any() and _trusts_the_order(reading):
+        return index.ask(
+            "long",
+            f"people met the questions in '{layout.item}' in different orders, so the file does "
+            "not show the form's.",
+            f"Add a column with each item's number on the form, and name it with {OPTION}.",
+        )
     answers = {names[n]: (layout.answer, positions[n]) for n in order}
     return _with_other_columns(index, layout, answers, rows, form)
+
+
+def _trusts_the_order(reading: Reading) -> bool:
+    """A range of columns takes their order for the form's."""
+    return len(reading.items) == 1 and ".." in reading.items[0]
 
 
 def _numbered(keys: Sequence[Ints]) -> Ints:
@@ -232,7 +269,7 @@ def _in_order(index: ColumnIndex, layout: _Layout, scales: list[str], given: pd.
     first = given.groupby("item")["row"].first()
     if not index.is_numeric(layout.item):
         return first.index.to_numpy()
-    keys = index.frame[[*scales, layout.item]].iloc[first].set_axis(first.index)
+    keys = index.frame[[*scales, layout.item]].iloc[first].set_axis(first.index.to_numpy())
     return keys.sort_values(list(keys)).index.to_numpy()
 
 

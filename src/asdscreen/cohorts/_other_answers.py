@@ -1,6 +1,5 @@
 """Sets of answers beside the items that are studied. An outcome could be a rule on any of them."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -20,12 +19,14 @@ from asdscreen.cohorts.items._names import (
 from asdscreen.cohorts.items._scale import (
     LEAST_ITEMS,
     LEAST_SHARE,
+    common_words,
     could_be_item,
+    folded_words,
     holds_words,
     sharing_a_scale,
+    sharing_words,
 )
 from asdscreen.core import Bools, Cohort, Exclusion, Floats, Role
-from asdscreen.instruments import MOST_ANSWERS, fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,7 @@ def numbered_sets(
             if len(part) < LEAST_ITEMS or not has_own_numbers(part) or set(columns) <= seen[0]:
                 continue
             numeric, worded = _by_kind(index, [n for n in columns if could_be_item(index, n)])
-            alike = {*sharing_a_scale(index, numeric), *_sharing_words(index, worded)}
+            alike = {*sharing_a_scale(index, numeric), *sharing_words(index, worded)}
             if len(alike) >= LEAST_ITEMS and not any(alike <= earlier for earlier in seen):
                 seen.append(alike)
                 yield by_number([header for header in part if header.name in alike])
@@ -91,24 +92,6 @@ def _by_kind(index: ColumnIndex, names: Sequence[str]) -> tuple[list[str], list[
     return [name for name in names if name not in worded], list(worded)
 
 
-def _words(index: ColumnIndex, name: str) -> list[str]:
-    return [fold(word) or word for word in index.levels(name).distinct]
-
-
-def _common_words(index: ColumnIndex, names: Sequence[str]) -> list[str]:
-    columns = Counter(word for name in names for word in dict.fromkeys(_words(index, name)))
-    return [word for word, n in columns.items() if n >= max(2, len(names) / 4)]
-
-
-def _sharing_words(index: ColumnIndex, names: Sequence[str]) -> list[str]:
-    common = _common_words(index, names)
-    if not 2 <= len(common) <= MOST_ANSWERS:
-        return []
-    return [
-        n for n in names if index.levels(n).share(np.isin(_words(index, n), common)) >= LEAST_SHARE
-    ]
-
-
 def _in_points(index: ColumnIndex, found: ItemColumns, is_case: Bools) -> AnswerSet:
     of_value: dict[str, Floats] = {}
     order: list[str] = []
@@ -118,17 +101,19 @@ def _in_points(index: ColumnIndex, found: ItemColumns, is_case: Bools) -> Answer
         elif holds_words(index.levels(names[0])):
             order = _by_share_of_cases(index, names, is_case)
             rank = {word: place for place, word in enumerate(order)}
-            of_value |= {n: np.array([rank.get(w) for w in _words(index, n)], float) for n in names}
+            of_value |= {
+                n: np.array([rank.get(w) for w in folded_words(index, n)], float) for n in names
+            }
     points = {n: index.levels(n).by_row(of_value[n]) for n in found.names if n in of_value}
     return AnswerSet(str(found), pd.DataFrame(points, index.frame.index), tuple(order))
 
 
 def _by_share_of_cases(index: ColumnIndex, names: Sequence[str], is_case: Bools) -> list[str]:
-    counts = {word: np.zeros(2) for word in _common_words(index, names)}
+    counts = {word: np.zeros(2) for word in common_words(index, names)}
     for name in names:
         levels = index.levels(name)
         cases = np.bincount(levels.codes + 1, is_case)[1:]
-        for word, *count in zip(_words(index, name), cases, levels.counts, strict=True):
+        for word, *count in zip(folded_words(index, name), cases, levels.counts, strict=True):
             if word in counts:
                 counts[word] += count
     return sorted(counts, key=lambda word: counts[word][0] / counts[word][1])

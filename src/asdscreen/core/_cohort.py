@@ -238,11 +238,14 @@ class KeyMismatch:
         For each item that would account for it, how the total took it: "reversed" or "left out".
     n_left
         The rows that would still differ then.
+    is_backward
+        The total falls as the sum rises.
     """
 
     total: TotalCheck
     explained_by: Mapping[str, str]
     n_left: int
+    is_backward: bool = False
 
     @property
     def is_systematic(self) -> bool:
@@ -253,7 +256,9 @@ class KeyMismatch:
     def message(self) -> str:
         rows = self.total.mismatched_rows
         cause = "No single item's key explains that."
-        if self.explained_by:
+        if self.is_backward:
+            cause = "It falls as the sum rises, so every answer may be read the wrong way round."
+        elif self.explained_by:
             taken = listed(f"'{item}' {how}" for item, how in self.explained_by.items())
             which = f"all but {self.n_left:,} of them" if self.n_left else "them all"
             cause = f"With {taken}, the items would match in {which}."
@@ -334,12 +339,15 @@ class Verification:
         The `title` of the sum or total.
     starts, n_screened, n_assessed
         For each stretch of scores: its lowest, its people, and those of them with an outcome.
+    is_in_weights
+        The file's own weights already undo it.
     """
 
     score: str
     starts: tuple[float, ...]
     n_screened: tuple[int, ...]
     n_assessed: tuple[int, ...]
+    is_in_weights: bool = False
 
     @property
     def can_be_corrected(self) -> bool:

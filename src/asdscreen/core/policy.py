@@ -180,6 +180,13 @@ KEYING_ALPHA: Final = 0.01
 KEYING_LEAST_CORRELATION: Final = 0.1
 """An item that is less negative than this is only weak, however large the file."""
 
+# A code such as 99 among a total's scores
+
+PILE_LEAST_RATIO: Final = 3
+"""To the counts of the nearest scores. A table of standard scores makes smaller lumps."""
+PILE_G: Final = 20.0
+"""The likelihood-ratio chi-squared for that excess, which chance gives once in 100,000 or so."""
+
 # Small samples, blanks and ages
 
 ENOUGH_IN_A_GROUP: Final = 100
@@ -198,6 +205,10 @@ KEY_SPLIT_Z = 2.58
 wrongly. Even unrelated answers reach that in only one file of 200."""
 KEY_CONFIRMED_Z = 1.64
 """An item that goes with the rest by so many standard errors does not run the wrong way round."""
+KEY_BACKWARD_CORRELATION = 0.7
+"""A column named as the total that falls so closely with the sum was keyed the other way round."""
+KEY_END_OF_SCALE = 0.25
+"""Of the range. With the cut-off so near the bottom, no clinic's median is so near the top."""
 KEY_MISMATCH_SHARE = 0.2
 """A total that differs from the sum in this share of rows was keyed otherwise, not mistyped."""
 
@@ -210,6 +221,8 @@ VERIFIED_FURTHER_G: Final = 11.0
 """Once there is one, less is asked of the next, since a missed change leaves bias."""
 VERIFIED_LEAST_RATIO: Final = 1.2
 """Between the shares assessed. Less hardly moves a figure."""
+VERIFIED_MOST_LEFT: Final = 1 / 3
+"""A weight column that leaves no more of the correction to do, in logs, was made for that."""
 VERIFIED_FEWEST: Final = 5
 """Fewer assessed people cannot stand for the others with their scores."""
 

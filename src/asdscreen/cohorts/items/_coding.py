@@ -1,7 +1,7 @@
 """Turning item columns into points, without guessing what their numbers mean."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
@@ -19,6 +19,7 @@ from asdscreen.cohorts.items._evidence import (
     try_readings,
 )
 from asdscreen.cohorts.items._names import ItemColumns
+from asdscreen.cohorts.items._own_values import own_values
 from asdscreen.cohorts.items._purposes import PREDICT, Purpose
 from asdscreen.cohorts.items._scale import (
     LEAST_SHARE,
@@ -36,6 +37,8 @@ from asdscreen.core import (
     counted,
     listed,
     policy,
+    quoted,
+    shell_words,
 )
 from asdscreen.instruments import (
     MOST_ANSWERS,
@@ -177,8 +180,9 @@ def _key_form(
     has_words = any(holds_words(index.levels(item)) for item in items)
     if not numbers or (has_words and not numeric_scale(index, items)):
         keying = _key_words(index, items, form, given)
-        stray = strays(index, columns, keying.points, is_lenient=purpose.forgives_unknown_words)
-        return _cannot_score(index, stray, form, "instrument") if stray else keying
+        if not strays(index, columns, keying.points):
+            return keying
+        return _key_own_words(index, columns, form, purpose, keying)
     if given:
         return _key_as_given(index, columns, form, given)
     if share_in_words(index, items, form.keys) < LEAST_SHARE:
@@ -189,6 +193,28 @@ def _key_form(
     if coding := _likely_coding(index, items, form, purpose, trained):
         return _key_numbers(index, columns, form, coding)
     return _cannot_score(index, stray, form, "coding")
+
+
+def _key_own_words(
+    index: ColumnIndex, columns: ItemColumns, form: Form, purpose: Purpose, as_known: Keying
+) -> Keying | Question:
+    """Deal with many words that the form's file does not have, as those of another language."""
+    if values := own_values(index, columns.names, form):
+        trials = try_readings(index, columns, form)
+        if coding := _confirmed_coding({c: t for c, t in trials.items() if isinstance(c, tuple)}):
+            return _key_numbers(index, columns, form, coding)
+        return index.ask(
+            "answers",
+            f"{strays(index, columns, as_known.points)}, which the {form.instrument.name} cannot "
+            "score.",
+            f"If the file's words ({quoted(values, most=MOST_ANSWERS)}) are its answers, give them "
+            f"to {OPTION} in the printed order, with commas. Give --missing any that is no answer.",
+        )
+    if stray := strays(index, columns, as_known.points, is_lenient=purpose.forgives_unknown_words):
+        question = _cannot_score(index, stray, form, "instrument")
+        translation = "For another language, give --answers, or an instrument file that extends it."
+        return replace(question, remedy=f"{question.remedy} {translation}")
+    return as_known
 
 
 def _key_bare_numbers(
@@ -221,7 +247,10 @@ def _key_numbers(
     codes = coding.name
     points, meaning = points_under(index, columns.names, form, codes), _meaning(codes)
     if stray := strays(index, columns, points):
-        return _cannot_score(index, stray, form, _option(codes), f" as {meaning}")
+        question = _cannot_score(index, stray, form, _option(codes), f" as {meaning}")
+        if isinstance(codes, str) and (values := own_values(index, columns.names, form)):
+            return replace(question, remedy=f"{question.remedy} {_in_another_order(values)}")
+        return question
     if isinstance(codes, tuple):
         why = "--answers says" if coding.evidence is Evidence.GIVEN else coding.why
         note = f"The items hold {meaning}, as {why}."
@@ -265,6 +294,10 @@ def _meaning(codes: Codes) -> str:
     return f"{', '.join(codes)} for the answers in printed order"
 
 
+def _in_another_order(values: Sequence[str]) -> str:
+    return f"For another order, give the like of --answers {shell_words([','.join(values)])}."
+
+
 def _option(codes: Codes) -> str:
     return "coding" if isinstance(codes, str) else "answers"
 
@@ -276,7 +309,8 @@ def _contradiction(
     own = Trial.of(index, columns.names, form, keying.points, keying.coding)
     if own.total and not own.n_unscored:
         return None
-    others = {codes: t for codes, t in try_readings(index, columns, form).items() if not t.is_split}
+    trials = try_readings(index, columns, form, keying.coding)
+    others = {codes: trial for codes, trial in trials.items() if not trial.is_split}
     most_unscored = own.n_unscored if own.total else np.inf
     fitting = [codes for codes, t in others.items() if t.total and t.n_unscored < most_unscored]
     if fitting or own.total:
@@ -289,6 +323,9 @@ def _contradiction(
             f"read {how}, the backward items run against the rest, as when a key is applied twice "
             "or not at all."
         )
+        if not fitting and isinstance(keying.coding, tuple) and len(keying.coding) == 2:
+            remedy = f"If they are already scored, write them as pass and fail, without {OPTION}."
+            return index.ask("answers", problem, remedy)
     elif _are_binary_points(index, columns.names, form, PREDICT):
         fitting = (
             ["points"] if "points" in others and not own.has_points_of(others["points"]) else []
@@ -304,10 +341,10 @@ def _offer(index: ColumnIndex, problem: str, fitting: Sequence[Codes]) -> Questi
         for codes in fitting
         if _option(codes) == option
     }
-    offers = [f"{OPTION} {choice} if {meaning}" for choice, meaning in choices.items()]
+    offers = [f"{OPTION} {shell_words([each])} if {meaning}" for each, meaning in choices.items()]
     # Correlations cannot tell a scale from its mirror image.
     offers += [
-        f"--answers {','.join(codes)} if they are {_meaning(codes)}"
+        f"--answers {shell_words([','.join(codes)])} if they are {_meaning(codes)}"
         for codes in fitting
         if _option(codes) != option
     ]
@@ -437,13 +474,14 @@ def _which_coding(
             example = f"{answer}the row scores {np.nansum(points[row]):g}"
         meanings[coding] = f"they are {_MEANINGS[coding]} ({example})"
     backwards = [str(n + (len(key.points) > 2)) for n in reversed(range(len(key.points)))]
+    backwards = list(own_values(index, items, form)[::-1]) or backwards
     offers = "; ".join(f"{OPTION} {coding} if {meaning}" for coding, meaning in meanings.items())
     return index.ask(
         "coding",
         f"the {form.instrument.name} items hold numbers, and no total shows what they mean. In "
         f"data row {index.frame.index[rows[row]]:,}, '{columns.short_names[item]}' holds "
         f"{shown(number)}.",
-        f"Give {offers}. For another order, give the like of --answers {','.join(backwards)}.",
+        f"Give {offers}. {_in_another_order(backwards)}",
         choices=meanings,
         meanings=meanings.values(),
     )

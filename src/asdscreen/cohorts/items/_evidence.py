@@ -8,6 +8,7 @@ import numpy as np
 
 from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, shown, some_rows
 from asdscreen.cohorts.items._names import ItemColumns
+from asdscreen.cohorts.items._own_values import orders_that_add_up, own_values
 from asdscreen.cohorts.items._scale import LEAST_SHARE
 from asdscreen.core import CODINGS, Floats, Ints, policy, quoted
 from asdscreen.instruments import Codes, Form, ItemKey, to_points
@@ -131,12 +132,18 @@ def confirming_total(index: ColumnIndex, items: Sequence[str], sums: Floats) -> 
     return None
 
 
-def try_readings(index: ColumnIndex, columns: ItemColumns, form: Form) -> dict[Codes, Trial]:
-    """Try each reading that can score the numbers, and gives other points than an earlier one."""
+def try_readings(
+    index: ColumnIndex, columns: ItemColumns, form: Form, stated: Codes | None = None
+) -> dict[Codes, Trial]:
+    """Try each reading that can score the answers, and gives other points than an earlier one."""
     n_answers = min(len(key.points) for key in form.keys)
     backwards = [tuple(map(str, range(first, first + n_answers)))[::-1] for first in (1, 0)]
     trials: dict[Codes, Trial] = {}
+    values = own_values(index, columns.names, form)
+    if isinstance(stated, tuple) and all(len(key.points) == len(stated) for key in form.keys):
+        values = stated
     readings: list[Codes] = [*CODINGS, *backwards]
+    readings += orders_that_add_up(index, columns.names, form, values)
     for codes in readings:
         points = points_under(index, columns.names, form, codes)
         if not strays(index, columns, points):

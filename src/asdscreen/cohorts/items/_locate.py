@@ -33,9 +33,11 @@ from asdscreen.cohorts.items._scale import (
     LEAST_ITEMS,
     could_be_item,
     holds_answers,
+    holds_words,
     is_on_scale,
     numeric_scale,
     sharing_a_scale,
+    sharing_words,
 )
 from asdscreen.core import OPTION, Bools, Question, listed, shell_words
 from asdscreen.instruments import FORMS, MOST_ANSWERS, RECOGNISABLE, Form, fold_joined
@@ -55,6 +57,8 @@ def locate_items(
     given: Sequence[str],
     form: Form | None,
     purpose: Purpose,
+    *,
+    has_answers: bool = False,
 ) -> ItemColumns | Question | None:
     """Take the items that the user named, or else those that the file makes plain, if any."""
     if given:
@@ -65,6 +69,7 @@ def locate_items(
     sets = _with_pages_joined(index, candidates, sets, form)
     if form or purpose.needs_instrument:
         sets = _of_a_forms_size(sets, families, form) or sets
+    sets = sets or _in_other_words(index, families, form, purpose.needs_instrument or has_answers)
     if not sets:
         run = _summed_run(index, candidates)
         return unnumbered(run) if run else None
@@ -72,6 +77,33 @@ def locate_items(
     if len(sets) == 1 and _is_whole_form(sets[0], form):
         return _in_order(as_labelled(index, sets[0]), form)
     return _by_totals(index, candidates, sets)
+
+
+def _in_other_words(
+    index: ColumnIndex, families: list[list[NumberedName]], form: Form | None, are_sought: bool
+) -> list[ItemColumns]:
+    """Find numbered columns that share words unknown to us, where those must be a form's."""
+    sets = [
+        by_number(part)
+        for family in families
+        for part in ([family] if has_own_numbers(family) else by_suffix(family))
+        if len(part) >= LEAST_ITEMS and has_own_numbers(part)
+    ]
+    if form:
+        sets = [found for found in sets if len(found.names) in _sizes(form)]
+    elif not are_sought:
+        sets = [
+            found
+            for found in sets
+            for each in FORMS.values()
+            if is_named_for(found, each) and len(found.names) == len(each.keys)
+        ]
+    return [
+        found
+        for found in dict.fromkeys(sets)
+        if all(could_be_item(index, n) and holds_words(index.levels(n)) for n in found.names)
+        and len(sharing_words(index, found.names)) == len(found.names)
+    ]
 
 
 def _with_pages_joined(
@@ -372,7 +404,8 @@ def items_needed(index: ColumnIndex, asked: Form | None) -> Question:
     return _offer_neighbours(index, asked) or index.ask(
         "items",
         f"no columns are numbered like {whose} items.",
-        f"Name them in the form's order, as in {OPTION} FIRST..LAST.",
+        f"Name them in the form's order, as in {OPTION} FIRST..LAST. If each row is one answer, "
+        "name its two columns with --long.",
     )
 
 

@@ -136,12 +136,15 @@ def read_items(
         return index.ask(
             "instrument",
             f"low scores are the concern on the {asked.instrument.name}, and studies take high.",
-            "Study it with a copy of its file whose points run the other way.",
+            f"Give {OPTION} a copy of its file with each list of points turned round and no bands. "
+            "Or score it, and study the scored file with --items none --totals score_min.",
         )
-    needs_items = asked or purpose.needs_instrument
+    needs_items = asked or purpose.needs_instrument or reading.answers
     if not needs_items and says_none(",".join(reading.items)):
         return Answers(notes={"items": "There are no items, as --items says."})
-    columns = locate_items(index, candidates, reading.items, asked, purpose)
+    columns = locate_items(
+        index, candidates, reading.items, asked, purpose, has_answers=bool(reading.answers)
+    )
     if isinstance(columns, Question):
         return columns
     if columns:

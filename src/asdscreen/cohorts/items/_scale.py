@@ -14,6 +14,7 @@ from asdscreen.instruments import (
     YES_OR_NO,
     Form,
     ItemKey,
+    fold,
 )
 
 LEAST_ITEMS = 5
@@ -160,3 +161,23 @@ def share_in_words(index: ColumnIndex, names: Sequence[str], keys: Sequence[Item
             known += count * (isinstance(answer, str) and key.of_word(answer) is not None)
             filled += count
     return known / max(filled, 1)
+
+
+def sharing_words(index: ColumnIndex, names: Sequence[str]) -> list[str]:
+    common = common_words(index, names)
+    if not 2 <= len(common) <= MOST_ANSWERS:
+        return []
+    return [
+        n
+        for n in names
+        if index.levels(n).share(np.isin(folded_words(index, n), common)) >= LEAST_SHARE
+    ]
+
+
+def folded_words(index: ColumnIndex, name: str) -> list[str]:
+    return [fold(word) or word for word in index.levels(name).distinct]
+
+
+def common_words(index: ColumnIndex, names: Sequence[str]) -> list[str]:
+    columns = Counter(word for name in names for word in dict.fromkeys(folded_words(index, name)))
+    return [word for word, n in columns.items() if n >= max(2, len(names) / 4)]
