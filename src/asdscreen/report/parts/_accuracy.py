@@ -25,6 +25,15 @@ _MOST_IN_THE_APPENDIX = 200
 
 class AccuracyPart(Part[Accuracy]):
     def statements(self) -> Iterator[Statement]:
+        for score in self.result.totals:
+            if low := score.best_from_below:
+                text = (
+                    f"{score.test.title} does best here at {threshold(low.at_most)} or less, "
+                    f"with sensitivity {estimate(low.sensitivity)} and specificity "
+                    f"{estimate(low.specificity)}. Its other figures are for referring high scores"
+                    f"{', except where totals are compared' * bool(self.result.pairs)}."
+                )
+                yield Statement("Low scores", text, "warning")
         if pairs := self.result.pairs[:_MOST_PAIRS_SAID]:
             sentences = [
                 f"In the {each.n_people:,} people who have both, the AUC of {each.first} "
@@ -36,7 +45,7 @@ class AccuracyPart(Part[Accuracy]):
             ]
             yield Statement("Totals compared", " ".join(sentences))
         lead = lead_score(self.study)
-        if lead and lead.best is not None and lead.auc.high >= 0.5 and (here := lead.at(lead.best)):
+        if lead and lead.best is not None and not lead.is_backward and (here := lead.at(lead.best)):
             text = (
                 f"{lead.test.title} does best here at {threshold(lead.best)} or more, with "
                 f"sensitivity {estimate(here.sensitivity)} and specificity "
@@ -142,6 +151,9 @@ class AccuracyPart(Part[Accuracy]):
             )
             counts = f"{score.n_people:,}", f"{score.n_cases:,}"
             rule = f"{threshold(cutoff)} ({score.word_for(why)})"
+            if low := score.best_from_below:
+                rule = f"{threshold(low.at_most)} or less (best, not held out)"
+                rates = (estimate(each) for each in (low.sensitivity, low.specificity))
             rows.append([score.test.title, *counts, estimate(score.auc), rule, *rates])
         return Grid(
             "Each score, on the people who have it",
@@ -189,6 +201,7 @@ def _score_data(score: ScoreAccuracy) -> dict[str, Any]:
         "auc": asdict(score.auc),
         "published": score.test.cutoff,
         "best": score.best,
+        **({"low_scores": asdict(low)} if (low := score.best_from_below) else {}),
         **{
             f"held_out_{name}": asdict(held_out[name]) if held_out else None
             for name in ("sensitivity", "specificity")

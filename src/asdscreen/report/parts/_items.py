@@ -74,6 +74,7 @@ class ItemsPart(Part[ItemAnalysis]):
             for each in (found.alpha, found.omega)
         )
         text = f"The total's alpha is {alpha} and its omega {omega}."
+        text += "".join(f" {each.message}" for each in found.problems if each.code == "unweighted")
         rows = found.reliability
         within = rows[(rows["scale"] == rows["scale"][0]) & (rows["by"] == cohort.outcome.column)]
         if cohort.has_outcome and len(within):

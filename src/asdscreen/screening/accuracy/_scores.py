@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,16 @@ _MOST_PAIRED = 10
 _FEWEST_OF_A_CLASS = 2
 
 GivenCutoffs = Mapping[ItemSum, tuple[float, ...]]
+
+
+@dataclass(frozen=True)
+class LowCutoff:
+    """The figures of referring low scores."""
+
+    at_most: float
+    auc: Estimate
+    sensitivity: Estimate
+    specificity: Estimate
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +70,20 @@ class ScoreAccuracy:
         marks = [*(("given", each) for each in self.given), ("published", self.test.cutoff)]
         return [(why, at) for why, at in [*marks, ("best", self.best)] if at is not None]
 
+    @property
+    def is_backward(self) -> bool:
+        """Whether cases clearly score lower, as on a form that counts skills."""
+        return self.auc.high < 0.5
+
+    @property
+    def best_from_below(self) -> "LowCutoff | None":
+        """Youden's rule of a score or less, where low scores are the concern."""
+        if not self.is_backward or len(self.cutoffs) < 2:
+            return None
+        last, cleared = min(pairwise(self.cutoffs), key=lambda pair: pair[1].youden)
+        rates = map(stats.complement, (cleared.sensitivity, cleared.specificity))
+        return LowCutoff(last.at_least, stats.complement(self.auc), *rates)
+
     def word_for(self, mark: str) -> str:
         return "studied" if mark == "published" and not self.is_official else mark
 
@@ -71,7 +95,10 @@ class ScoreAccuracy:
 
 @dataclass(frozen=True)
 class PairedTotals:
-    """The first total's AUC minus the second's, on the people who have both, by DeLong's test."""
+    """The first total's AUC minus the second's, on the people who have both, by DeLong's test.
+
+    A total on which cases clearly score lower is turned round first.
+    """
 
     first: str
     second: str
@@ -155,7 +182,7 @@ def judge_scores(
         return Accuracy(scores, (), None, pd.DataFrame(), pd.DataFrame())
     return Accuracy(
         scores,
-        _adjusted(list(_pairs(cohort))),
+        _adjusted(list(_pairs(cohort, {each.test for each in scores if each.is_backward}))),
         by_site(having[0], tests[0], scores[0].marks[0][1]),
         _subscales(cohort),
         _bands(cohort),
@@ -232,14 +259,14 @@ def _what_can_be_known(found: ScoreAccuracy, cohort: Cohort) -> ScoreAccuracy:
     return replace(found, auc=UNDEFINED, cutoffs=cutoffs, best=None)
 
 
-def _pairs(cohort: Cohort) -> Iterator[PairedTotals]:
+def _pairs(cohort: Cohort, backward: set[ItemSum]) -> Iterator[PairedTotals]:
     for pair in combinations(cohort.tests[:_MOST_PAIRED], 2):
         everyone = (cohort.with_any_test or cohort).people
         both = everyone.frame[[each.name for each in pair]].dropna()
         rows = everyone.frame.index.get_indexer(both.index)
         is_case, sampling = everyone.is_case[rows], everyone.sampling[rows]
         if np.bincount(is_case, minlength=2).min() >= _FEWEST_OF_A_CLASS:
-            first, second = both.to_numpy().T
+            first, second = (both.to_numpy() * [-1 if each in backward else 1 for each in pair]).T
             placed = [stats.placements(x, is_case, None, sampling.weight) for x in (first, second)]
             yield PairedTotals(
                 pair[0].name,

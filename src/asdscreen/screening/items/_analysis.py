@@ -58,6 +58,12 @@ def examine_items(cohort: Cohort, plan: Plan, progress: Progress = no_progress) 
     scales, everything = scales_of(cohort), Categories.of(points)
     reliability = pd.DataFrame(_reliability(frame, scales, groups, everyone | sides))
     agreement, problems = retest(cohort, scales)
+    if cohort.design.weights is not None:
+        message = (
+            "The item analysis is unweighted, so it describes the people analysed and not the "
+            "population that they stand for."
+        )
+        problems.append(Problem("unweighted", "note", (), message))
     table = _item_table(cohort, rows, points, everything)
 
     items = Consistency.of(points, keep_gaps=True)
