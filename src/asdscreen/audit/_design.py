@@ -10,7 +10,8 @@ import pandas as pd
 from asdscreen import stats
 from asdscreen.audit._finding import Audit, Finding, Severity, share, share_evidence
 from asdscreen.audit._rows import sampled
-from asdscreen.core import Cohort, Floats, Ints, Verification, listed, policy
+from asdscreen.cohorts import is_named_as_age
+from asdscreen.core import Cohort, Exclusion, Floats, Ints, Verification, listed, policy
 
 if TYPE_CHECKING:
     from asdscreen.evaluation import Comparison
@@ -63,6 +64,8 @@ def check_verification(cohort: Cohort) -> Iterator[Finding]:
         "cannot be known. Only the share of cases among those assessed is given. Assess a random "
         "sample of the others too, or study only the scores that were assessed."
     )
+    if found.is_in_weights:
+        done += f" The weights in '{cohort.design.weight}' do that already, so none were added."
     yield Finding(
         "partial-verification",
         Severity.WARNING if found.can_be_corrected else Severity.CRITICAL,
@@ -123,8 +126,13 @@ def _can_be_checked(audit: Audit) -> bool:
 
 
 def _confounding(cohort: Cohort, name: str, score: Floats, people: Ints) -> Finding | None:
-    kinds = ("site", "source", "age-years", "age-months", "sex")
-    columns = [c.name for c in cohort.columns if c.meaning in kinds or c.name.casefold() == "age"]
+    kinds = ("site", "source", "sex")
+    columns = [
+        each.name
+        for each in cohort.columns
+        if each.meaning in kinds
+        or (is_named_as_age(each.name) and each.exclusion is not Exclusion.IDENTIFIER)
+    ]
     columns = list(dict.fromkeys([*filter(None, [cohort.design.site]), *columns]))
     is_case = cohort.people.is_case[people]
     some = np.concatenate([sampled(np.flatnonzero(s), _MOST_PEOPLE) for s in (is_case, ~is_case)])

@@ -27,6 +27,7 @@ from ._outcome import OutcomeNeed as OutcomeNeed
 from ._outcome import outcome_key as outcome_key
 from ._people import AgesInMonths as AgesInMonths
 from ._people import informants_of as informants_of
+from ._people import is_named_as_age as is_named_as_age
 from ._people import is_named_as_person as is_named_as_person
 from ._proxies import could_be_score as could_be_score
 from ._simulate import simulate_table as simulate_table

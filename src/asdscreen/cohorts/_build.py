@@ -8,7 +8,7 @@ import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, says_none
 from asdscreen.cohorts._copies import find_copies, join_groups
-from asdscreen.cohorts._design import Recruits, find_recruits, with_sites_as_shown
+from asdscreen.cohorts._design import Recruits, find_recruits
 from asdscreen.cohorts._features import choose_features
 from asdscreen.cohorts._forms import one_row_a_form
 from asdscreen.cohorts._key_check import key_mismatch, with_backward_items
@@ -17,8 +17,9 @@ from asdscreen.cohorts._other_answers import answers_and_totals, numbered_sets
 from asdscreen.cohorts._outcome import FoundOutcome, OutcomeNeed, find_outcome
 from asdscreen.cohorts._proxies import ProxyTest
 from asdscreen.cohorts._roles import excluded, find_roles, why_constant
-from asdscreen.cohorts._tests import as_tests, find_tests
-from asdscreen.cohorts._verification import with_verification
+from asdscreen.cohorts._sites import with_places_as_shown
+from asdscreen.cohorts._tests import as_tests, blank_impossible, find_tests
+from asdscreen.cohorts._verification import with_verification, without_the_unassessed
 from asdscreen.cohorts.items import STUDY, Answers, Topic, read_items
 from asdscreen.cohorts.items._locate import answers_without_outcomes
 from asdscreen.core import (
@@ -92,6 +93,7 @@ def draft_cohort(
     found = find_outcome(whole, table.declared_outcome, reading, need)
     if isinstance(found, Question):
         return found
+    found = without_the_unassessed(whole, found, reading)
     has_outcome = ~np.isnan(found.by_row)
     index = whole if has_outcome.all() else replace(whole, frame=whole.frame[has_outcome])
     answers = _answers(whole, index, found, reading, form)
@@ -153,6 +155,7 @@ def _with_roles(
     )
     roles = find_roles(others, answers, proxies)
     tests = find_tests(index, roles.columns, reading, is_case, has_items=bool(answers.sums))
+    impossible = [cells for test in tests for cells in blank_impossible(index, test.name)]
     covariates = [name for name in others if roles.columns[name].role is Role.COVARIATE]
     other_sets = list(numbered_sets(index, _could_be_items(index, {*taken})))
     scores = [total.column for total in roles.totals if index.is_numeric(total.column)]
@@ -178,8 +181,13 @@ def _with_roles(
         sums = (with_backward_items(sums[0], index.frame, is_case), *sums[1:])
     if tests:
         notes += (f"The totals judged as tests are {quoted(t.name for t in tests)}.",)
+    elif not (sums or reading.totals or reading.weka) and index.modality.is_questionnaire:
+        notes += ("No column is named for a known screen's total; --totals names any score.",)
+    # A saved model must know a feature's categories by their own names.
+    places = [name for name in recruits.places if name not in features.names]
+    frame, on_places = with_places_as_shown(index, places)
     cohort = Cohort(
-        frame=with_sites_as_shown(index, design.site, features.names),
+        frame=frame,
         columns=features.columns,
         outcome=found.outcome,
         is_case=is_case,
@@ -190,7 +198,7 @@ def _with_roles(
         instrument=instrument,
         sums=sums,
         value_labels=index.value_labels,
-        invalid=(*answers.invalid, *roles.invalid),
+        invalid=(*answers.invalid, *roles.invalid, *impossible),
         totals=roles.totals,
         copies=copies,
         modality=modality_of_features(features.names),
@@ -203,7 +211,7 @@ def _with_roles(
         subscales=_subscales(instrument, sums) if answers.is_ordered else (),
         notes=table.notes,
     )
-    return cohort, notes
+    return cohort, (*notes, *on_places)
 
 
 def _subscales(instrument: Instrument | None, sums: Sequence[ItemSum]) -> tuple[ItemSum, ...]:

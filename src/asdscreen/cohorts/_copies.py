@@ -157,22 +157,24 @@ def _free(index: ColumnIndex, names: Sequence[str], rows: Ints) -> list[str]:
         else index.levels(name).by_row(np.arange(len(index.levels(name)), dtype=float), rows)
         for name in names
     ]
-    return [names[place] for place in _free_columns(np.column_stack(cells))]
+    values = pd.DataFrame(np.column_stack(cells), columns=names)
+    # Ranks show a T-score for what it is, but not a sum that is mostly 0.
+    free = values.columns[_free_columns(values)]
+    return free[_free_columns(values[free].rank())].tolist()
 
 
 _MOST_EXPLAINED = 0.9
 _LEAST_SHARED_ROWS = 10
 
 
-def _free_columns(cells: Floats) -> Ints:
+def _free_columns(cells: pd.DataFrame) -> Ints:
     """Give the columns that the others do not settle, as a total settles its T-score.
 
-    The column with the highest variance inflation factor, on ranks, goes until none is high.
+    The column with the highest variance inflation factor goes until none is high.
     """
-    ranks = pd.DataFrame(cells).rank()
-    correlations = ranks.corr(min_periods=_LEAST_SHARED_ROWS).fillna(0).to_numpy(copy=True)
+    correlations = cells.corr(min_periods=_LEAST_SHARED_ROWS).fillna(0).to_numpy(copy=True)
     np.fill_diagonal(correlations, 1)
-    free = np.flatnonzero(ranks.max() > ranks.min())
+    free = np.flatnonzero(cells.max() > cells.min())
     while len(free) > 1:
         values, vectors = np.linalg.eigh(correlations[np.ix_(free, free)])
         inflation = vectors**2 @ (1 / values.clip(1e-6))

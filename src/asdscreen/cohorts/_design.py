@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._columns import ColumnIndex, Levels, says_none, shown, vocabulary, words_of
+from asdscreen.cohorts._columns import ColumnIndex, Levels, says_none, shown, words_of
 from asdscreen.cohorts._people import (
     NOT_A_PERSON,
     conflicting_outcomes,
@@ -15,7 +15,8 @@ from asdscreen.cohorts._people import (
     is_named_as_person,
     number_people,
 )
-from asdscreen.cohorts._roles import excluded, why_personal
+from asdscreen.cohorts._roles import excluded
+from asdscreen.cohorts._sites import MOST_SITES, named_as_places
 from asdscreen.core import (
     OPTION,
     Bools,
@@ -32,23 +33,23 @@ from asdscreen.core import (
 )
 from asdscreen.instruments import fold_joined
 
-_LABEL = vocabulary("id ids name code no nr num number key of the")
-_SITE = vocabulary("site centre center clinic hospital lab centro sitio zentrum standort osrodek")
-_SOURCE = vocabulary("source cohort dataset study sample recruitment recruited origin batch")
-_OF_A_SITE = _LABEL | _SITE | _SOURCE | vocabulary("data testing research collection from")
 _FAMILY = re.compile(
-    "(family|fam|household|hh|sibship|kindred|twins?|twinpair|pair|dyad|familia|famille|familie)"
-    "(id|code|no|nr|num|number|key)?|fid|id(family|familia)|(mother|maternal|parent|sibling)id"
+    "(family|fam|household|hh|sibship|kindred|pedigree|twins?|twinpair|pair|dyad|familia|famille|"
+    "familien?|famiglia|rodzina|gezin)(id|code|no|nr|num|number|nummer|key)?|fid|"
+    "id(family|familia)|(mother|maternal|parent|sibling)id"
 )
 _WEIGHT = re.compile(
-    "(survey|sampling|sample|design|population|probability|poststrat(ification)?|ipw?|svy|p)"
-    "(weights?|wt|wgt)|(weight|wt|wgt)(survey|sampling|design)|ipw"
+    "(survey|samp(le|ling)?|design|population|probability|poststrat(ification)?|analy(sis|tic)|"
+    "nonresponse|rak(ed|ing)|ipw?|svy|p)(weights?|wt|wgt)|(weight|wt|wgt)(survey|sampling|design)|"
+    "ipw|gewichtung(sfaktor)?|ponderation|pondera(dor|cion)|pesoa?m[ou]{1,2}e?stral"
 )
+_ANY_WEIGHT = re.compile("(final|person|case|child)?(weights?|wt|wgt|gewicht|peso|poids|waga)")
 _STEM = re.compile(r"(.*\d)(?:[-_. /]+(\w{1,12})|([A-Za-z]\w{0,8}))")
 _VISIT = re.compile(r"(?i)(v|t|s|w|visit|time|tp|wave|ses(sion)?|m|fu)_?\d+|\d+m|pre|post|bl|fu")
+_LEAST_SURE_TO_BE_DRAWN = 0.1
+_ROUNDING_OF_WEIGHTS = 0.02
 _LEAST_FAMILIES = 10
 _LARGEST_UNNAMED_FAMILY = 12
-_MOST_SITES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,23 +110,9 @@ def find_recruits(
         weights=_read_weights(index, weight) if weight else None,
     )
     notes = (note if found else "Each row is taken as a different person.", *_notes(design, family))
+    if not (weight or reading.weight) and (unused := _could_be_weights(index, free)):
+        notes += (f"'{unused[0]}' was not taken for a survey's weight; --weight changes that.",)
     return Recruits(number, design, _roles(design, found), places, notes)
-
-
-def with_sites_as_shown(
-    index: ColumnIndex, site: str | None, features: Sequence[str]
-) -> pd.DataFrame:
-    """Make sites categories in any case, numbered where they are people's names or addresses."""
-    if not site or site in features:
-        return index.frame
-    names = pd.Series([shown(label) for label in index.labelled(site)])
-    names = names.groupby(names.str.casefold()).transform("first")
-    distinct = names.iloc[index.levels(site).distinct.argsort()].unique()
-    place = pd.Index(distinct).get_indexer(names)
-    if why_personal(index, site):
-        distinct = [f"site {number + 1}" for number in range(len(distinct))]
-    codes = np.append(place, -1)[index.levels(site).codes]
-    return index.frame.assign(**{site: pd.Categorical.from_codes(codes, distinct)})
 
 
 def _roles(design: Design, person: str | None) -> dict[str, Column]:
@@ -158,34 +145,41 @@ def _given(index: ColumnIndex, given: str, option: str, free: Sequence[str]) -> 
 
 def _sites_and_sources(index: ColumnIndex, free: Sequence[str], given: str | None) -> list[str]:
     """Give the site's column, and then any others that say where people were recruited."""
-    named = [
-        name
-        for kind in (_SITE, _SOURCE)
-        for name in free
-        if (words := words_of(name)) & kind
-        and words <= _OF_A_SITE
-        and 1 < len(index.levels(name)) <= min(_MOST_SITES, len(index.frame) / 5)
-        and (kind is _SITE or len(index.levels(name)) <= 2 * _LEAST_FAMILIES)
-    ]
+    named = named_as_places(index, free)
     if not given:
-        return list(dict.fromkeys(named))
+        return named
     if not (site := _given(index, given, "site", free)):
         return []
-    if len(index.levels(site)) > _MOST_SITES:
-        raise index.error(f"'{site}' has over {_MOST_SITES:,} values, too many for --site.", "site")
+    if len(index.levels(site)) > MOST_SITES:
+        raise index.error(f"'{site}' has over {MOST_SITES:,} values, too many for --site.", "site")
     return list(dict.fromkeys([site, *named]))
 
 
 def _find_weight(index: ColumnIndex, free: Sequence[str], given: str | None) -> str | None:
-    """A column called just 'weight' is likelier to be the child's."""
     if given:
         return _given(index, given, "weight", free)
     named = [name for name in free if _WEIGHT.fullmatch(fold_joined(name))]
+    named = named or [name for name in _could_be_weights(index, free) if _is_scaled(index, name)]
     if named[1:]:
         remedy = f"Name one with {OPTION}, or give none."
         problem = f"'{named[0]}' and '{named[1]}' could each be the survey's weight."
         settled(index.ask("weight", problem, remedy, choices=(*named, "none")))
     return next(iter(named), None)
+
+
+def _could_be_weights(index: ColumnIndex, free: Sequence[str]) -> list[str]:
+    return [n for n in free if _ANY_WEIGHT.fullmatch(fold_joined(n)) and index.is_numeric(n)]
+
+
+def _is_scaled(index: ColumnIndex, name: str) -> bool:
+    """A plain 'weight' may be the child's, unless its mean is 1 or many stand for just one."""
+    values = index.cells(name)[index.cells(name) > 0]
+    if len(index.levels(name)) < 2 or not len(values):
+        return False
+    # Whole numbers from 1 could be the codes of categories.
+    is_inverse_share = values.min() == 1 and np.mean(values == 1) >= _LEAST_SURE_TO_BE_DRAWN
+    is_inverse_share &= values.max() > len(index.levels(name)) or np.any(values % 1 > 0)
+    return bool(abs(values.mean() - 1) < _ROUNDING_OF_WEIGHTS or is_inverse_share)
 
 
 def _read_weights(index: ColumnIndex, name: str) -> Floats:

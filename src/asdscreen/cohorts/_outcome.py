@@ -39,10 +39,13 @@ _SPELLINGS = {
     **dict.fromkeys(vocabulary(fold(f"{YES} t 1 positive pos testedpositive positivo")), "yes"),
     **dict.fromkeys(vocabulary(fold(f"{NO} f 0 negative neg testednegative negativo")), "no"),
 }
-_NOT_KNOWN = vocabulary(
-    "unknown unk notknown missing pending na nan null dontknow notassessed notrecorded "
-    "notavailable notstated refused noanswer notanswered noresponse prefernottosay "
-    "noinformation notasked"
+_NOT_KNOWN = re.compile(
+    "unknown|unk|missing|na|nan|null|dontknow|refused|declined|withdr(awn|ew)|dna|didnotattend|"
+    "ltfu|lost(to)?(followup|fu)?|dropp?(ed)?out|(pending|awaiting).*|.*pending|prefernottosay|"
+    "(not?|un)(yet)?(known|assessed|evaluated|examined|tested|verified|seen|done|referred|invited|"
+    "followedup|recorded|available|stated|asked|answer(ed)?|response|information|assessment|"
+    "evaluation)|(no|nao|non)(evaluad[oa]|avaliad[oa]|valutat[oa]|evaluee?)|sin(evaluar|datos)|"
+    "desconocido|inconnu|unbekannt|nicht(untersucht|bekannt|erhoben)"
 )
 _CODE_THEN_LABEL = re.compile(r"^\d+\s*[-=:.,)]\s*(?=[^\W\d])")
 _OUTCOME_NAME = re.compile(
@@ -81,6 +84,7 @@ class FoundOutcome:
     """Why this column was taken, as a phrase such as "by its name"."""
     question: Question | None = None
     """Why none was taken, when that was not the user's word."""
+    aside: str = ""
 
     @property
     def note(self) -> str:
@@ -91,7 +95,7 @@ class FoundOutcome:
             return f"There is no outcome{basis}."
         return (
             f"The outcome is '{outcome.column}'{basis}; {outcome.positive} marks a case and "
-            f"{outcome.negative} does not."
+            f"{outcome.negative} does not.{self.aside}"
         )
 
 
@@ -216,7 +220,8 @@ def _read_outcome(
         return index.ask(
             "positive",
             f"the outcome '{name}' has the values {quoted(spelt.values(), most=10)}.",
-            f"Say which mark a case with {OPTION} VALUE.",
+            f"Say which mark a case with {OPTION} VALUE."
+            + " Give --missing any that means 'not assessed'." * (len(spelt) > 2),
             choices=spelt.values(),
         )
     cases = asked or {key for key in spelt if sides[key]}
@@ -293,9 +298,11 @@ def tell_an_outcome(labels: Sequence[str]) -> list[bool]:
     digits = {label for label in labels if label.isdecimal() and len(label) == 1}
     # Beside 0 and 1, a 9 is a code. Among 1 to 9, it is one more group.
     nine_is_a_group = "8" in digits or len(digits) < 3
+    # Beside 'referred', 'not referred' is the other group.
+    opposites = {f"not{_gist(label)}" for label in labels}
     return [
         bool(outcome_key(label))
-        and _gist(label) not in _NOT_KNOWN
+        and (_gist(label) in opposites or not _NOT_KNOWN.fullmatch(_gist(label)))
         and not (is_missing_code(label) and not (label == "9" and nine_is_a_group))
         for label in labels
     ]

@@ -175,14 +175,22 @@ def conflicting_outcomes(
 
 
 AgeUnit = Literal["age-years", "age-months"]
-_AGE = vocabulary("age edad wiek agemonths agemons agemos ageyears ageyrs")
-_MONTHS = vocabulary("m mo mos mon mons month months mth mths meses agemonths agemons agemos")
-_YEARS = vocabulary("y yr yrs year years anos ageyears ageyrs")
-_SEX = vocabulary("sex gender sexo genero")
-_OF_THE_PERSON = vocabulary(
-    "s in by at of the your child participant patient subject toddler infant current "
-    "screening test assessment scan visit birth assigned biological"
+_AGE = vocabulary(
+    "age edad wiek alter eta idade leeftijd alder agemonths agemons agemos ageyears ageyrs"
 )
+_MONTHS = vocabulary(
+    "m mo mos mon mons month months mth mths meses monate monaten mesi mois maanden agemonths "
+    "agemons agemos"
+)
+_YEARS = vocabulary("y yr yrs year years anos jahre jahren anni ans jaar ageyears ageyrs")
+_SEX = vocabulary("sex gender sexo genero sexe sesso geschlecht geslacht")
+_OF_THE_PERSON = vocabulary(
+    "s in en by at of the your child participant patient subject toddler infant current "
+    "screening test assessment scan visit birth assigned biological chronological chron baseline "
+    "t interview enrolment enrollment"
+)
+_IN_MONTHS = "interview_age"
+"""As the NIMH Data Archive defines it."""
 _CHILD = vocabulary("child toddler infant son daughter")
 _INFORMANT = vocabulary("informant respondent rater reporter relation relationship")
 _SCHOOL_MONTHS = 72
@@ -220,19 +228,26 @@ class Age:
         return 120 if self.usual[1] <= 100 else np.inf
 
 
+def is_named_as_age(name: str) -> bool:
+    """Tell whether a column is named as the person's own age, and not their age at some event."""
+    words = words_of(name)
+    return bool(words & _AGE) and words <= _AGE | _MONTHS | _YEARS | _OF_THE_PERSON
+
+
 def find_age(index: ColumnIndex) -> Age | None:
     """Find the first column that is named as the person's own age and holds numbers."""
     for name in index.names:
-        words = words_of(name)
-        if not (words & _AGE and words <= _AGE | _MONTHS | _YEARS | _OF_THE_PERSON):
+        if not is_named_as_age(name):
             continue
+        words = words_of(name)
         if "your" in words and not words & _CHILD and _is_about_a_child(index):
             continue
         levels = index.levels(name)
         if levels.share(~np.isnan(levels.numbers)) > 0.5:
             unit: AgeUnit | None = "age-years" if words & _YEARS else None
             ages = levels.by_row(levels.numbers)
-            return Age(name, "age-months" if words & _MONTHS else unit, _usual_range(ages))
+            is_months = words & _MONTHS or name == _IN_MONTHS
+            return Age(name, "age-months" if is_months else unit, _usual_range(ages))
     return None
 
 

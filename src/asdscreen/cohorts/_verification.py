@@ -6,12 +6,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, shown
-from asdscreen.cohorts._outcome import tell_an_outcome
+from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, shown, vocabulary, words_of
+from asdscreen.cohorts._outcome import FoundOutcome, outcome_key, tell_an_outcome
+from asdscreen.cohorts._tests import are_impossible
 from asdscreen.cohorts.items import STUDY, Answers, read_items
-from asdscreen.core import Bools, Cohort, Floats, ItemSum, Question, Reading, Verification, policy
+from asdscreen.core import (
+    Bools,
+    Cohort,
+    Floats,
+    ItemSum,
+    Question,
+    Reading,
+    Verification,
+    policy,
+    shell_words,
+)
 from asdscreen.instruments import form_of
 
+_TOTAL = vocabulary("total tot sum score summe gesamt puntuacion puntaje punteggio wynik")
+_ASSESSED = vocabulary("assessed evaluated verified examined")
+_BESIDE = vocabulary("was is been has child clinically fully for asd autism yn flag")
 _FEWEST_IN_A_STRETCH = 10
 _FEWEST_TO_MISS_NEGATIVES = 50
 
@@ -25,6 +39,27 @@ class Correction:
     evidence: float
 
 
+def without_the_unassessed(
+    whole: ColumnIndex, found: FoundOutcome, reading: Reading
+) -> FoundOutcome:
+    """Blank the outcome where a column says that nobody looked, and it is 'no' by default."""
+    dropped = {name.casefold() for name in (*reading.drop, found.outcome.column)}
+    for name in whole.names if found.outcome.column and not reading.weka else ():
+        words = words_of(name)
+        if not (words & _ASSESSED and words <= _ASSESSED | _BESIDE) or name.casefold() in dropped:
+            continue
+        keys = np.array([*(outcome_key(shown(each)) for each in whole.labelled(name)), ""])
+        said = keys[whole.levels(name).codes]
+        unseen, seen = (set(found.by_row[said == key].tolist()) for key in ("no", "yes"))
+        if 0 in unseen and 1 not in unseen and {0, 1} <= seen:
+            aside = (
+                f" It is not known where '{name}' says that no assessment was made; --drop "
+                f"{shell_words([name])} takes it as written."
+            )
+            return replace(found, by_row=np.where(said == "no", np.nan, found.by_row), aside=aside)
+    return found
+
+
 def with_verification(
     cohort: Cohort, whole: ColumnIndex, answers: Answers, reading: Reading
 ) -> Cohort:
@@ -33,13 +68,14 @@ def with_verification(
     outcomes = whole.levels(cohort.outcome.column)
     is_told = tell_an_outcome([shown(each) for each in whole.labelled(cohort.outcome.column)])
     is_assessed = is_studied | (np.append(is_told, False)[outcomes.codes] & bool(reading.only))
-    for test in cohort.tests:
+    for test in cohort.tests or _unknown_totals(cohort):
         score = np.full(len(is_studied), np.nan)
         score[is_studied] = assessed = cohort.frame[test.name].to_numpy()
         levels = whole.levels(test.name)
         is_code = np.array([*map(is_missing_code, levels.values)], bool)
         usual = np.r_[assessed, levels.numbers[~is_code]]
         is_code &= (levels.numbers < np.nanmin(usual)) | (levels.numbers > np.nanmax(usual))
+        is_code |= are_impossible(test.name, levels)
         score[~is_studied] = levels.by_row(np.where(is_code, np.nan, levels.numbers))[~is_studied]
         scores[test] = score
     points = cohort.frame if is_studied.all() else _everyones_points(whole, answers, reading)
@@ -53,11 +89,33 @@ def with_verification(
     found = [_correction(test, score, is_assessed) for test, score in scores.items()]
     if not (best := max(filter(None, found), key=lambda each: each.evidence, default=None)):
         return cohort
-    weights = cohort.design.weights
+    weights, verification = cohort.design.weights, best.verification
     if best.weights is not None:
-        weights = best.weights[is_studied[is_assessed]] * (1 if weights is None else weights)
-    design = replace(cohort.design, verification=best.verification, weights=weights)
+        inverse = best.weights[is_studied[is_assessed]]
+        if weights is not None and _already_correct(weights, inverse):
+            verification = replace(verification, is_in_weights=True)
+        else:
+            weights = inverse * (1 if weights is None else weights)
+    design = replace(cohort.design, verification=verification, weights=weights)
     return replace(cohort, design=design)
+
+
+def _unknown_totals(cohort: Cohort) -> list[ItemSum]:
+    """A screen that we do not know by name may have decided who was assessed all the same."""
+    return [
+        ItemSum(name, (name,), is_total=True)
+        for name in (() if cohort.sums else cohort.features)
+        if words_of(name) & _TOTAL and cohort.frame[name].dtype == float
+    ]
+
+
+def _already_correct(weights: Floats, inverse: Floats) -> bool:
+    """Tell whether the file's weights rise as the share assessed falls, and by as much."""
+    means = pd.Series(weights).groupby(inverse).agg(["mean", "count"])
+    means = means[means["count"] >= policy.VERIFIED_FEWEST]
+    needed = np.log(means.index.to_numpy())
+    left = needed - np.log(means["mean"].to_numpy())
+    return len(means) > 1 and bool(np.ptp(left) <= policy.VERIFIED_MOST_LEFT * np.ptp(needed))
 
 
 def _everyones_points(

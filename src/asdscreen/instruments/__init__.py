@@ -2,7 +2,6 @@
 
 from asdscreen.instruments._catalogue import (
     FORMS,
-    KNOWN_TOTALS,
     RECOGNISABLE,
     find_form,
     form_of,
@@ -14,6 +13,7 @@ from asdscreen.instruments._catalogue import (
 )
 from asdscreen.instruments._form import Band, Form
 from asdscreen.instruments._keys import MOST_ANSWERS, Codes, ItemKey, fold, fold_joined, to_points
+from asdscreen.instruments._known_totals import KNOWN_TOTALS, KnownTotal
 from asdscreen.instruments._scales import NO, ORDERED_SCALES, SEXES, YES, YES_OR_NO
 from asdscreen.instruments._suggest import suggested_file
 
@@ -31,6 +31,7 @@ __all__ = [
     "Codes",
     "Form",
     "ItemKey",
+    "KnownTotal",
     "find_form",
     "fold",
     "fold_joined",

@@ -1,6 +1,5 @@
 """Finding an instrument: one of the files in `forms`, the user's own, or a saved model's."""
 
-import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -29,23 +28,6 @@ def _built_in(name: str) -> Definition:
 FORMS = {name: Form.of(_built_in(name), is_built_in=True) for name in sorted(_BUILT_IN)}
 RECOGNISABLE = {name: form for name, form in FORMS.items() if form.family}
 """The forms that a file may show by its answers and ages. The rest must be named."""
-
-
-def _totals() -> dict[str, int | None]:
-    text = Path(__file__).with_name("totals.toml").read_text("utf-8")
-    cutoffs: dict[str, set[int | None]] = {}
-    for form in FORMS.values():
-        whole = form.instrument.id.partition("-")[0]
-        own = None if form.is_mean else form.instrument.cutoff
-        for name in (form.instrument.id, whole * whole[-1].isdigit(), *form.definition.names):
-            cutoffs.setdefault(fold_joined(name), set()).add(own)
-        cutoffs.setdefault(form.family, set()).add(own)
-    known = {name: each.pop() if len(each) == 1 else None for name, each in cutoffs.items() if name}
-    return known | {name: facts.get("cutoff") for name, facts in tomllib.loads(text).items()}
-
-
-KNOWN_TOTALS = _totals()
-"""The folded names of screens, each with its published cut-off if the name settles one."""
 
 
 def find_form(name: str) -> Form:
