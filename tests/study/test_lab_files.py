@@ -208,3 +208,12 @@ def test_the_item_analysis_says_that_it_is_unweighted():
     points, is_case = rare_signs()
     frame = points.assign(dx=is_case, survey_weight=in_turn([1, 2, 5], len(points)))
     assert "is unweighted" in " ".join(str(asdscreen.analyse_items(frame)).split())
+
+
+def test_a_total_of_unknown_words_does_not_make_equal_forms_copies():
+    random = np.random.default_rng(0)
+    is_case = random.random(400) < 0.4
+    trait = random.normal(1.4 - 0.7 * is_case, 0.4)[:, None]
+    points = random.normal(trait, 0.7, (400, 8)).round().clip(0, 2).astype(int)
+    frame = pd.DataFrame(np.array(["nunca", "a veces", "a menudo"])[points]).add_prefix("p")
+    assert not read_cohort(frame.assign(suma=points.sum(axis=1), dx=is_case)).copies.grouped

@@ -14,7 +14,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from asdscreen.cohorts._columns import ColumnIndex, some_rows
+from asdscreen.cohorts.items._scale import LEAST_ITEMS
 from asdscreen.core import OVERSAMPLED, Bools, Cohort, Copies, Floats, Ints, policy
+from asdscreen.instruments import MOST_ANSWERS
 
 Hashes = NDArray[np.uint64]
 _LEAST_TESTED_SHARE = 0.005
@@ -158,6 +160,8 @@ def _free(index: ColumnIndex, names: Sequence[str], rows: Ints) -> list[str]:
         for name in names
     ]
     values = pd.DataFrame(np.column_stack(cells), columns=names)
+    worded = [name for name in names if not index.is_numeric(name)]
+    values = values.drop(columns=_made_from_words(values.drop(columns=worded), values[worded]))
     # Ranks show a T-score for what it is, but not a sum that is mostly 0.
     free = values.columns[_free_columns(values)]
     return free[_free_columns(values[free].rank())].tolist()
@@ -165,6 +169,21 @@ def _free(index: ColumnIndex, names: Sequence[str], rows: Ints) -> list[str]:
 
 _MOST_EXPLAINED = 0.9
 _LEAST_SHARED_ROWS = 10
+
+
+def _made_from_words(numbers: pd.DataFrame, codes: pd.DataFrame) -> list[str]:
+    """Give the totals of answers in words, whose codes are in no order that a correlation sees."""
+    codes = codes.loc[:, codes.nunique() <= MOST_ANSWERS]
+    if codes.shape[1] < LEAST_ITEMS:
+        return []
+    design, found = pd.get_dummies(codes.astype("category")).to_numpy(float), []
+    for name, column in numbers.items():
+        rows = column.notna().to_numpy()
+        if rows.sum() > 2 * design.shape[1]:
+            known = column.to_numpy()[rows]
+            gaps = known - design[rows] @ np.linalg.lstsq(design[rows], known)[0]
+            found += [name] * bool(gaps.var() < (1 - _MOST_EXPLAINED) * known.var())
+    return found
 
 
 def _free_columns(cells: pd.DataFrame) -> Ints:
