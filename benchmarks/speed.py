@@ -3,17 +3,21 @@
 Usage: speed.py PEERS DATA [GROUP ...]
 
 PEERS is the peers' own environment and DATA a folder with the public data sets. The groups are
-classifiers, weka, start-up, others and scale; all of them unless some are named.
+classifiers, weka, start-up, others, first-run and scale; all unless some are named.
 """
 
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
+from functools import cached_property
 from pathlib import Path
 
 from timing import ASDSCREEN, in_turn, measure
 
 HERE = Path(__file__).parent
+RELEASE = "c46a3e6"
 TEN = ["--models", "lr,lda,cart,nb,knn,svm,adaboost,gbm,rf,et", "--jobs", "2"]
 # Rows, kind and repeats. The script needs a minute or more for one repeat of the larger ones.
 TABLES = [
@@ -72,19 +76,45 @@ class Benchmarks:
 
     def others(self) -> None:
         waldren = [self.data / "waldren-aq28.xlsx", "--outcome", "ASD", "--positive", "1"]
-        for work, words in (
-            ("`study` of Waldren's AQ-28", ["study", *waldren]),
-            ("`shorten` of it", ["shorten", *waldren]),
-            ("`study` of 200 simulated people by 2,000", ["study", self.simulated(200, "wide")]),
-        ):
-            out = tempfile.mkdtemp(dir=self.scratch)
-            row(work, None, *in_turn([*ASDSCREEN, *words, "--jobs", "2", "--out", out]))
+        self.beside_release("`study` of Waldren's AQ-28", "study", *waldren)
+        self.beside_release("`shorten` of it", "shorten", *waldren)
+        wide = ["study", self.simulated(200, "wide"), "--jobs", "2", "--out", self.scratch / "wide"]
+        before = os.times()
+        ours = measure([*ASDSCREEN, *wide])
+        seconds = sum(os.times()[2:4]) - sum(before[2:4])
+        row(f"`study` of 200 simulated people by 2,000: {seconds:.1f} CPU s", None, ours)
+
+    def first_run(self) -> None:
+        demo = [*ASDSCREEN, "demo", "--jobs", "2", "--out", self.scratch / "demo"]
+        caches = [f"{name}={self.scratch / name}" for name in ("NUMBA_CACHE_DIR", "MPLCONFIGDIR")]
+        for work in ("`demo` with empty caches, as after installing", "`demo` again"):
+            row(work, None, measure(["env", *caches, *demo]))
 
     def scale(self) -> None:
         for n_rows in (100_000, 1_000_000):
             path = self.simulated(n_rows, "demo")
-            study = [*ASDSCREEN, "study", path, "--jobs", "2", "--out", self.scratch / str(n_rows)]
-            row(f"`study` of {n_rows:,} simulated people", None, *in_turn(study))
+            self.beside_release(f"`study` of {n_rows:,} simulated people", "study", path)
+
+    def beside_release(self, work: str, *words: str | Path) -> None:
+        with tempfile.TemporaryDirectory(dir=self.scratch) as out:
+            theirs, ours = (
+                [*program, *words, "--jobs", "2", "--out", Path(out, name)]
+                for name, program in (("release", self.release), ("ours", ASDSCREEN))
+            )
+            row(f"{work}, against 0.1.0", *in_turn(theirs, ours))
+
+    @cached_property
+    def release(self) -> list[str]:
+        """The command of the first release, taken from git, with its learners compiled."""
+        archive = self.scratch / "release.zip"
+        subprocess.run(
+            ["git", "archive", "-o", archive, RELEASE, "src"], cwd=HERE.parent, check=True
+        )
+        shutil.unpack_archive(archive, self.scratch)
+        program = ["env", f"PYTHONPATH={self.scratch / 'src'}", *ASDSCREEN]
+        for name, each in (("release", program), ("ours", ASDSCREEN)):
+            measure([*each, "demo", "--out", self.scratch / f"warm-{name}"])
+        return program
 
     def script(self, path: Path, repeats: int) -> list:
         return [
@@ -117,5 +147,5 @@ if __name__ == "__main__":
     print("| Work | Peer, s | Ours, s | Times faster | Our peak MB |\n" + "| --- " * 5 + "|")
     with tempfile.TemporaryDirectory() as folder:
         benchmarks = Benchmarks(Path(peers), Path(data), Path(folder))
-        for group in groups or ("classifiers", "weka", "start-up", "others", "scale"):
+        for group in groups or ("classifiers", "weka", "start-up", "others", "first-run", "scale"):
             getattr(benchmarks, group.replace("-", "_"))()

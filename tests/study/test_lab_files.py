@@ -217,3 +217,9 @@ def test_a_total_of_unknown_words_does_not_make_equal_forms_copies():
     points = random.normal(trait, 0.7, (400, 8)).round().clip(0, 2).astype(int)
     frame = pd.DataFrame(np.array(["nunca", "a veces", "a menudo"])[points]).add_prefix("p")
     assert not read_cohort(frame.assign(suma=points.sum(axis=1), dx=is_case)).copies.grouped
+
+
+def test_a_saved_total_gives_no_result_for_a_score_that_cannot_be():
+    model = study(screened()).model
+    results = model.predict(pd.DataFrame({"scq": [2, 151, 35]})).table["result"]
+    assert results.tolist() == ["below-cutoff", "incomplete", "refer"]

@@ -16,6 +16,7 @@ from asdscreen.api._rows import OneForm, RowResults, as_file
 from asdscreen.api._types import File
 from asdscreen.cohorts import forms_as_typed
 from asdscreen.core import (
+    MODEL_FILE,
     OPTIONS,
     InputError,
     Origin,
@@ -235,5 +236,5 @@ def load_model(path: str | os.PathLike[str]) -> ScreeningModel:
     """
     file = user_path(path)
     if file.is_dir():
-        file /= models.MODEL_FILE
+        file /= MODEL_FILE
     return ScreeningModel(models.read_model(file), file)

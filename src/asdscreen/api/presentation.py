@@ -6,12 +6,11 @@ from asdscreen.api._models import ScreeningModel
 from asdscreen.audio import is_recording
 from asdscreen.instruments import FORMS, Form, find_form
 from asdscreen.report import REPORT, WORD_REPORT, add_filters, advice_worded_by
-from asdscreen.screening.models import MODEL_FILE, Input
+from asdscreen.screening.models import Input
 from asdscreen.screening.scoring import meant_for
 
 __all__ = [
     "FORMS",
-    "MODEL_FILE",
     "REPORT",
     "WORD_REPORT",
     "Form",

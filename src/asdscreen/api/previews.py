@@ -195,7 +195,7 @@ def _add_roles(preview: Preview, cohort: Cohort) -> None:
         "outcome": outcome.column or "none",
         "positive": outcome.positive,
         "instrument": cohort.instrument.name if cohort.instrument else "none",
-        "person": next(iter(cohort.named(Role.PERSON)), "one row a person"),
+        "person": cohort.person_column or "one row a person",
         "coding": cohort.coding or "not needed",
         "totals": ", ".join(each.name for each in cohort.tests) or "none",
         **{name: getattr(cohort.design, name) or "none" for name in ("site", "family", "weight")},

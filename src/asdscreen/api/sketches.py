@@ -138,7 +138,9 @@ def _stated_form(reading: Reading) -> Form | None:
 def _likely_items(
     index: ColumnIndex, candidates: list[str], reading: Reading, form: Form | None, purpose: Purpose
 ) -> list[str]:
-    found = locate_items(index, candidates, reading.items, form, purpose)
+    found = locate_items(
+        index, candidates, reading.items, form, purpose, has_answers=bool(reading.answers)
+    )
     if isinstance(found, Question) and found.option == "items" and found.choices:
         found = locate_items(index, candidates, found.choices[:1], form, purpose)
     if found and not isinstance(found, Question):

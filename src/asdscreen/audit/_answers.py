@@ -22,7 +22,16 @@ from asdscreen.audit._rows import (
     runs,
     sampled,
 )
-from asdscreen.core import Bools, Cohort, Floats, Ints, counted, listed, policy
+from asdscreen.core import (
+    SUGGESTED_INSTRUMENT,
+    Bools,
+    Cohort,
+    Floats,
+    Ints,
+    counted,
+    listed,
+    policy,
+)
 from asdscreen.features import Consistency, first_answers
 from asdscreen.stats import backward_items, item_directions
 
@@ -137,7 +146,7 @@ def check_keying(cohort: Cohort) -> Iterator[Finding]:
         places = [cohort.items.index(item) + 1 for item in cohort.sums[0].backward]
         done = (
             "With no key to go by, each fold turned the items to run one way before adding them. "
-            f"The whole file suggests reversed = {places}, as suggested-instrument.toml among the "
+            f"The whole file suggests reversed = {places}, as {SUGGESTED_INSTRUMENT} among the "
             "results has it. Check that against the form's own key."
         )
     if not len(backward):

@@ -164,7 +164,7 @@ def _known(values: Floats, *sides: Ints) -> list[Floats]:
 
 
 def _auc(cases: Floats, others: Floats) -> float:
-    """Give the AUC whichever way the score runs, or NaN. `stats` would load SciPy."""
+    """Give the AUC whichever way the score runs, or NaN."""
     if not (len(cases) and len(others)):
         return np.nan
     others = np.sort(others)

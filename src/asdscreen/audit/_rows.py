@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from asdscreen.cohorts import some_rows
 from asdscreen.core import Bools, Cohort, Floats, Ints, ItemSum, policy
 
 MOST_ROWS_CORRELATED = 20_000
@@ -36,9 +37,7 @@ def rare_categories(cohort: Cohort, name: str) -> pd.Index:
 
 def sampled(positions: Ints, most: int) -> Ints:
     """Give at most `most` of the positions, in order, and the same ones every time."""
-    if len(positions) <= most:
-        return positions
-    return np.sort(np.random.default_rng(0).choice(positions, most, replace=False))
+    return positions[some_rows(len(positions), most)]
 
 
 def runs(values: Bools) -> tuple[Ints, Ints]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from asdscreen.audit._finding import Finding, Severity, row_list, share, share_evidence
 from asdscreen.core import (
+    MONTHS_IN,
     NOT_CHOSEN,
     OVERSAMPLED,
     WITHOUT_OUTCOME,
@@ -19,8 +20,6 @@ from asdscreen.core import (
 
 _PLAIN_NUMBER = re.compile(r"-?(\d{1,4}(\.\d+)?|9+|inf)")
 """Anything else in the wrong column could be someone's name, identifier or date of birth."""
-
-_MONTHS_IN = {"age-years": 12, "age-months": 1}
 
 
 def check_impossible(cohort: Cohort) -> Iterator[Finding]:
@@ -79,7 +78,7 @@ def check_ages(cohort: Cohort) -> Iterator[Finding]:
         return
     youngest, oldest = cohort.instrument.age_months
     for column in cohort.columns:
-        months = _MONTHS_IN.get(column.meaning or "")
+        months = MONTHS_IN.get(column.meaning or "")
         if months is None or cohort.frame[column.name].dtype != float:
             continue
         ages = cohort.frame[column.name].dropna()

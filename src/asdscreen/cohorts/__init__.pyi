@@ -6,8 +6,10 @@ from ._build import verbatim_cohort as verbatim_cohort
 from ._columns import ColumnIndex as ColumnIndex
 from ._columns import is_missing_code as is_missing_code
 from ._columns import is_question as is_question
+from ._columns import label_of as label_of
 from ._columns import says_none as says_none
 from ._columns import shown as shown
+from ._columns import some_rows as some_rows
 from ._columns import words_of as words_of
 from ._copies import without_oversampling as without_oversampling
 from ._datasets import DATASETS as DATASETS
@@ -31,3 +33,5 @@ from ._people import is_named_as_age as is_named_as_age
 from ._people import is_named_as_person as is_named_as_person
 from ._proxies import could_be_score as could_be_score
 from ._simulate import simulate_table as simulate_table
+from ._tests import are_impossible as are_impossible
+from ._tests import is_named_for_a_screen as is_named_for_a_screen

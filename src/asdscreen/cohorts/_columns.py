@@ -54,6 +54,10 @@ def shown(value: float | str) -> str:
     return value if isinstance(value, str) else f"{value:.15g}"
 
 
+def label_of(value: float | str, labels: Mapping[float | str, str]) -> str:
+    return labels.get(value, shown(value))
+
+
 def is_missing_code(value: float | str) -> bool:
     """Tell whether a value looks like -99 or 999. Only its distance from the rest can prove it."""
     return bool(_MISSING_CODE.fullmatch(shown(value)))

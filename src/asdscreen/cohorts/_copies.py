@@ -17,6 +17,7 @@ from asdscreen.cohorts._columns import ColumnIndex, some_rows
 from asdscreen.cohorts.items._scale import LEAST_ITEMS
 from asdscreen.core import OVERSAMPLED, Bools, Cohort, Copies, Floats, Ints, policy
 from asdscreen.instruments import MOST_ANSWERS
+from asdscreen.stats import unit_columns
 
 Hashes = NDArray[np.uint64]
 _LEAST_TESTED_SHARE = 0.005
@@ -387,7 +388,7 @@ def _are_clustered(
         return False
     rows = _region(numbers, np.concatenate(sides))
     points, side = (
-        _standardised(np.column_stack([c[rows] for c in numbers])),
+        unit_columns(np.column_stack([c[rows] for c in numbers])),
         np.isin(rows, sides[1]),
     )
     queries = some_rows(len(rows), 5 * _N_QUERIES)
@@ -473,7 +474,7 @@ def _closeness(columns: Sequence[Floats], rows: Ints) -> _Closeness | None:
     if len(cells) < _LEAST_ROWS:
         return None
     observed = _gaps(cells)
-    ranks = _standardised(pd.DataFrame(cells).rank().to_numpy())
+    ranks = unit_columns(pd.DataFrame(cells).rank().to_numpy())
     values, vectors = np.linalg.eigh(ranks.T @ ranks)
     root, ordered = (vectors * np.sqrt(values.clip(0))).T, np.sort(cells, axis=0)
     random, gaps = np.random.default_rng(0), []
@@ -510,14 +511,6 @@ def _distinct(cells: Floats) -> Floats:
     return cells[np.unique(hashes @ (2 * weights + 1), return_index=True)[1]]
 
 
-def _standardised(cells: Floats) -> Floats:
-    """Give each column a mean of 0 and a length of 1, with blanks at the mean."""
-    is_filled = ~np.isnan(cells)
-    means = np.where(is_filled, cells, 0).sum(axis=0) / is_filled.sum(axis=0).clip(1)
-    centred = np.where(is_filled, cells - means, 0)
-    return centred / np.linalg.norm(centred, axis=0).clip(1e-9)
-
-
 def _levelled(points: Floats) -> Floats:
     """Shrink the leading components to the size of the next, so that subtypes overlap."""
     values, vectors = np.linalg.eigh(points.T @ points)
@@ -531,7 +524,7 @@ def _gaps(cells: Floats) -> Floats:
     Jitter shortens the first, and interpolation both. Each is divided by the distance to a far
     neighbour, so that it does not depend on how crowded the place is.
     """
-    points = _levelled(_standardised(cells))
+    points = _levelled(unit_columns(cells))
     queries, n_neighbours = some_rows(len(points), _N_QUERIES), min(_N_NEIGHBOURS, len(points) - 1)
     if n_neighbours < 1:
         return np.ones((2, 1))

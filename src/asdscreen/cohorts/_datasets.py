@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from asdscreen.core import InputError, suggestion
+from asdscreen.core import InputError, suggestion, user_path
 
 
 @dataclass(frozen=True)
@@ -168,7 +168,7 @@ def cached_path(dataset: Dataset) -> Path:
     import pooch
 
     folder = os.environ.get("ASDSCREEN_CACHE") or pooch.os_cache("asdscreen")
-    return Path(folder).expanduser() / dataset.file
+    return user_path(folder) / dataset.file
 
 
 def fetch(dataset: Dataset) -> Path:

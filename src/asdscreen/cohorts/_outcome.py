@@ -58,8 +58,8 @@ _ASIDE = re.compile(r"\((dsm|icd|yes\W|y/n)[^)]*\)", re.IGNORECASE)
 _PLAIN_NAMES = vocabulary("class diagnosis label outcome dx")
 _MOST_VALUES = 50
 _WITHOUT_OUTCOME = (
-    "A file that has none can be given to 'asdscreen score', or with --outcome none to 'audit' "
-    "and 'factors'."
+    "A file that has none can be given to 'asdscreen score', or with --outcome none to 'audit', "
+    "'items' and 'factors'."
 )
 _AS_GIVEN = "as --outcome says"
 

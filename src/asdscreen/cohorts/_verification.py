@@ -18,6 +18,7 @@ from asdscreen.core import (
     Question,
     Reading,
     Verification,
+    is_scorable,
     policy,
     shell_words,
 )
@@ -83,9 +84,7 @@ def with_verification(
         if is_studied.all() and item_sum.cutoff is None:
             continue
         added = item_sum.points(points).to_numpy()
-        n_blank = np.isnan(added).sum(axis=1)
-        is_scored = n_blank <= policy.MOST_BLANK * len(item_sum.items)
-        scores[item_sum] = np.where(is_scored, np.nansum(added, axis=1), np.nan)
+        scores[item_sum] = np.where(is_scorable(added), np.nansum(added, axis=1), np.nan)
     found = [_correction(test, score, is_assessed) for test, score in scores.items()]
     if not (best := max(filter(None, found), key=lambda each: each.evidence, default=None)):
         return cohort

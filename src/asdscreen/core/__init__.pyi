@@ -1,5 +1,6 @@
 from . import policy as policy
 from ._cluster import connect as connect
+from ._cohort import MONTHS_IN as MONTHS_IN
 from ._cohort import NO_OUTCOME as NO_OUTCOME
 from ._cohort import NOT_CHOSEN as NOT_CHOSEN
 from ._cohort import OVERSAMPLED as OVERSAMPLED
@@ -20,6 +21,7 @@ from ._cohort import People as People
 from ._cohort import Role as Role
 from ._cohort import TotalCheck as TotalCheck
 from ._cohort import Verification as Verification
+from ._cohort import is_scorable as is_scorable
 from ._cohort import summarise_people as summarise_people
 from ._errors import OPTION as OPTION
 from ._errors import AsdscreenError as AsdscreenError
@@ -60,7 +62,9 @@ from ._origin import file_fingerprint as file_fingerprint
 from ._origin import file_sha256 as file_sha256
 from ._origin import fingerprint as fingerprint
 from ._origin import model_fingerprint as model_fingerprint
+from ._output import MODEL_FILE as MODEL_FILE
 from ._output import RESULTS as RESULTS
+from ._output import SUGGESTED_INSTRUMENT as SUGGESTED_INSTRUMENT
 from ._output import check_file as check_file
 from ._output import check_folder as check_folder
 from ._output import new_folder_name as new_folder_name

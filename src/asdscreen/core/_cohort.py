@@ -142,6 +142,11 @@ class ItemSum:
         return answers.ge(self.point_from).astype(float).where(answers.notna())
 
 
+def is_scorable(points: Floats) -> Bools:
+    """Mark the rows with few enough blanks to have a score."""
+    return np.isnan(points).sum(axis=1) <= policy.MOST_BLANK * points.shape[1]
+
+
 class Role(StrEnum):
     ITEM = "item"
     COVARIATE = "covariate"
@@ -163,6 +168,10 @@ class Exclusion(StrEnum):
     SPARSE = "sparse-column"
     DROPPED = "dropped"
     DESIGN = "design-column"
+
+
+MONTHS_IN = {"age-years": 12, "age-months": 1}
+"""By a column's `meaning`."""
 
 
 @dataclass(frozen=True)
@@ -446,6 +455,10 @@ class Cohort:
     def named(self, role: Role) -> tuple[str, ...]:
         """Give the names of the columns with this role."""
         return tuple(column.name for column in self.columns if column.role is role)
+
+    @property
+    def person_column(self) -> str | None:
+        return next(iter(self.named(Role.PERSON)), None)
 
     @property
     def items(self) -> tuple[str, ...]:

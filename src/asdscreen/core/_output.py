@@ -15,9 +15,11 @@ from asdscreen.core._staging import StagingFolder
 from asdscreen.core._words import quoted
 
 RESULTS = "results.json"
+MODEL_FILE = "model.asdmodel"
+SUGGESTED_INSTRUMENT = "suggested-instrument.toml"
 # Gives the origin of the results in a folder, and their files with their hashes.
 _MANIFEST = ".asdscreen.json"
-_MODEL_SUFFIX = ".asdmodel"
+_MODEL_SUFFIX = Path(MODEL_FILE).suffix
 _HELD = "cannot be replaced while Excel or another program has it open"
 _UNREADABLE = (FileNotFoundError, NotADirectoryError, ValueError, TypeError, LookupError)
 

@@ -13,6 +13,8 @@ FEWEST_SHOWN: Final = 5
 """A category, summary or branch of fewer people could point to one, so no report shows it."""
 FEWEST_SHARED: Final = 10
 """The same for model files, which travel further, and for subgroups, whose outcomes are given."""
+POOLED: Final = "(rarer values)"
+"""What such categories are called together."""
 
 # Who is left out
 

@@ -88,7 +88,7 @@ class Selection:
 
     @property
     def beats_chance(self) -> bool:
-        return self.auc.low > 0.5
+        return stats.beats_chance(self.auc)
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,11 @@ def recommend(
 
 def _is_of_use(model: Performance, selected: Selection) -> bool:
     """Where nothing beats chance there is no useful model to prefer, and none is ruled out."""
-    return model.metrics["auc"].low > 0.5 or model is selected.best or not selected.beats_chance
+    return (
+        stats.beats_chance(model.metrics["auc"])
+        or model is selected.best
+        or not selected.beats_chance
+    )
 
 
 def _admits_loss(contrast: Contrast | None) -> bool:

@@ -1,6 +1,5 @@
 from ._consistency import Consistency as Consistency
 from ._consistency import first_answers as first_answers
-from ._consistency import is_scorable as is_scorable
 from ._ranking import N_RANK_DRAWS as N_RANK_DRAWS
 from ._ranking import Method as Method
 from ._ranking import Ranking as Ranking

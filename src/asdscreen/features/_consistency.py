@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Cohort, Floats, Ints, policy
+from asdscreen.core import Bools, Cohort, Floats, Ints, is_scorable
 
 MOST_DELETED_LISTWISE = 0.05
 """Up to this share of people with missing values, deletion is listwise. Past it, pairwise."""
@@ -26,10 +26,6 @@ def first_answers(cohort: Cohort) -> tuple[Ints, Floats]:
     order = np.argsort(~is_scorable(points), kind="stable")
     rows = np.sort(order[~pd.Index(cohort.group[order]).duplicated()])
     return rows, points[rows]
-
-
-def is_scorable(points: Floats) -> Bools:
-    return np.isnan(points).sum(axis=1) <= policy.MOST_BLANK * points.shape[1]
 
 
 def fewest_to_correlate(n_people: int) -> float:

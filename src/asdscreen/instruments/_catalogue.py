@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from asdscreen.core import InputError, Instrument, suggestion
+from asdscreen.core import InputError, Instrument, suggestion, user_path
 from asdscreen.instruments._definition import Definition, parse_definition, with_spellings
 from asdscreen.instruments._form import Form
 from asdscreen.instruments._keys import fold_joined
@@ -51,7 +51,7 @@ def find_form(name: str) -> Form:
 
 def text_of(name: str) -> str:
     """Give the file of a built-in instrument or of the user's own, as it is written."""
-    path = _BUILT_IN[found] if (found := _built_in_id(name)) else Path(name).expanduser()
+    path = _BUILT_IN[found] if (found := _built_in_id(name)) else user_path(name)
     if path.suffix.lower() != ".toml":
         raise InputError(
             f"--instrument '{name}' is not known. {suggestion(name, FORMS)}", "instrument"

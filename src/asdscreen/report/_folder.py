@@ -8,14 +8,14 @@ from typing import Any
 
 import pandas as pd
 
-from asdscreen.core import RESULTS, Origin, Source, check_folder
+from asdscreen.core import MODEL_FILE, RESULTS, Origin, Source, check_folder
 from asdscreen.report._tables import to_json
 from asdscreen.tables import write_csv
 
 REPORT = "report.html"
 WORD_REPORT = "report.docx"
 PREDICTIONS = "predictions.csv"
-_WITH_A_MODEL = (WORD_REPORT, PREDICTIONS, "model.asdmodel")
+_WITH_A_MODEL = (WORD_REPORT, PREDICTIONS, MODEL_FILE)
 _OWN_FILES = {
     "compare": (PREDICTIONS,),
     "study": _WITH_A_MODEL,

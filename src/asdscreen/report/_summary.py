@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from asdscreen.audit import Audit, Finding, Severity
-from asdscreen.core import Cohort, Design, Exclusion, Role, counted, listed, quoted
+from asdscreen.core import Cohort, Design, Exclusion, counted, listed, quoted
 from asdscreen.instruments import form_of
 from asdscreen.report._format import percent
 from asdscreen.report._part import Part, Statement
@@ -74,7 +74,7 @@ def taken_in_brief(cohort: Cohort) -> str:
     if cohort.items:
         form = f"{cohort.instrument.name} " if cohort.instrument else ""
         parts.append(f"{len(cohort.items):,} {form}items ({cohort.items[0]}..{cohort.items[-1]})")
-    columns = {"person": next(iter(cohort.named(Role.PERSON)), None)}
+    columns = {"person": cohort.person_column}
     columns |= {"site": design.site, "family": design.family, "weight": design.weight}
     parts += [f"{role} '{name}'" for role, name in columns.items() if name]
     return f"{'; '.join(parts)}."

@@ -58,7 +58,7 @@ class _Rule:
     @property
     def is_backward(self) -> bool:
         """Whether the cases clearly score lower than the others."""
-        return self.auc.high < 0.5
+        return stats.runs_backward(self.auc)
 
     @property
     def words(self) -> str:
@@ -202,7 +202,7 @@ def _picture_of_score(score: ScoreAccuracy) -> Picture:
     def draw() -> Canvas:
         from asdscreen.report.figures import _accuracy
 
-        marks = [(score.word_for(why), at) for why, at in score.marks if not score.auc.high < 0.5]
+        marks = [(score.word_for(why), at) for why, at in score.marks if not score.is_backward]
         return _accuracy.draw_scores(score.edges, score.shares, marks, score.test.title)
 
     return Picture("scores", f"{score.test.title} by group. {_CAPTION}", draw)

@@ -12,7 +12,7 @@ import pandas as pd
 from rich.console import Console, RenderableType
 
 from asdscreen.audit import Severity
-from asdscreen.core import Cohort, Origin, listed, staged_folder
+from asdscreen.core import SUGGESTED_INSTRUMENT, Cohort, Origin, listed, staged_folder
 from asdscreen.instruments import suggested_file
 from asdscreen.report._folder import PREDICTIONS, REPORT, WORD_REPORT, part_names, write_views
 from asdscreen.report._html import render_page
@@ -232,7 +232,7 @@ def _suggested_instrument(cohort: Cohort) -> dict[str, str]:
     backward = [cohort.items.index(item) + 1 for item in cohort.sums[0].backward]
     answers = cohort.item_words or [str(each) for each in scale]
     text = suggested_file(len(cohort.items), backward, answers, max(scale[0], 0))
-    return {"suggested-instrument.toml": text}
+    return {SUGGESTED_INSTRUMENT: text}
 
 
 def _predictions_csv(comparison: Comparison) -> Iterator[str]:

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from asdscreen.cohorts import label_of
 from asdscreen.core import Cohort, Column, Exclusion, InputError, Role, policy, suggestion
 
 _MOST_NAMED = 12
 _MOST_CODES = 5
-POOLED, NOT_RECORDED = "(rarer values)", "(not recorded)"
+NOT_RECORDED = "(not recorded)"
 AGE_UNITS = {"age-years": " years", "age-months": " months"}
 
 
@@ -35,7 +36,7 @@ def grouping_by(cohort: Cohort, column: Column) -> pd.Categorical:
     distinct = values.dropna().unique()
     if values.dtype == "category" or len(distinct) <= _MOST_CODES or set(distinct) <= set(labels):
         levels = values.astype("category").cat
-        names = [labels.get(v, v if isinstance(v, str) else f"{v:g}") for v in levels.categories]
+        names = [label_of(v, labels) for v in levels.categories]
         return without_rare(levels.codes.to_numpy(np.int64), names)
     return _bands(values.to_numpy(), AGE_UNITS.get(column.meaning or "", ""))
 
@@ -61,7 +62,7 @@ def without_rare(codes: np.ndarray, names: list[str]) -> pd.Categorical:
     counts = np.bincount(codes[codes >= 0], minlength=len(names))
     commonest = np.argsort(-counts, kind="stable")[:_MOST_NAMED]
     named = np.sort(commonest[counts[commonest] >= policy.FEWEST_SHARED])
-    shown = np.array([*[POOLED] * len(names), NOT_RECORDED], dtype=object)
+    shown = np.array([*[policy.POOLED] * len(names), NOT_RECORDED], dtype=object)
     shown[named] = [names[level] for level in named]
-    order = dict.fromkeys([*shown[named], POOLED, NOT_RECORDED])
+    order = dict.fromkeys([*shown[named], policy.POOLED, NOT_RECORDED])
     return pd.Categorical(shown, list(order))[codes].remove_unused_categories()

@@ -15,12 +15,15 @@ from ._intervals import UNDEFINED as UNDEFINED
 from ._intervals import Bootstrap as Bootstrap
 from ._intervals import Difference as Difference
 from ._intervals import Estimate as Estimate
+from ._intervals import beats_chance as beats_chance
 from ._intervals import complement as complement
 from ._intervals import normal_test as normal_test
 from ._intervals import percentile_interval as percentile_interval
 from ._intervals import ratio_interval as ratio_interval
+from ._intervals import runs_backward as runs_backward
 from ._intervals import share_interval as share_interval
 from ._intervals import share_size as share_size
+from ._intervals import standardised_difference as standardised_difference
 from ._intervals import wilson_interval as wilson_interval
 from ._intervals import with_spread as with_spread
 from ._keying import backward_items as backward_items

@@ -17,7 +17,7 @@ _MOST_UNITS = 1_000
 _DRAWS_AT_ONCE = 32
 """As many as stay in the processor's cache."""
 # Smaller differences between means of fractions are rounding error.
-_NEGLIGIBLE = 1e-12
+NEGLIGIBLE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,15 @@ class Estimate:
     value: float
     low: float
     high: float
+
+
+def beats_chance(auc: Estimate) -> bool:
+    return auc.low > 0.5
+
+
+def runs_backward(auc: Estimate) -> bool:
+    """Whether cases clearly score lower than the others."""
+    return auc.high < 0.5
 
 
 UNDEFINED = Estimate(float("nan"), float("nan"), float("nan"))
@@ -108,7 +117,7 @@ def design_size(counted: Floats | Ints, rest: Floats | Ints, unseen_weight: floa
         size = share * (1 - share) * total**2 / ((counted - share * whole) ** 2).sum(axis=0)
         # A share of 0 or 1 shows no variance of its own.
         least = np.fmin(total**2 / (whole**2).sum(axis=0), total / unseen_weight)
-    return np.where(share * (1 - share) > _NEGLIGIBLE, size, least)
+    return np.where(share * (1 - share) > NEGLIGIBLE, size, least)
 
 
 def normal_test(difference: float, error: float) -> Difference:
@@ -118,9 +127,15 @@ def normal_test(difference: float, error: float) -> Difference:
 
 
 def standardised(difference: float, error: float) -> float:
-    if abs(difference) < _NEGLIGIBLE:
+    if abs(difference) < NEGLIGIBLE:
         return 0.0
     return difference / error if error else float(np.copysign(np.inf, difference))
+
+
+def standardised_difference(gap: float, first_variance: float, second_variance: float) -> float:
+    """Give a gap between two groups in their pooled standard deviation (Austin 2009)."""
+    spread = sqrt((first_variance + second_variance) / 2)
+    return float(gap / spread) if spread > 0 else np.nan
 
 
 class Bootstrap:

@@ -4,10 +4,7 @@ import numpy as np
 from scipy import special
 
 from asdscreen.core import Bools, Floats, Sampling
-from asdscreen.stats._intervals import ALPHA, Difference, Z, normal_test, standardised
-
-# Smaller differences between means of fractions are rounding error.
-_NEGLIGIBLE = 1e-12
+from asdscreen.stats._intervals import ALPHA, NEGLIGIBLE, Difference, Z, normal_test, standardised
 
 
 def corrected_t_test(differences: Floats, test_to_train: float) -> Difference:
@@ -20,7 +17,7 @@ def corrected_t_test(differences: Floats, test_to_train: float) -> Difference:
     n_folds = len(differences)
     mean = float(differences.mean())
     error = float(np.sqrt(differences.var(ddof=1) * (1 / n_folds + test_to_train)))
-    if error < _NEGLIGIBLE <= abs(mean):
+    if error < NEGLIGIBLE <= abs(mean):
         p = 0.5 ** (n_folds - 1)
         margin = 0.0 if p <= ALPHA else np.inf
         return Difference(mean, mean - margin, mean + margin, standardised(mean, 0), p)

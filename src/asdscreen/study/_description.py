@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from asdscreen.cohorts import label_of
 from asdscreen.core import Bools, Cohort, policy
+from asdscreen.stats import standardised_difference
 
 _MOST_CATEGORIES = 8
-_POOLED = "(rarer values)"
 _GROUPS = ("all", "positive", "negative")
 
 
@@ -72,7 +73,9 @@ def _number_row(name: str, column: pd.Series, sides: Mapping[str, Bools]) -> dic
             f"{side}_median": np.median(values) if is_shown else np.nan,
         }
     gap = row["positive_mean"] - row["negative_mean"]
-    return row | {"smd": _standardised(gap, row["positive_sd"] ** 2, row["negative_sd"] ** 2)}
+    return row | {
+        "smd": standardised_difference(gap, row["positive_sd"] ** 2, row["negative_sd"] ** 2)
+    }
 
 
 def _level_rows(
@@ -85,10 +88,10 @@ def _level_rows(
     )
     commonest = np.argsort(-counts[:, 0], kind="stable")[:_MOST_CATEGORIES]
     shown = commonest[counts[commonest, 0] >= policy.FEWEST_SHOWN]
-    levels = [(_named(values[code], labels), counts[code]) for code in shown]
+    levels = [(label_of(values[code], labels), counts[code]) for code in shown]
     totals = counts.sum(axis=0)
     if (pooled := totals - counts[shown].sum(axis=0)).any():
-        levels.append((_POOLED, pooled))
+        levels.append((policy.POOLED, pooled))
     for level, in_level in levels:
         _, positive, negative = shares = in_level / np.where(totals, totals, np.nan)
         yield {
@@ -97,19 +100,10 @@ def _level_rows(
             **{f"{side}_n": int(n) for side, n in zip(sides, in_level, strict=True)},
             **{f"{side}_share": share for side, share in zip(sides, shares, strict=True)},
             "missing": len(codes) - int(totals[0]),
-            "smd": _standardised(
+            "smd": standardised_difference(
                 positive - negative, positive * (1 - positive), negative * (1 - negative)
             ),
         }
-
-
-def _named(value: float | str, labels: Mapping[float | str, str]) -> str:
-    return labels.get(value, value if isinstance(value, str) else f"{value:g}")
-
-
-def _standardised(gap: float, first_variance: float, second_variance: float) -> float:
-    spread = np.sqrt((first_variance + second_variance) / 2)
-    return float(gap / spread) if spread > 0 else np.nan
 
 
 def _columns(cohort: Cohort) -> pd.DataFrame:

@@ -33,7 +33,6 @@ from asdscreen.core import (
     Progress,
     Question,
     Reading,
-    Role,
     Table,
     given_in,
     listed,
@@ -488,7 +487,7 @@ def prepare_external(cohort: Cohort, plan: Plan, table: Table | None) -> Externa
     as_trained = {
         **given_in(cohort.options),
         "outcome": cohort.outcome.column,
-        "person": next(iter(cohort.named(Role.PERSON)), None),
+        "person": cohort.person_column,
     }
     reading = Reading(
         outcome=plan.external_outcome,

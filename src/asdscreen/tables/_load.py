@@ -24,6 +24,7 @@ from asdscreen.core import (
     file_fingerprint,
     printable,
     quoted,
+    user_path,
 )
 from asdscreen.tables._arff import is_arff, read_arff
 from asdscreen.tables._cells import FileOptions, RawTable, SheetPlace, Texts, decoded
@@ -120,7 +121,7 @@ def _load(
         return replace(table, source=origin), raw
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Give a file's path or a DataFrame, not a {type(source).__name__}.")
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises for '~$book.xlsx')
+    path = user_path(source)
     with _naming(path.name or str(path)):
         data = _contents(path)
         sha256 = hashlib.sha256(data).hexdigest()

@@ -5,13 +5,13 @@ from pathlib import Path
 from flask import Blueprint, abort, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from asdscreen.api.presentation import MODEL_FILE, REPORT, WORD_REPORT
+from asdscreen.api.presentation import REPORT, WORD_REPORT
+from asdscreen.core import MODEL_FILE, SUGGESTED_INSTRUMENT
 from asdscreen.web import work
 from asdscreen.web._guard import REPORT_POLICY
 from asdscreen.web._workspace import Started, StartedReview, address, workspace
 
 pages = Blueprint("runs", __name__, url_prefix="/study/run/<key>")
-_SUGGESTED = "suggested-instrument.toml"
 
 
 @pages.get("")
@@ -24,7 +24,7 @@ def run(key: str) -> ResponseReturnValue:
             return redirect(url_for("review.resume", key=key), 303)
         case "done":
             has_word, has_suggested = (
-                (_results(key) / n).exists() for n in (WORD_REPORT, _SUGGESTED)
+                (_results(key) / n).exists() for n in (WORD_REPORT, SUGGESTED_INSTRUMENT)
             )
             page = {"has_word": has_word, "has_suggested": has_suggested}
             return render_template("results.html", run=found, **page)
@@ -82,7 +82,7 @@ def use_model(key: str, job: str) -> ResponseReturnValue:
 def use_suggested(key: str) -> ResponseReturnValue:
     found = _run(key)
     given = found.given.copy()
-    given["instrument"] = workspace.add_form(_results(key, _SUGGESTED))
+    given["instrument"] = workspace.add_form(_results(key, SUGGESTED_INSTRUMENT))
     # Its labels are the file's own values, which may be numbers.
     given.setlist("answers", workspace.forms[given["instrument"]].definition.answers.labels)
     given.pop("coding", None)

@@ -97,3 +97,11 @@ def test_the_order_of_asking_is_not_taken_for_the_forms(shuffled):
     shuffled["item"] = [f"a made-up question on {'abcdefghij'[n - 1]}" for n in shuffled["item"]]
     with pytest.raises(InputError, match="in different orders"):
         scores(shuffled.drop(columns="question_number"), items="2..11", **AQ)
+
+
+def test_only_forms_that_have_the_files_answers_are_offered():
+    answers = ["Definitely agree", "Slightly disagree"] * 5
+    frame = pd.DataFrame([answers, answers[::-1]], columns=[f"A{n}" for n in range(1, 11)])
+    with pytest.raises(InputError, match="aq10-child or FILE") as raised:
+        score_answers(frame)
+    assert "qchat" not in str(raised.value)

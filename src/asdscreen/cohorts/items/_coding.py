@@ -295,7 +295,7 @@ def _meaning(codes: Codes) -> str:
 
 
 def _in_another_order(values: Sequence[str]) -> str:
-    return f"For another order, give the like of --answers {shell_words([','.join(values)])}."
+    return f"For another order, list the codes, as in --answers {shell_words([','.join(values)])}."
 
 
 def _option(codes: Codes) -> str:
@@ -468,7 +468,7 @@ def _which_coding(
     meanings = {}
     for coding, points in by_coding.items():
         if n_wrong := int((is_number[row] & np.isnan(points[row])).sum()):
-            example = f"{counted(n_wrong, 'answer')} of that row cannot be"
+            example = f"{counted(n_wrong, 'answer')} of that row would be invalid"
         else:
             answer = _answer_at(key.answers, number, coding) if "positions" in coding else ""
             example = f"{answer}the row scores {np.nansum(points[row]):g}"

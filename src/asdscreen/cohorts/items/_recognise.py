@@ -44,6 +44,10 @@ def settle_form(
         return found
     if found.form is None:
         sized = [name for name, form in FORMS.items() if len(form.keys) == len(columns.names)]
+        worded = (
+            n for n in sized if share_in_words(index, columns.names, FORMS[n].keys) >= LEAST_SHARE
+        )
+        sized = [*worded] or sized
         ids = [name for name, form in FORMS.items() if {name, form.long_form} & {*sized}] or [
             *FORMS
         ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from asdscreen.core import Cohort, counted, quoted
+from asdscreen.core import MODEL_FILE, Cohort, counted, quoted
 from asdscreen.evaluation import Comparison
 from asdscreen.report._format import estimate, percent
 from asdscreen.report._part import Part, Section
@@ -18,7 +18,6 @@ from asdscreen.report.parts._decisions import (
     threshold_text,
 )
 from asdscreen.screening.decisions import Decisions
-from asdscreen.screening.models import MODEL_FILE
 from asdscreen.study import Study
 
 _MOST_NAMED = 30

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from rich.console import RenderableType
 
+from asdscreen import stats
 from asdscreen.core import Cohort, counted, listed
 from asdscreen.evaluation import N_DRAWS, TOLERABLE_LOSS, Comparison, Performance, Recommendation
 from asdscreen.learners import Complexity, View
@@ -168,7 +169,7 @@ def _recommendation(study: Study, comparison: Comparison) -> Statement:
         )
         return Statement("No recommendation", text, "warning")
     warnings = []
-    if not choice.metrics["auc"].low > 0.5:
+    if not stats.beats_chance(choice.metrics["auc"]):
         warnings.append("It is not itself clearly better than chance.")
     if study.audit.is_critical:
         warnings.append("Do not rely on these figures until what is marked critical is resolved.")

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from rich.console import RenderableType
 
+from asdscreen import stats
 from asdscreen.core import counted, listed
 from asdscreen.report._format import estimate, fraction
 from asdscreen.report._part import Chapter, Part, Section, Statement
@@ -159,7 +160,7 @@ def _statements(cries: Cries, auc: Estimate) -> Iterator[Statement]:
             f"A child with {counted(cries.usual_units, 'cry', 'cries')} is flagged when, in any of "
             f"them, {listed(cuts, last='or')}. On children held out, SSI has AUC {estimate(auc)}"
         )
-        if auc.low > 0.5:
+        if stats.beats_chance(auc):
             yield Statement("SSI's rules", f"{text}.")
         else:
             yield Statement("SSI's rules", f"{text}, so the rules may be chance.", "warning")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from rich.console import RenderableType
 
+from asdscreen import stats
 from asdscreen.audit import Audit
 from asdscreen.core import counted, listed, policy
 from asdscreen.evaluation import Performance
@@ -180,7 +181,7 @@ def _caveat(found: Validation) -> str:
             f"The outcome of {found.audit.cohort.source.name} is circular, so these figures are "
             "not evidence of screening accuracy."
         )
-    if found.performance.metrics["auc"].high < 0.5:
+    if stats.runs_backward(found.performance.metrics["auc"]):
         return (
             f"Those given as cases ('{found.audit.cohort.outcome.positive}') score lower than the "
             "others. Check how the outcome and the answers are coded before using these figures."

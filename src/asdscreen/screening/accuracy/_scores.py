@@ -73,7 +73,7 @@ class ScoreAccuracy:
     @property
     def is_backward(self) -> bool:
         """Whether cases clearly score lower, as on a form that counts skills."""
-        return self.auc.high < 0.5
+        return stats.runs_backward(self.auc)
 
     @property
     def best_from_below(self) -> "LowCutoff | None":

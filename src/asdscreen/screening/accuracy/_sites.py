@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen import stats
+from asdscreen.cohorts import label_of
 from asdscreen.core import Cohort, ItemSum, policy
 from asdscreen.stats import UNDEFINED, Estimate
 
@@ -69,7 +70,7 @@ def by_site(cohort: Cohort, test: ItemSum, cutoff: float) -> Sites | None:
             else UNDEFINED
             for side, is_flagged in zip(sides, (True, False), strict=True)
         )
-        name = labels.get(value, value if isinstance(value, str) else f"{value:g}")
+        name = label_of(value, labels)
         auc = area.estimate if area else UNDEFINED
         sites.append(Site(name, len(rows), len(sides[0]), auc, found, cleared))
     known = codes >= 0

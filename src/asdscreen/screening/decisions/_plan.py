@@ -7,7 +7,7 @@ from typing import Self
 
 import pandas as pd
 
-from asdscreen.core import Cohort, InputError
+from asdscreen.core import Cohort, InputError, as_flag
 from asdscreen.screening.decisions._rule import Targets
 from asdscreen.screening.decisions._subgroups import Groupings, choose_groupings, comparison_groups
 
@@ -61,6 +61,6 @@ def _read_share(
             remedy = f"If you mean a percentage, write {number:g}% or {number / 100:g}."
     limit = "at most" if may_be_all else "below"
     raise InputError(
-        f"--{option.replace('_', '-')} is a share above 0 and {limit} 1, not '{given}'. {remedy}",
+        f"{as_flag(option)} is a share above 0 and {limit} 1, not '{given}'. {remedy}",
         option,
     )

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen import stats
-from asdscreen.cohorts import outcome_key
+from asdscreen.cohorts import label_of, outcome_key
 from asdscreen.core import (
     Bools,
     Cohort,
@@ -22,7 +22,6 @@ from asdscreen.evaluation import Predictions
 from asdscreen.screening._groupings import (
     AGE_UNITS,
     NOT_RECORDED,
-    POOLED,
     column_to_group,
     grouping_by,
     without_rare,
@@ -60,11 +59,11 @@ def comparison_groups(cohort: Cohort) -> pd.Categorical | None:
     values = cohort.frame[column][cohort.people.frame.index].mask(is_case)
     codes, distinct = pd.factorize(values)
     labels = cohort.value_labels.get(column, {})
-    names = [labels.get(v, v if isinstance(v, str) else f"{v:g}") for v in distinct]
+    names = [label_of(v, labels) for v in distinct]
     spelt = [outcome_key(name) for name in names]
     codes = np.array([*map(spelt.index, spelt), -1])[codes]
     groups = without_rare(codes, names)
-    return groups if len(set(groups.categories) - {POOLED, NOT_RECORDED}) > 1 else None
+    return groups if len(set(groups.categories) - {policy.POOLED, NOT_RECORDED}) > 1 else None
 
 
 FEWEST_TO_JUDGE = 10
@@ -190,7 +189,7 @@ def _figures(predictions: Predictions, zones: Ints, inside: Ints) -> dict[str, A
 def differences_between(subgroups: Iterable[Subgroup]) -> tuple[SubgroupTest, ...]:
     """Test each figure across each column's named subgroups, where two or more have it."""
     tests = []
-    named = (each for each in subgroups if each.level not in (POOLED, NOT_RECORDED))
+    named = (each for each in subgroups if each.level not in (policy.POOLED, NOT_RECORDED))
     for column, members in groupby(named, lambda each: each.column):
         table = list(members)
         for metric in ("auc", "sensitivity", "specificity"):

@@ -10,8 +10,8 @@ import pandas as pd
 
 from asdscreen.cohorts import ColumnIndex
 from asdscreen.cohorts.items import STUDY, read_items
-from asdscreen.core import Cohort, ItemSum, Question, Role, policy
-from asdscreen.features import Problem, agreement, is_scorable
+from asdscreen.core import Cohort, ItemSum, Question, Role, is_scorable, policy
+from asdscreen.features import Problem, agreement
 from asdscreen.instruments import form_of
 from asdscreen.screening.items._results import as_columns
 

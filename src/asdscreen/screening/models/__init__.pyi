@@ -4,7 +4,6 @@ from ._card import Card as Card
 from ._card import Summary as Summary
 from ._card import profile as profile
 from ._effects import effects_of as effects_of
-from ._file import MODEL_FILE as MODEL_FILE
 from ._file import read_model as read_model
 from ._file import write_model as write_model
 from ._final import FinalModel as FinalModel

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Cohort, Floats, Outcome, counted, policy
+from asdscreen import stats
+from asdscreen.core import MONTHS_IN, Cohort, Floats, Outcome, counted, policy
 from asdscreen.instruments import SEXES
 from asdscreen.screening.decisions import Targets
 from asdscreen.screening.models._schema import InputSchema
 from asdscreen.stats import Estimate
-
-_MONTHS_IN = {"age-months": 1, "age-years": 12}
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ class Card:
             "answers, so it may only repeat that rule.": self.is_near_rule,
             "This model learnt from simulated data and is not for real use.": self.is_simulated,
             "This model was not clearly better than chance, so its results mean little.": not (
-                self.metrics["auc"].low > 0.5
+                stats.beats_chance(self.metrics["auc"])
             ),
             "This model may reflect how its recordings were made.": self.is_confounded,
             "This model uses columns that its audit would have excluded.": self.kept,
@@ -111,8 +110,8 @@ def _variables(
         if column.meaning is None:
             continue
         cells = cohort.people.frame[column.name].iloc[people]
-        if column.meaning in _MONTHS_IN and cells.dtype == float:
-            yield "Age in months", cells.to_numpy() * _MONTHS_IN[column.meaning], False
+        if column.meaning in MONTHS_IN and cells.dtype == float:
+            yield "Age in months", cells.to_numpy() * MONTHS_IN[column.meaning], False
         elif column.meaning == "sex":
             labels = cohort.value_labels.get(column.name, {})
             codes, sexes = pd.factorize(cells)

@@ -9,13 +9,12 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 import msgspec
 import numpy as np
 
-from asdscreen.core import CODINGS, COLUMN_LIMIT, InputError, Ints
+from asdscreen.core import CODINGS, COLUMN_LIMIT, MODEL_FILE, InputError, Ints
 from asdscreen.learners import require
 from asdscreen.screening.models._format import Decoder, encode
 from asdscreen.screening.models._model import Model
 from asdscreen.screening.models._schema import InputSchema
 
-MODEL_FILE = "model.asdmodel"
 FORMAT, VERSION = "asdscreen-model", 3
 _JSON, _ARRAYS = "model.json", "arrays.bin"
 MOST_BYTES = {_JSON: 50_000_000, _ARRAYS: 1_000_000_000}

@@ -10,12 +10,12 @@ from typing import Any, Self
 import numpy as np
 
 from asdscreen.audit import Audit, Severity
-from asdscreen.core import Cohort, Exclusion, InputError, Role, policy, quoted
+from asdscreen.core import MODEL_FILE, Cohort, Exclusion, InputError, policy, quoted
 from asdscreen.evaluation import Comparison, Performance, compare
 from asdscreen.learners import Features, Training, export, with_large_leaves
 from asdscreen.screening.decisions import DecisionRule, Decisions, Targets, fit_rule
 from asdscreen.screening.models._card import Card, profile
-from asdscreen.screening.models._file import MODEL_FILE, fits_in_a_file, write_model
+from asdscreen.screening.models._file import fits_in_a_file, write_model
 from asdscreen.screening.models._model import Model
 from asdscreen.screening.models._schema import InputSchema, summary_of, without_rare_names
 from asdscreen.stats import Estimate
@@ -115,7 +115,7 @@ def _origin(audit: Audit) -> dict[str, Any]:
         "n_cases": cohort.n_cases,
         "outcome": cohort.outcome,
         "positive_values": cohort.options.positive,
-        "person": next(iter(cohort.named(Role.PERSON)), None),
+        "person": cohort.person_column,
         "is_circular": audit.circular is not None,
         "is_near_rule": audit.find("near-rule") is not None,
         "is_confounded": ("recording-confound", Severity.CRITICAL) in found,

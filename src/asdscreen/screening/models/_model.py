@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asdscreen.core import Bools, Floats, Ints, Sampling, policy, summarise_people
+from asdscreen.core import Bools, Floats, Ints, Sampling, is_scorable, summarise_people
 from asdscreen.learners import Features, Predictor
 from asdscreen.screening.decisions import DecisionRule
 from asdscreen.screening.models._card import Card
@@ -64,7 +64,7 @@ class Model:
                 score, flagged = self.predictor.predict(self.coded(values[order]), person[order])
         else:
             score, flagged = self.predict(summary)
-        has_too_few = np.isnan(summary).sum(axis=1) > policy.MOST_BLANK * summary.shape[1]
+        has_too_few = ~is_scorable(summary)
         has_none = has_too_few | self.predictor.has_no_rule
         return Scored(np.where(has_none, np.nan, score), self.rule.zones(score, flagged))
 

@@ -9,7 +9,9 @@ import pandas as pd
 from asdscreen.cohorts import (
     AgesInMonths,
     ColumnIndex,
+    are_impossible,
     is_missing_code,
+    is_named_for_a_screen,
     key_doubts,
     key_mismatch,
     shown,
@@ -103,6 +105,12 @@ def find_inputs(table: Table, schema: InputSchema, reading: Reading) -> Readings
             name = each.name
             _check_not_shifted(table, column, each)
             values, is_odd = _read_cells(cells, each, table.value_labels.get(column, {}))
+            if is_odd.any() and each.kind != "category" and is_named_for_a_screen(name):
+                levels = index.levels(column)
+                is_impossible = (
+                    is_odd & np.append(are_impossible(name, levels), False)[levels.codes]
+                )
+                values[is_impossible], is_odd = np.nan, is_odd & ~is_impossible
             if not schema.takes_cries:
                 found[_UNSEEN if each.kind == "category" else _OUTSIDE] = is_odd
         found[BLANK] = cells.isna().to_numpy()

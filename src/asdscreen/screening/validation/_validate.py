@@ -109,7 +109,7 @@ def validate(model: Model, external: External, seed: int = 0) -> Validation | Qu
     cutoffs = _cutoffs(cohort, trials)
     resampling = Resampling(trials, seed)
     performance = resampling.performance(own)
-    if external.basis is not Basis.STATED and performance.metrics["auc"].high < 0.5:
+    if external.basis is not Basis.STATED and stats.runs_backward(performance.metrics["auc"]):
         return reversed_coding(cohort)
     lower, upper = model.rule.thresholds or (0, 0)
     summary = model.summarise(values, cohort.person)
@@ -177,8 +177,7 @@ def _differences(training: tuple[Summary, ...], here: list[Summary]) -> pd.DataF
     rows = []
     for then in training:
         if now := by_name.pop(then.variable, None):
-            spread = np.hypot(then.sd, now.sd) / np.sqrt(2)
-            smd = (now.mean - then.mean) / spread if spread > 0 else np.nan
+            smd = stats.standardised_difference(now.mean - then.mean, then.sd**2, now.sd**2)
             rows.append((then.variable, then.mean, now.mean, then.is_share, smd))
     columns = ["variable", "training", "here", "is_share", "smd"]
     return pd.DataFrame(rows, columns=columns).astype({"smd": float})

@@ -96,13 +96,13 @@ def children_of(table: Table, reading: Reading) -> Cohort:
         outcome_basis="" if reading.outcome else None,
         without=[] if draft.answers.sums else ["items"],
     )
-    if not cohort.named(Role.PERSON):
+    if not cohort.person_column:
         raise InputError(
             f"{table.source.name}: no column says which child each cry is from. Name it with "
             "--person.",
             "person",
         )
-    for row in cohort.frame.index[cohort.frame[cohort.named(Role.PERSON)[0]].isna()]:
+    for row in cohort.frame.index[cohort.frame[cohort.person_column].isna()]:
         raise InputError(
             f"{table.source.name}: data row {row} has no child. Fill it in or delete it."
         )
@@ -219,7 +219,7 @@ def hold_apart(
     if not ages or months == 0:
         return cohort, None
     limit, age = months or YOUNGER_THAN, ages[0]
-    child = table.frame[cohort.named(Role.PERSON)[0]]
+    child = table.frame[cohort.person_column]
     # The cohort's ages are rid of impossible values, but it lacks the children with no outcome.
     by_unit = as_numbers(table.frame[age.name])
     by_unit[cohort.frame.index] = as_numbers(cohort.frame[age.name])

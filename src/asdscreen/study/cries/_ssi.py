@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Cohort, Floats, Ints, People, Progress, Role
+from asdscreen.core import Bools, Cohort, Floats, Ints, People, Progress
 from asdscreen.evaluation import Fold, Predictions
 from asdscreen.learners import Bags, FittedLearner, LearningData, Sample, Training, find_rules
 from asdscreen.stats import permutation_p, placements
@@ -148,7 +148,7 @@ def children_table(ssi: FittedSsi, others: Sequence[pd.DataFrame]) -> pd.DataFra
         flagged_units[fold.test] = _flagged_units(fit, test.values, test.person)
     studied = pd.DataFrame(
         {
-            "child": cohort.people.frame[cohort.named(Role.PERSON)[0]].to_numpy(),
+            "child": cohort.people.frame[cohort.person_column].to_numpy(),
             "person": np.arange(cohort.n_people) + 1,
             "group": np.where(np.isnan(flagged_units), "training", "tested"),
             "outcome": cohort.people.is_case.astype(float),

@@ -14,7 +14,8 @@ import pandas as pd
 
 from asdscreen import api
 from asdscreen.api import presentation, previews, reviews, sketches
-from asdscreen.core import READING_OPTIONS, InputError, listed
+from asdscreen.core import MODEL_FILE, READING_OPTIONS, InputError, listed
+from asdscreen.core import RESULTS as RESULTS_JSON
 from asdscreen.web._wording import in_page_words
 from asdscreen.web.work._worker import progress
 
@@ -83,7 +84,7 @@ def run_study(
     progress("Writing the report", 0, 0)
     with presentation.advice_worded_by(in_page_words):
         result.save(RESULTS)
-    saved = Path(RESULTS, presentation.MODEL_FILE)
+    saved = Path(RESULTS, MODEL_FILE)
     return {
         "summary": result.summary,
         "verdict": _verdict_in(Path(RESULTS)),
@@ -94,7 +95,7 @@ def run_study(
 
 def _verdict_in(folder: Path) -> dict[str, str] | None:
     """Give what opens the report of a whole study, with its picture."""
-    if verdict := json.loads((folder / "results.json").read_bytes()).get("verdict"):
+    if verdict := json.loads((folder / RESULTS_JSON).read_bytes()).get("verdict"):
         picture = _as_address((folder / "figures/scores.svg").read_text("utf-8"))
         return {**verdict, "label": verdict["heading"], "picture": picture}
     return None
