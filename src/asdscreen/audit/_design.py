@@ -164,7 +164,7 @@ def _confounder(cohort: Cohort, column: str, score: Floats, people: Ints) -> _Co
     if min(is_case.sum(), (~is_case).sum()) < 2 * policy.CONFOUNDING_FEWEST:
         return None
     level = _levels(values[is_known], is_ordered=column != cohort.design.site)
-    counts = np.bincount(2 * level + is_case, minlength=2 * level.max() + 2).reshape(-1, 2)
+    counts = stats.counts_by_outcome(level, is_case)
     overall = stats.Area.of(score, is_case, sampling)
     within = stats.Area.within(level, score, is_case, sampling)
     # Each case can be matched with one other of their level.

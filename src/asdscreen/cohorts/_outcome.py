@@ -22,7 +22,7 @@ from asdscreen.core import (
     suggestion,
 )
 from asdscreen.instruments import NO, YES, fold, fold_joined
-from asdscreen.tables import REDCAP_CODES
+from asdscreen.tables import REDCAP_NON_ANSWERS
 
 _AUTISM = r"(asd|asc|autism|autistic)(spectrum)?(disorder|condition)?(traits|group|diagnosis)?"
 _CASE = re.compile(rf"(has|with)?{_AUTISM}(positive|yes)?")
@@ -206,7 +206,7 @@ def _read_outcome(
     if isinstance(asked, Question):
         return asked
     # Beside ASD and TD, the table's reader could not tell NI from one more abbreviation.
-    vendors_codes = REDCAP_CODES.keys() - {"OTH"} if index.vendor == "REDCap" else set()
+    vendors_codes = REDCAP_NON_ANSWERS if index.vendor == "REDCap" else frozenset()
     is_known = [
         key in asked or (is_told and label not in vendors_codes)
         for key, label, is_told in zip(keys, labels, tell_an_outcome(labels), strict=True)

@@ -214,13 +214,20 @@ class Age:
     def could_be_toddler_months(self) -> bool:
         return _TODDLER_MONTHS[0] <= self.usual[0] and self.usual[1] <= _TODDLER_MONTHS[1]
 
+    @property
+    def reaches_adulthood(self) -> bool:
+        """If the numbers are years."""
+        return self.usual[1] > 17
+
     def unit(self, instrument: Instrument | None) -> AgeUnit | None:
         """Give the unit, unless the numbers could as well be months as years."""
         if self.named_unit or self.usual[1] > 100:
             return self.named_unit
         if instrument is None or instrument.age_months == (0, None):
             return None if self.could_be_toddler_months else "age-years"
-        return "age-months" if is_for_toddlers(instrument) and self.usual[0] >= 6 else "age-years"
+        # A toddlers' form is not given only to schoolchildren, nor to adults at all.
+        is_too_old_in_years = self.usual[0] >= 6 or self.reaches_adulthood
+        return "age-months" if is_for_toddlers(instrument) and is_too_old_in_years else "age-years"
 
     def oldest_possible(self, instrument: Instrument | None) -> float:
         if self.unit(instrument) == "age-months":
@@ -309,13 +316,13 @@ class AgesInMonths:
     def of(cls, table: Table, instrument: Instrument) -> "AgesInMonths":
         index = ColumnIndex.of(table)
         age = find_age(index)
-        if age is None:
+        unit = age.unit(instrument) if age else None
+        if age is None or not (unit or age.could_be_toddler_months):
             return cls(*np.full((2, len(index.frame)), np.nan))
         levels = index.levels(age.column)
         ages = levels.by_row(levels.numbers)
-        could_be_months = is_for_toddlers(instrument) and np.nanmedian(ages) >= 6
         ages = np.where((ages >= 0) & (ages < _LEAST_MISSING_CODE), ages, np.nan)
-        if age.named_unit == "age-months" or (age.named_unit is None and could_be_months):
+        if unit == "age-months":
             return cls(np.floor(ages), np.floor(ages))
         # A whole number of years stands for any of twelve months.
         return cls(np.floor(12 * ages), np.floor(12 * ages) + 11 * (ages % 1 == 0))

@@ -14,6 +14,7 @@ import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, Levels, some_rows, vocabulary, words_of
 from asdscreen.core import Bools, Floats, Ints, policy
+from asdscreen.stats import counts_by_outcome
 
 # No content tells these from a screen's total: the ADOS's severity, say, runs from 1 to 10.
 _DIAGNOSTIC = vocabulary("ados adi adir cars css dsm icd dx diagnosis severity subtype")
@@ -111,8 +112,7 @@ class ProxyTest:
     @staticmethod
     def _count(codes: Ints, is_case: Bools) -> Ints:
         """Count others and cases for the blanks and then for each value."""
-        cells = np.bincount(2 * (codes + 1) + is_case, minlength=2 * (codes.max() + 2))
-        return cells.reshape(-1, 2)
+        return counts_by_outcome(codes + 1, is_case)
 
     def _is_beyond(self, surprise: float, alpha: float, n_tests: int = 1) -> bool:
         return surprise > log(self.n_columns * n_tests / alpha)

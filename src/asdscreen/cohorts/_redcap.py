@@ -12,7 +12,7 @@ from asdscreen.cohorts._gathering import Gathering, first_filled
 from asdscreen.cohorts._people import is_named_as_person
 from asdscreen.core import Bools, Repair, RepairKind, Table
 from asdscreen.instruments import fold
-from asdscreen.tables import REDCAP_CODES, is_form_status
+from asdscreen.tables import REDCAP_NON_ANSWERS, is_form_status
 
 # As a raw export and an export of labels spell them.
 _EVENT = re.compile(
@@ -126,7 +126,6 @@ def _has_missing_box(cells: pd.DataFrame) -> Bools:
     codes = [
         name
         for name in cells
-        if (box := _CHECKBOX.fullmatch(name))
-        and (box[2] or "").upper() in REDCAP_CODES.keys() - {"OTH"}
+        if (box := _CHECKBOX.fullmatch(name)) and (box[2] or "").upper() in REDCAP_NON_ANSWERS
     ]
     return cells[codes].isin((1, "Checked")).any(axis=1).to_numpy()

@@ -17,6 +17,7 @@ from asdscreen.learners._features import Encoding, Features, filled, medians
 from asdscreen.learners._learner import Estimator, Learner, View
 from asdscreen.learners._preparation import Preparation, PreparationStep
 from asdscreen.learners.trees import BinnedRows, bin_rows, distinct_rows
+from asdscreen.stats import counts_by_outcome
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,7 +218,7 @@ class Training:
         features, outcome, keywords = inputs.features, is_case.astype(np.int64), inputs.keywords
         if learner.takes_weights:
             rows, which = inputs.distinct
-            counts = np.bincount(2 * which + outcome)
+            counts = counts_by_outcome(which, is_case).ravel()
             cells = np.flatnonzero(counts)
             features, outcome = rows[cells // 2], cells % 2
             keywords = {"sample_weight": counts[cells].astype(float)}

@@ -28,6 +28,7 @@ from ._intervals import wilson_interval as wilson_interval
 from ._intervals import with_spread as with_spread
 from ._keying import backward_items as backward_items
 from ._keying import find_key as find_key
+from ._keying import fishers_z as fishers_z
 from ._keying import item_directions as item_directions
 from ._keying import unit_columns as unit_columns
 from ._logistic import RileySize as RileySize
@@ -41,6 +42,7 @@ from ._pooling import pool_areas as pool_areas
 from ._roc import Area as Area
 from ._roc import RocCurve as RocCurve
 from ._roc import ScoreCounts as ScoreCounts
+from ._roc import counts_by_outcome as counts_by_outcome
 from ._roc import delong_interval as delong_interval
 from ._roc import delong_test as delong_test
 from ._roc import pair_weights as pair_weights

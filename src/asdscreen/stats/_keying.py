@@ -1,6 +1,7 @@
 """Which way each of a form's items runs, by their correlations."""
 
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +9,11 @@ from asdscreen.core import Bools, Floats, Ints, policy
 
 _FEWEST_ITEMS = 3
 _MOST_ROWS = 20_000
+
+
+def fishers_z(correlation: Any, n_rows: Any) -> Any:
+    """Give the standard normal deviate of correlations, were the true ones zero."""
+    return np.arctanh(np.clip(correlation, -0.999, 0.999)) * np.sqrt(np.maximum(n_rows - 3, 0))
 
 
 def backward_items(answers: Floats, is_case: Bools) -> Ints:
@@ -21,9 +27,7 @@ def backward_items(answers: Floats, is_case: Bools) -> Ints:
     with_outcome = unit_columns(answers).T @ unit_columns(is_case[:, None].astype(float))[:, 0]
     with_outcome *= np.sign(with_outcome @ direction)
     z = NormalDist().inv_cdf(1 - policy.KEYING_ALPHA / len(correlation))
-    is_sure = np.minimum(correlation, with_outcome) < -np.tanh(
-        z / np.sqrt(max(len(answers) - 3, 1))
-    )
+    is_sure = fishers_z(np.minimum(correlation, with_outcome), len(answers)) < -z
     return np.flatnonzero(is_sure & (correlation < -policy.KEYING_LEAST_CORRELATION))
 
 

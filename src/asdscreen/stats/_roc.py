@@ -114,6 +114,12 @@ def placements(
     return np.where(is_case, share_below(~is_case), 1 - share_below(is_case))
 
 
+def counts_by_outcome(level: Ints, is_case: Bools, n_levels: int = 0) -> Ints:
+    """Give a row for each level, with its number of others and of cases."""
+    n_levels = max(n_levels, level.max(initial=0) + 1)
+    return np.bincount(2 * level + is_case, minlength=2 * n_levels).reshape(-1, 2)
+
+
 def pair_weights(is_case: Bools, fold: Ints, weight: Floats) -> Floats:
     """Weigh each person by the pairs that they are in, so that folds count by their pairs."""
     in_fold = np.bincount(2 * fold + is_case, weight, 2 * fold.max() + 2)

@@ -3,7 +3,7 @@
 from asdscreen.tables._cells import SheetPlace
 from asdscreen.tables._frames import as_frame, frame_fingerprint
 from asdscreen.tables._load import AsTyped, load_as_typed, load_table
-from asdscreen.tables._vendors import REDCAP_CODES, is_form_status
+from asdscreen.tables._vendors import REDCAP_NON_ANSWERS, is_form_status
 from asdscreen.tables._write import (
     check_table_file,
     open_csv,
@@ -14,7 +14,7 @@ from asdscreen.tables._write import (
 )
 
 __all__ = [
-    "REDCAP_CODES",
+    "REDCAP_NON_ANSWERS",
     "AsTyped",
     "SheetPlace",
     "as_frame",

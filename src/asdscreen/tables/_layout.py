@@ -26,7 +26,7 @@ from asdscreen.tables._cells import (
     tidied,
     trimmed,
 )
-from asdscreen.tables._numbers import is_number, plain_numbers
+from asdscreen.tables._numbers import is_number, lone_number
 from asdscreen.tables._vendors import (
     QUALTRICS,
     SURVEYMONKEY_SUBHEADS,
@@ -444,17 +444,12 @@ def _sums_up(cell: str, column: Cells, row: int) -> bool:
     if isinstance(column, Texts):
         if (column.codes[:row] == column.codes[row]).any() or len(column.values) > 200:
             return False
-        above = np.array([*map(_number, column.values)])[column.codes[:row]]
+        above = np.array([lone_number(tidied(text)) for text in column.values])[column.codes[:row]]
     else:
         above = column[:row]
     above = above[~np.isnan(above)]
     if len(above) < 2 * _LEAST_FIGURES:
         return False
-    figure = _number(cell)
+    figure = lone_number(tidied(cell))
     is_mean = figure % 1 > 0 and abs(figure - above.mean()) <= 0.05 * above.std()
     return bool(is_mean or figure == len(above) or np.isclose(figure, above.sum()))
-
-
-def _number(text: str) -> float:
-    number = plain_numbers([tidied(text).replace(",", ".")])
-    return np.nan if number is None else float(number[0])

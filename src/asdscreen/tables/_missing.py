@@ -8,7 +8,7 @@ import pandas as pd
 
 from asdscreen.core import Bools, Repair, RepairKind
 from asdscreen.tables._cells import MISSING, Cells, RawTable, Texts, Vendor, cell_repairs, tidied
-from asdscreen.tables._numbers import is_number, plain_numbers
+from asdscreen.tables._numbers import is_number, lone_number
 
 _MOST_ANSWERS = 7
 
@@ -78,8 +78,8 @@ def _given_codes(
 
 
 def _key(text: str) -> float | str:
-    number = plain_numbers([text.strip().replace(",", ".")])
-    return text.strip().casefold() if number is None else float(number[0])
+    number = lone_number(text)
+    return text.strip().casefold() if np.isnan(number) else number
 
 
 def _blanked(

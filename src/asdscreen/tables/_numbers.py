@@ -69,6 +69,12 @@ def plain_numbers(texts: list[str]) -> Floats | None:
     return None if np.isinf(numbers).any() else numbers
 
 
+def lone_number(text: str) -> float:
+    """Read a number that has no column to go by, so a comma marks decimals. Other text is NaN."""
+    number = plain_numbers([text.strip().replace(",", ".")])
+    return np.nan if number is None else float(number[0])
+
+
 def are_measurements(texts: list[str]) -> bool:
     """Say whether these are plain numbers, at least one with a point that must mark decimals."""
     return plain_numbers(texts) is not None and any(_proven_mark(text) == "." for text in texts)

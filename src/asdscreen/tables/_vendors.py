@@ -12,7 +12,7 @@ import numpy as np
 from asdscreen.core import Bools
 from asdscreen.tables._cells import Cells, Texts, Vendor
 from asdscreen.tables._missing import distinct_texts
-from asdscreen.tables._numbers import is_number, plain_numbers
+from asdscreen.tables._numbers import is_number, lone_number
 
 
 def find_vendor(names: Sequence[str], columns: Sequence[Cells]) -> Vendor | None:
@@ -38,9 +38,8 @@ _NEGATIVE_CODE = re.compile(r"-(9\d|(\d)\2+)")
 
 def _real_in_qualtrics(values: set[str]) -> set[str]:
     """-99 could be a measurement where others reach half as far below 0, as on a slider."""
-    others = (text.replace(",", ".") for text in values if not _NEGATIVE_CODE.fullmatch(text))
-    numbers = (plain_numbers([text]) for text in others if text.startswith("-"))
-    return {"-99"} if any(each is not None and each[0] <= -50 for each in numbers) else set()
+    others = (t for t in values if t.startswith("-") and not _NEGATIVE_CODE.fullmatch(t))
+    return {"-99"} if any(lone_number(text) <= -50 for text in others) else set()
 
 
 QUALTRICS = Vendor("Qualtrics", frozenset({"-99"}), _real_in_qualtrics)
@@ -81,7 +80,7 @@ def qualtrics_trials(names: Sequence[str], columns: Sequence[Cells]) -> Bools:
 
 # REDCap
 
-REDCAP_CODES = {
+_REDCAP_CODES = {
     "NI": "No information",
     "INV": "Invalid",
     "UNK": "Unknown",
@@ -102,6 +101,8 @@ REDCAP_CODES = {
     "OTH": "Other",
 }
 """Its codes for a missing value, and their labels."""
+REDCAP_NON_ANSWERS = frozenset(_REDCAP_CODES.keys() - {"OTH"})
+"""Where a code may stand beside real choices, Other is more often one of those."""
 _FORM_STATUSES = frozenset({"0", "1", "2", "Incomplete", "Unverified", "Complete"})
 _ABBREVIATION = re.compile("[A-Z]{2,5}")
 _UNMISTAKABLE = frozenset({"ASKU", "NASK", "NAVU", "PINF", "NINF"})
@@ -113,14 +114,14 @@ def _real_in_redcap(values: set[str]) -> set[str]:
     others = values - REDCAP.missing_codes
     if others and all(map(is_number, others)):
         return set()
-    rarer = (values & REDCAP_CODES.keys()) - _UNMISTAKABLE - _USUALLY_MISSING
+    rarer = (values & _REDCAP_CODES.keys()) - _UNMISTAKABLE - _USUALLY_MISSING
     has_abbreviations = rarer or any(map(_ABBREVIATION.fullmatch, others))
     return rarer | (_USUALLY_MISSING if has_abbreviations else set())
 
 
 REDCAP = Vendor(
     "REDCap",
-    frozenset({*REDCAP_CODES, *(f"{label} ({code})" for code, label in REDCAP_CODES.items())}),
+    frozenset({*_REDCAP_CODES, *(f"{label} ({code})" for code, label in _REDCAP_CODES.items())}),
     _real_in_redcap,
 )
 

@@ -13,6 +13,7 @@ from asdscreen.audit.circular._fitted import fitted_rules, fitted_to_parts
 from asdscreen.audit.circular._scores import Score
 from asdscreen.audit.circular._step import OutcomeRule, weigh_step
 from asdscreen.core import Bools, Cohort, Floats, Ints, policy
+from asdscreen.stats import counts_by_outcome
 
 _MOST_LEVELS = 100
 _MOST_CHUNKS = 5_000
@@ -110,8 +111,9 @@ class _Scan:
         levels = np.unique(values)
         cuts = (levels[1:] + levels[:-1]) / 2
         cuts = cuts[:: -(-len(cuts) // _MOST_LEVELS)]
-        self.cell = 2 * np.searchsorted(cuts, values) + cohort.is_case[judged]
-        counts = np.bincount(self.cell, minlength=2 * len(cuts) + 2).reshape(-1, 2)
+        place, is_case = np.searchsorted(cuts, values), cohort.is_case[judged]
+        self.cell = 2 * place + is_case
+        counts = counts_by_outcome(place, is_case, len(cuts) + 1)
         usual = ((counts + 0.25) / (counts.sum(axis=1, keepdims=True) + 0.5)).ravel()
         level, outcome = np.divmod(np.arange(counts.size), 2)
         wrong = (level > np.arange(len(cuts))[:, None]) != outcome

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from asdscreen.cohorts.items._own_values import orders_that_add_up, own_values
 from asdscreen.cohorts.items._scale import LEAST_SHARE
 from asdscreen.core import CODINGS, Floats, Ints, policy, quoted
 from asdscreen.instruments import Codes, Form, ItemKey, to_points
+from asdscreen.stats import fishers_z
 
 MOST_TYPOS = 9
 """So few unscored cells may be typing errors even in a file of one or two rows."""
@@ -82,7 +83,7 @@ def item_agreement(points: Floats) -> Floats:
     rest = centred.sum(axis=1, keepdims=True) - centred
     spread = np.linalg.norm(centred, axis=0) * np.linalg.norm(rest, axis=0)
     n_rows = np.isfinite(points).sum(axis=0)
-    z = _fishers_z((centred * rest).sum(axis=0) / spread.clip(1e-9), n_rows)
+    z = fishers_z((centred * rest).sum(axis=0) / spread.clip(1e-9), n_rows)
     return np.where(n_rows >= _LEAST_ROWS_TO_CORRELATE, z, 0)
 
 
@@ -92,16 +93,12 @@ def _centred(points: Floats) -> Floats:
     return np.nan_to_num(points - means)
 
 
-def _fishers_z(correlation: Any, n_rows: Any) -> Any:
-    return np.arctanh(np.clip(correlation, -0.999, 0.999)) * np.sqrt(np.maximum(n_rows - 3, 0))
-
-
 def _agreement(*halves: Floats) -> float:
     sums = [_centred(half).sum(axis=1) for half in halves]
     n_rows = np.count_nonzero(sums[0] * sums[1])
     if n_rows < _LEAST_ROWS_TO_CORRELATE or not all(map(np.ptp, sums)):
         return 0.0
-    return float(_fishers_z(np.corrcoef(sums)[0, 1], n_rows))
+    return float(fishers_z(np.corrcoef(sums)[0, 1], n_rows))
 
 
 def sample_rows(index: ColumnIndex) -> Ints:

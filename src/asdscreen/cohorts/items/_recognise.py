@@ -236,7 +236,7 @@ def _fitting_ages(index: ColumnIndex, forms: Sequence[Form]) -> set[str]:
     if age.named_unit == "age-months" and age.could_be_toddler_months:
         return toddlers
     # A bare 18 to 36 could be toddlers' months, unless the toddlers' form is ruled out.
-    is_ambiguous = not age.named_unit and age.could_be_toddler_months and age.usual[1] > 17
+    is_ambiguous = not age.named_unit and age.could_be_toddler_months and age.reaches_adulthood
     if is_ambiguous and toddlers:
         return set()
     youngest, oldest = (n * (1 if age.named_unit == "age-months" else 12) for n in age.usual)

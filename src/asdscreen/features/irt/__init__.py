@@ -10,8 +10,10 @@ from asdscreen.features.irt._graded import (
     fit_graded,
     residuals,
 )
+from asdscreen.features.irt._likelihood import NODES
 
 __all__ = [
+    "NODES",
     "STEEPEST",
     "Categories",
     "Contrast",

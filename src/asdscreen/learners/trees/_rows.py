@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from asdscreen.core import Bools, Floats, Ints
 from asdscreen.learners._jit import entry, inner, pick, read_only
 from asdscreen.learners.trees._random import scramble
+from asdscreen.stats import counts_by_outcome
 
 # The split search marks occupied bins in 64 words of 64 bits.
 BIN_BITS = 12
@@ -37,15 +38,14 @@ def distinct_rows(table: Floats) -> tuple[Floats, Ints]:
 def bin_rows(distinct: Floats, which: Ints, is_case: Bools) -> BinnedRows:
     """Bin the values of a table's `distinct_rows`."""
     n_rows, n_features = distinct.shape
-    cells = 2 * which + is_case
     lowest, highest = np.empty((2, n_features, min(n_rows, MAX_BINS)))
     rows = BinnedRows(
         bins=np.empty((n_features, n_rows), np.uint16),
         n_bins=np.empty(n_features, np.int64),
         lowest=lowest,
         highest=highest,
-        counts=np.bincount(cells, minlength=2 * n_rows).reshape(n_rows, 2),
-        cells=cells,
+        counts=counts_by_outcome(which, is_case, n_rows),
+        cells=2 * which + is_case,
     )
     ordered = distinct.T.copy()
     ordered.sort()

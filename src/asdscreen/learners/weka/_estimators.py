@@ -16,6 +16,7 @@ from asdscreen.learners.trees import distinct_rows
 from asdscreen.learners.weka._bfgs import fit_coefficients
 from asdscreen.learners.weka._forms import BayesModel, LinearModel, Terms, level_places, rounded
 from asdscreen.learners.weka._neighbours import Neighbours
+from asdscreen.stats import counts_by_outcome
 
 Rows: TypeAlias = Features | pd.DataFrame | ArrayLike
 _DEFAULT_PRECISION = 0.01
@@ -92,8 +93,7 @@ class ProbabilisticClassifier(RawClassifier):
 def counted_rows(values: Floats, is_case: Bools) -> tuple[Floats, Floats]:
     """Give the distinct rows, and for each its number of controls and of cases."""
     distinct, which = distinct_rows(values)
-    counts = np.bincount(2 * which + is_case, minlength=2 * len(distinct))
-    return distinct, counts.reshape(-1, 2).astype(float)
+    return distinct, counts_by_outcome(which, is_case).astype(float)
 
 
 def _recoded(

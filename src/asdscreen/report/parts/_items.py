@@ -10,6 +10,7 @@ import pandas as pd
 from rich.console import RenderableType
 
 from asdscreen.core import counted, listed, quoted
+from asdscreen.features.irt import NODES
 from asdscreen.report._format import estimate, fraction, number, percent
 from asdscreen.report._part import Chapter, Exhibit, Grid, Part, Section, Statement
 from asdscreen.report._terminal import heading, labelled, number_table
@@ -213,7 +214,8 @@ class ItemsPart(Part[ItemAnalysis]):
         if model := self.result.model:
             yield (
                 "A graded-response model (Samejima 1969) was fitted by marginal maximum likelihood "
-                f"on 61 quadrature points{'' if model.converged else ', and did not converge'}; "
+                f"on {len(NODES)} quadrature points"
+                f"{'' if model.converged else ', and did not converge'}; "
                 "its fit was judged by the residual correlations (Maydeu-Olivares 2013)."
             )
 

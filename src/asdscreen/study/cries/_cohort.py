@@ -10,7 +10,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from asdscreen.audio import CRY_SHARE, FACT_NAMES, PAUSE_NAMES
-from asdscreen.cohorts import draft_cohort
+from asdscreen.cohorts import draft_cohort, is_named_as_age
 from asdscreen.core import (
     CRIES,
     Cohort,
@@ -167,8 +167,7 @@ def _with_meaning(column: Column, cells: pd.Series) -> Column:
     if _EQUIPMENT.search(name):
         return replace(column, meaning="recording")
     # No child in a study of cries is over ten years old.
-    is_age = column.meaning == "age-years" or name == "age"
-    if is_age and as_numbers(cells).quantile(0.95) > 10:
+    if is_named_as_age(column.name) and as_numbers(cells).quantile(0.95) > 10:
         return replace(column, meaning="age-months")
     return column
 
