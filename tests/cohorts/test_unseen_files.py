@@ -220,3 +220,70 @@ def test_an_outcome_is_done_without_only_as_far_as_the_analysis_allows(rng):
 def test_an_arff_file_of_answers_alone_keeps_its_last_item(rng):
     table = replace(load_table(study(rng)[0].iloc[:, :10]), declared_outcome="item_10")
     assert len(build_cohort(table, Reading(), OutcomeNeed.OPTIONAL).items) == 10
+
+
+def two_visits(rng, first_outcome):
+    """A screen at 18 months, and the diagnosis on the row of a later visit that has no answers."""
+    frame, is_case, _ = study(rng)
+    frame = frame.assign(child_id=range(200), diagnosis=np.where(is_case, "ASD", "TD"))
+    later = frame[["child_id", "diagnosis"]].assign(visit="36m")
+    return pd.concat([frame.assign(visit="18m", diagnosis=first_outcome), later]), frame, is_case
+
+
+@pytest.mark.parametrize("only", [(), ("visit=18m",)])
+@pytest.mark.parametrize("first_outcome", [None, "pending"])
+def test_an_outcome_belongs_to_all_of_a_persons_rows(rng, first_outcome, only):
+    visits, clean, is_case = two_visits(rng, first_outcome)
+    cohort = build(visits, only=only)
+    assert cohort.people.is_case.tolist() == is_case.tolist()
+    assert cohort.design.verification is None
+    items = list(cohort.items)
+    assert np.array_equal(cohort.people.frame[items], clean[items])
+
+
+def test_someone_with_no_outcome_in_any_row_is_left_out(rng):
+    visits, _, _ = two_visits(rng, None)
+    assert build(visits.iloc[:-5]).n_people == 195
+
+
+@pytest.mark.parametrize("suspected", ["?ASD", "ASD?", "ASD (?)"])
+def test_a_suspected_diagnosis_is_not_a_case(rng, suspected):
+    frame, is_case, _ = study(rng)
+    frame["diagnosis"] = np.where(frame.index < 10, suspected, np.where(is_case, "ASD", "TD"))
+    with pytest.raises(InputError, match="Say which mark a case"):
+        build(frame)
+    assert build(frame, positive=("ASD",)).is_case.sum() == is_case[10:].sum()
+
+
+def totals(rng, n=300):
+    is_case = rng.random(n) < 0.4
+    score = (60 + 28 * is_case + rng.normal(0, 22, n)).round().clip(0)
+    return pd.DataFrame({"child_id": range(n), "diagnosis": 1 * is_case, "srs_total": score})
+
+
+def messages(frame, code):
+    return [found.message for found in run_audit(build(frame)).findings if found.code == code]
+
+
+def test_a_total_with_words_in_its_cells_is_not_studied_as_categories(rng):
+    frame = totals(rng).assign(age=rng.integers(4, 18, 300))
+    frame["srs_total"] = [f"{x:g} ({'high' if x > 70 else 'low'})" for x in frame["srs_total"]]
+    with pytest.raises(InputError, match="text beside the numbers"):
+        build(frame)
+    assert build(frame, drop=("srs_total",)).features == ("age",)
+
+
+def test_the_column_that_tells_averaged_rows_apart_is_named(rng):
+    frame = totals(rng).assign(sex=rng.choice(["F", "M"], 300))
+    teachers = frame.assign(srs_total=rng.permutation(frame["srs_total"]), informant="teacher")
+    [message] = messages(pd.concat([frame.assign(informant="parent"), teachers]), "repeated-people")
+    assert "mean of their rows" in message
+    assert "differ in 'informant'" in message
+
+
+def test_zeros_that_stand_for_blank_forms_are_told_from_a_real_floor(rng):
+    frame = totals(rng)
+    assert messages(frame.assign(srs_total=frame["srs_total"] * (frame.index >= 45)), "zero-totals")
+    for floor in (0, 40, 60, 80):
+        floored = frame.assign(srs_total=(frame["srs_total"] - floor).clip(0))
+        assert not messages(floored, "zero-totals")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from asdscreen.audit._finding import Finding, Severity, share, share_evidence
 from asdscreen.audit._rows import first_rows
@@ -10,6 +11,8 @@ from asdscreen.audit._weka import FLATTERS
 from asdscreen.core import Cohort, Copies, Role, counted, policy
 
 _REMEDY = "Use the file as it was before any resampling."
+_MOST_OCCASIONS = 12
+_LEAST_ROWS_EACH = 1.25
 
 
 def check_repeated_people(cohort: Cohort) -> Iterator[Finding]:
@@ -22,9 +25,23 @@ def check_repeated_people(cohort: Cohort) -> Iterator[Finding]:
             Severity.WARNING if cohort.modality.is_questionnaire else Severity.NOTE,
             cohort.named(Role.PERSON),
             f"There is more than one row for {who}, with up to {n_rows.max():,} rows each. "
-            "A person's rows stay on one side of every split, and figures count people, not rows.",
+            "A person's rows stay on one side of every split, and figures count people, not rows."
+            + (_on_averaging(cohort) if cohort.modality.is_questionnaire else ""),
             share_evidence(n_repeated, cohort.n_people, "people") | {"most_rows": n_rows.max()},
         )
+
+
+def _on_averaging(cohort: Cohort) -> str:
+    """Name any column, such as the visit or the informant, that tells a person's rows apart."""
+    said = " Each person is judged by the mean of their rows, which may flatter a single form."
+    # Where few people have a second row, any column may differ by chance.
+    is_by_design = cohort.n_rows >= _LEAST_ROWS_EACH * cohort.n_people
+    for name in cohort.covariates if is_by_design else ():
+        codes, values = pd.factorize(cohort.frame[name])
+        is_few = 1 < len(values) <= _MOST_OCCASIONS and codes.min() >= 0
+        if is_few and len(np.unique(cohort.person * len(values) + codes)) == cohort.n_rows:
+            return f"{said} Their rows differ in '{name}'. To study one kind alone, use --only."
+    return said
 
 
 def check_copies(cohort: Cohort) -> Iterator[Finding]:

@@ -18,7 +18,13 @@ from asdscreen.audit._design import (
 from asdscreen.audit._finding import Audit, Finding
 from asdscreen.audit._outcome import check_label_block, check_recording_confound, flag_good_scores
 from asdscreen.audit._people import check_copies, check_repeated_people, check_sample_size
-from asdscreen.audit._values import check_ages, check_impossible, check_missing, check_totals
+from asdscreen.audit._values import (
+    check_ages,
+    check_impossible,
+    check_missing,
+    check_totals,
+    check_zero_totals,
+)
 from asdscreen.audit._weka import check_weka
 from asdscreen.audit.circular import check_circular
 from asdscreen.core import Cohort
@@ -39,6 +45,7 @@ _CHECKS: tuple[Callable[[Cohort], Iterator[Finding]], ...] = (
     check_relatives,
     check_copies,
     check_impossible,
+    check_zero_totals,
     check_ages,
     check_keying,
     check_sample_size,

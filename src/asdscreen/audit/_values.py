@@ -73,6 +73,25 @@ def check_totals(cohort: Cohort) -> Iterator[Finding]:
             )
 
 
+def check_zero_totals(cohort: Cohort) -> Iterator[Finding]:
+    """A real floor has scores just above it. Zeros that stand for blanks have a gap there."""
+    for test in cohort.tests:
+        scores = cohort.frame[test.name].dropna()
+        n_zeros, tenth = int((scores == 0).sum()), scores.max() / 10
+        by_tenth = [scores.between(n * tenth, (n + 1) * tenth, "right").sum() for n in range(5)]
+        bar = policy.PILE_LEAST_RATIO * (by_tenth[0] + 1)
+        if scores.min() == 0 and tenth >= 2 and min(n_zeros, max(by_tenth)) > bar:
+            yield Finding(
+                "zero-totals",
+                Severity.WARNING,
+                (test.name,),
+                f"'{test.name}' is 0 in {share(n_zeros, len(scores))}, though few score just above "
+                "that. They count as scores here, but a spreadsheet also gives 0 for the sum of "
+                "blank cells. If those forms were not filled in, empty those totals and run again.",
+                share_evidence(n_zeros, len(scores)),
+            )
+
+
 def check_ages(cohort: Cohort) -> Iterator[Finding]:
     if cohort.instrument is None:
         return

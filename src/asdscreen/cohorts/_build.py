@@ -14,7 +14,7 @@ from asdscreen.cohorts._forms import one_row_a_form
 from asdscreen.cohorts._key_check import key_mismatch, with_backward_items
 from asdscreen.cohorts._only import chosen_rows
 from asdscreen.cohorts._other_answers import answers_and_totals, numbered_sets
-from asdscreen.cohorts._outcome import FoundOutcome, OutcomeNeed, find_outcome
+from asdscreen.cohorts._outcome import FoundOutcome, OutcomeNeed, find_outcome, with_outcomes_filled
 from asdscreen.cohorts._proxies import ProxyTest
 from asdscreen.cohorts._roles import excluded, find_roles, why_constant
 from asdscreen.cohorts._sites import with_places_as_shown
@@ -87,7 +87,7 @@ def draft_cohort(
 ) -> Draft | Question:
     """Do as `build_cohort` does, for a caller who may answer a question or choose the notes."""
     table = one_row_a_form(table, reading)
-    whole = everyone = ColumnIndex.of(table)
+    whole = everyone = with_outcomes_filled(ColumnIndex.of(table), table.declared_outcome, reading)
     if reading.only:
         whole = replace(whole, frame=whole.frame[chosen_rows(whole, reading.only)])
     found = find_outcome(whole, table.declared_outcome, reading, need)

@@ -34,8 +34,8 @@ from asdscreen.core import (
 from asdscreen.instruments import fold_joined
 
 _FAMILY = re.compile(
-    "(family|fam|household|hh|sibship|kindred|pedigree|twins?|twinpair|pair|dyad|familia|famille|"
-    "familien?|famiglia|rodzina|gezin)(id|code|no|nr|num|number|nummer|key)?|fid|"
+    "(family|fam|household|hh|sibship|kindred|pedigree|twins?|twinpair|pair|matched(set|pair)|dyad|"
+    "familia|famille|familien?|famiglia|rodzina|gezin)(id|code|no|nr|num|number|nummer|key)?|fid|"
     "id(family|familia)|(mother|maternal|parent|sibling)id"
 )
 _WEIGHT = re.compile(
@@ -43,7 +43,9 @@ _WEIGHT = re.compile(
     "nonresponse|rak(ed|ing)|ipw?|svy|p)(weights?|wt|wgt)|(weight|wt|wgt)(survey|sampling|design)|"
     "ipw|gewichtung(sfaktor)?|ponderation|pondera(dor|cion)|pesoa?m[ou]{1,2}e?stral"
 )
-_ANY_WEIGHT = re.compile("(final|person|case|child)?(weights?|wt|wgt|gewicht|peso|poids|waga)")
+_ANY_WEIGHT = re.compile(
+    "(final|person|case|child)?(weights?|wt|wgt|gewicht|peso|poids|waga)(final)?"
+)
 _STEM = re.compile(r"(.*\d)(?:[-_. /]+(\w{1,12})|([A-Za-z]\w{0,8}))")
 _VISIT = re.compile(r"(?i)(v|t|s|w|visit|time|tp|wave|ses(sion)?|m|fu)_?\d+|\d+m|pre|post|bl|fu")
 _LEAST_SURE_TO_BE_DRAWN = 0.1

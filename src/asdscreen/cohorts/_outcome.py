@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
 
 from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, says_none, shown, vocabulary
-from asdscreen.cohorts._people import is_of_kin
+from asdscreen.cohorts._gathering import first_filled
+from asdscreen.cohorts._people import is_of_kin, named_person, number_people
 from asdscreen.core import (
     NO_OUTCOME,
     OPTION,
@@ -121,6 +122,29 @@ def find_outcome(
     if is_optional and isinstance(found, Question):
         return FoundOutcome(NO_OUTCOME, no_cases, question=found)
     return found
+
+
+def with_outcomes_filled(index: ColumnIndex, declared: str | None, reading: Reading) -> ColumnIndex:
+    """Give a person's outcome to their rows that lack one, such as an earlier visit's."""
+    if reading.weka or says_none(reading.outcome) or says_none(reading.person):
+        return index
+    found = _find_column(index, declared, reading.outcome)
+    if isinstance(found, Question) or len(levels := index.levels(name := found[0])) > _MOST_VALUES:
+        return index
+    labels = [shown(label) for label in index.labelled(name)]
+    asked = {outcome_key(each) for each in reading.positive}
+    is_told = np.array(tell_an_outcome(labels), bool) | [outcome_key(x) in asked for x in labels]
+    has_one = np.append(is_told, False)[levels.codes]
+    if has_one.all():
+        return index
+    given = reading.person
+    ids = index.find(given, "person") if given else named_person(index, index.names)
+    if not isinstance(ids, str):
+        return index
+    cells, person = index.frame[name], number_people(index.levels(ids))
+    source = first_filled(cells.where(has_one), person)[person]
+    rows = np.where(has_one | (source < 0), np.arange(len(cells)), source)
+    return replace(index, frame=index.frame.assign(**{name: cells.array.take(rows)}))
 
 
 def _ends_a_numbered_run(index: ColumnIndex, name: str) -> bool:
@@ -289,7 +313,8 @@ def outcome_key(value: str) -> str:
         key = shown(float(value))
     else:
         signed = re.sub(r"[-−]$", " negative", re.sub(r"\+$", " positive", value.strip()))
-        key = fold_joined(signed)
+        # A clinician's '?ASD' is only suspected.
+        key = fold_joined(signed) and fold_joined(signed) + "?" * ("?" in value)
     return _SPELLINGS.get(key, key)
 
 

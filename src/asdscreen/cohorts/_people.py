@@ -56,10 +56,8 @@ def find_person(
     index: ColumnIndex, candidates: Sequence[str], is_case: Bools
 ) -> str | Question | None:
     """Find an id that repeats: by its name, or failing that by how it keeps to one outcome."""
-    for pattern in (_PERSON_NAME, _RECORD_NAME):
-        named = [name for name in candidates if _is_named(name, pattern)]
-        if found := [name for name in named if _repeats(index.levels(name), name)]:
-            return _only(index, found)
+    if named := named_person(index, candidates):
+        return named
     if question := _ids_not_filled_down(index, candidates, is_case):
         return question
     if any(_is_named(name, _PERSON_NAME) and _has_many(index.levels(name)) for name in candidates):
@@ -70,6 +68,15 @@ def find_person(
         if not words_of(name) & NOT_A_PERSON and _acts_as_person(index, name, is_case)
     ]
     return max(found, key=lambda name: len(index.levels(name)), default=None)
+
+
+def named_person(index: ColumnIndex, candidates: Sequence[str]) -> str | Question | None:
+    """Find an id that repeats, by its name alone."""
+    for pattern in (_PERSON_NAME, _RECORD_NAME):
+        named = [name for name in candidates if _is_named(name, pattern)]
+        if found := [name for name in named if _repeats(index.levels(name), name)]:
+            return _only(index, found)
+    return None
 
 
 def _ids_not_filled_down(

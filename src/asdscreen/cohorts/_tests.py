@@ -19,6 +19,7 @@ from asdscreen.core import (
     Role,
     policy,
     settled,
+    shell_words,
 )
 from asdscreen.instruments import KNOWN_TOTALS, KnownTotal, fold_joined
 
@@ -52,16 +53,24 @@ def find_tests(
     for name in names:
         if fault := _why_no_test(index, columns.get(name), is_case):
             raise index.error(f"--totals names '{name}', but {fault}.", "totals")
-    names = names or [
-        name
-        for name, column in columns.items()
-        if is_named_for_a_screen(name)
-        and name.casefold() not in dropped
-        and not _why_no_test(index, column, is_case)
-        and len(index.levels(name)) >= policy.SCORE_LEAST_VALUES
-    ]
+    for name, column in () if given else columns.items():
+        is_offered = is_named_for_a_screen(name) and name.casefold() not in dropped
+        if is_offered and len(index.levels(name)) >= policy.SCORE_LEAST_VALUES:
+            _refuse_scores_in_text(index, name)
+            names += [] if _why_no_test(index, column, is_case) else [name]
     names.sort(key=lambda name: index.is_blank(name).sum())
     return tuple(ItemSum(name, (name,), _cutoff(index, name), is_total=True) for name in names)
+
+
+def _refuse_scores_in_text(index: ColumnIndex, name: str) -> None:
+    """Read as categories, scores such as '15 (high)' would give a poor figure and no cut-off."""
+    levels = index.levels(name)
+    if levels.is_text and levels.share([bool(re.search(r"\d", x)) for x in levels.distinct]) > 0.5:
+        raise index.error(
+            f"'{name}' is named for a screen's total, but its cells hold text beside the numbers. "
+            f"Leave only the numbers there, or give --drop {shell_words([name])}.",
+            "drop",
+        )
 
 
 def is_named_for_a_screen(name: str) -> bool:

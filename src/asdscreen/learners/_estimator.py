@@ -45,6 +45,6 @@ def shuffled_rows(outcome: Ints, most: int, seed: int | None) -> Ints:
     random, n_rows = np.random.default_rng(seed), len(outcome)
     if n_rows <= most:
         return random.permutation(n_rows)
-    sides = (np.flatnonzero(outcome == label) for label in np.unique(outcome))
+    sides = (np.flatnonzero(outcome == label) for label in sorted(pd.unique(outcome)))
     drawn = [random.choice(side, -(-len(side) * most // n_rows), replace=False) for side in sides]
     return random.permutation(np.concatenate(drawn))

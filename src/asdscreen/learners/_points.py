@@ -68,7 +68,7 @@ class SumRule(ClassifierMixin, BaseEstimator):
         return self.key_.score(points) if self.key_ else points.sum(axis=1, dtype=float)
 
     def _points(self, X: Floats) -> Floats:
-        points = np.asarray(X) if self.columns is None else np.asarray(X)[:, self.columns]
+        points = np.asarray(X) if self.columns is None else np.asarray(X).take(self.columns, 1)
         return points if self.point_from is None else (points >= self.point_from).astype(float)
 
     def predict(self, X: Floats) -> Ints:
