@@ -45,6 +45,8 @@ def test_a_name_with_a_comma_is_one_name(frame):
     frame = frame.assign(**{"speech, delayed": [0, 1, 1] * 50, "other": [0, 1] * 75})
     for drop in (["speech, delayed", "other"], "speech, delayed"):
         assert "speech, delayed" not in asdscreen.read_cohort(frame, drop=drop).covariates
+    with pytest.raises(asdscreen.InputError, match="--dif names 'absent'"):
+        asdscreen.analyse_items(frame, dif=["speech, delayed", "other,absent"])
 
 
 def test_an_answer_with_a_comma_is_one_answer():

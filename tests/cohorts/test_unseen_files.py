@@ -287,3 +287,30 @@ def test_zeros_that_stand_for_blank_forms_are_told_from_a_real_floor(rng):
     for floor in (0, 40, 60, 80):
         floored = frame.assign(srs_total=(frame["srs_total"] - floor).clip(0))
         assert not messages(floored, "zero-totals")
+
+
+def test_a_date_under_a_screens_name_is_no_total(rng):
+    frame = totals(rng).assign(SCQ=[f"2020-01-{day:02}" for day in rng.integers(1, 29, 300)])
+    assert build(frame).features == ("srs_total",)
+
+
+def test_an_outcome_is_not_lent_to_the_same_number_at_another_site(rng):
+    frame = totals(rng).assign(site=np.repeat(["A", "B"], 150), child_id=[*range(150)] * 2)
+    is_assessed = (frame["child_id"] % 2 == 0) == (frame["site"] == "A")
+    cohort = build(frame.assign(diagnosis=frame["diagnosis"].where(is_assessed)))
+    assert cohort.n_rows == cohort.n_people == 150
+
+
+@pytest.mark.parametrize("name", ["n", "Count", "Number of children"])
+def test_a_frequency_table_gives_its_people(rng, name):
+    people = totals(rng)[["srs_total", "diagnosis"]].assign(srs_total=lambda x: x.srs_total // 10)
+    cohort = build(people.value_counts().reset_index(name=name))
+    found = cohort.frame[["srs_total", "diagnosis"]].value_counts().sort_index()
+    assert found.tolist() == people.value_counts().sort_index().tolist()
+    assert cohort.features == ("srs_total",)
+
+
+def test_a_count_among_peoples_own_rows_repeats_nobody(rng):
+    people = totals(rng).assign(count=rng.integers(1, 9, 300))
+    for frame in (people, people.drop(columns="child_id")):
+        assert build(frame).n_rows == 300

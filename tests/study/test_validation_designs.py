@@ -168,6 +168,14 @@ def test_bangs_two_files_give_73_people(shared):
     )
 
 
+@pytest.mark.parametrize("step", [1, 7])
+def test_a_join_tells_apart_sites_that_each_number_from_one(step):
+    frame = totals()[:200].assign(id=[*range(100)] * 2, site=["A"] * 100 + ["B"] * 100)
+    scores, outcomes = frame[["id", "site", "srs_total"]], frame[["id", "site", "outcome"]][::step]
+    cohort = asdscreen.read_cohort(scores, join=outcomes[::-1], person="none")
+    assert cohort.is_case.tolist() == outcomes["outcome"].astype(bool).tolist()
+
+
 def test_a_join_matches_by_id_counts_the_rest_and_never_multiplies_rows():
     frame = totals()
     scores, outcomes = frame[["id", "srs_total"]], frame[["id", "outcome"]][:29:-1]

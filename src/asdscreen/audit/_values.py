@@ -16,6 +16,7 @@ from asdscreen.core import (
     listed,
     policy,
     quoted,
+    shell_words,
 )
 
 _PLAIN_NUMBER = re.compile(r"-?(\d{1,4}(\.\d+)?|9+|inf)")
@@ -87,7 +88,8 @@ def check_zero_totals(cohort: Cohort) -> Iterator[Finding]:
                 (test.name,),
                 f"'{test.name}' is 0 in {share(n_zeros, len(scores))}, though few score just above "
                 "that. They count as scores here, but a spreadsheet also gives 0 for the sum of "
-                "blank cells. If those forms were not filled in, empty those totals and run again.",
+                "blank cells. If those forms were not filled in, give "
+                f"{shell_words(['--missing', f'{test.name}=0'])}.",
                 share_evidence(n_zeros, len(scores)),
             )
 

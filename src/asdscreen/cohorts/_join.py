@@ -10,6 +10,7 @@ from asdscreen.cohorts._forms import one_row_a_form
 from asdscreen.cohorts._other_answers import numbered_sets
 from asdscreen.cohorts._outcome import OutcomeNeed, find_outcome
 from asdscreen.cohorts._people import is_named_as_person
+from asdscreen.cohorts._sites import named_as_places
 from asdscreen.cohorts._tests import is_named_for_a_screen
 from asdscreen.core import OPTION, Question, Reading, Repair, RepairKind, Table, quoted, settled
 from asdscreen.instruments import fold_joined
@@ -30,7 +31,12 @@ def joined(table: Table, second: Table, reading: Reading) -> Table:
     ours, theirs = ColumnIndex.of(table), ColumnIndex.of(second)
     key, their_key = _shared_id(ours, theirs, reading.person)
     added = second.frame.drop(columns=their_key)
-    ids = _ids(theirs, their_key)
+    keys, our_ids, ids = [key], _ids(ours, key), _ids(theirs, their_key)
+    for site in named_as_places(ours, [name for name in added if name in ours.frame])[:1]:
+        # Sites may each number their people from 1.
+        local = [our_ids + "\n" + _ids(ours, site), ids + "\n" + _ids(theirs, site)]
+        if any(a.nunique() > b.nunique() for a, b in zip(local, (our_ids, ids), strict=True)):
+            keys, (our_ids, ids) = [key, site], local
     is_kept = (ids.notna() & ~added.assign(**{their_key: ids}).duplicated()).to_numpy()
     added, ids = added[is_kept], ids[is_kept]
     if (is_repeat := ids.duplicated()).any():
@@ -40,9 +46,10 @@ def joined(table: Table, second: Table, reading: Reading) -> Table:
             "them would multiply that person's rows. Keep one row a person in this file.",
             "join",
         )
-    rows = pd.Index(ids).get_indexer(_ids(ours, key))
+    rows = pd.Index(ids).get_indexer(our_ids)
     if (rows < 0).all():
-        raise theirs.error(f"no '{their_key}' here is a '{key}' in {ours.source}.", "join")
+        where = "".join(f" with the same '{site}'" for site in keys[1:])
+        raise theirs.error(f"no '{their_key}' here is a '{key}'{where} in {ours.source}.", "join")
     unmatched, unused = table.frame.index[rows < 0], np.setdiff1d(np.arange(len(ids)), rows)
     first, labels = table.frame, dict(table.value_labels)
     if len(unused) and _holds_a_screen(theirs, reading) and _holds_only_outcomes(ours, reading):
@@ -52,7 +59,7 @@ def joined(table: Table, second: Table, reading: Reading) -> Table:
     for name, column in added.items():
         cells = pd.Series(column.array.take(rows, allow_fill=True), first.index)
         new = name if name not in columns else f"{name} (2)"
-        if name not in columns or not cells.astype(object).equals(columns[name].astype(object)):
+        if name not in columns or not (name in keys or _are_alike(cells, columns[name])):
             columns[new] = (
                 cells.cat.remove_unused_categories()
                 if cells.dtype == "category"
@@ -61,9 +68,13 @@ def joined(table: Table, second: Table, reading: Reading) -> Table:
             labels |= {new: second.value_labels[name]} if name in second.value_labels else {}
     frame = pd.DataFrame(columns)
     details = (theirs.source, f"{len(unused):,}")
-    repair = Repair(RepairKind.JOINED, tuple(unmatched), (key,), len(table.frame), details)
+    repair = Repair(RepairKind.JOINED, tuple(unmatched), tuple(keys), len(table.frame), details)
     repairs = (*table.repairs, repair)
     return replace(table, frame=frame, written=frame, value_labels=labels, repairs=repairs)
+
+
+def _are_alike(first: pd.Series, second: pd.Series) -> bool:
+    return first.astype(object).equals(second.astype(object))
 
 
 def _holds_a_screen(index: ColumnIndex, reading: Reading) -> bool:

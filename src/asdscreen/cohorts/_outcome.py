@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
+import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, says_none, shown, vocabulary
 from asdscreen.cohorts._gathering import first_filled
 from asdscreen.cohorts._people import is_of_kin, named_person, number_people
+from asdscreen.cohorts._sites import named_as_places
 from asdscreen.core import (
     NO_OUTCOME,
     OPTION,
@@ -142,6 +144,8 @@ def with_outcomes_filled(index: ColumnIndex, declared: str | None, reading: Read
     if not isinstance(ids, str):
         return index
     cells, person = index.frame[name], number_people(index.levels(ids))
+    for site in named_as_places(index, index.names)[:1]:  # Sites may each number people from 1.
+        person = pd.factorize(person * len(person) + number_people(index.levels(site)))[0]
     source = first_filled(cells.where(has_one), person)[person]
     rows = np.where(has_one | (source < 0), np.arange(len(cells)), source)
     return replace(index, frame=index.frame.assign(**{name: cells.array.take(rows)}))

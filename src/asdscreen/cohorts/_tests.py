@@ -30,6 +30,7 @@ _AROUND = (
 )
 _SCREEN = "|".join(sorted(KNOWN_TOTALS, key=len, reverse=True))
 _NAMED = re.compile(rf"{_AROUND}({_SCREEN})(\d*){_AROUND}(t?){_AROUND}")
+_SCORE_IN_TEXT = r"\D*\d{1,3}(?:\D+\d{1,3})?\D*"
 _FEWEST_IN_A_CLASS = 2
 _MOST_TYPOS, _MOST_MISTYPED = 3, 0.02
 _LEAST_CODE = 77
@@ -65,7 +66,7 @@ def find_tests(
 def _refuse_scores_in_text(index: ColumnIndex, name: str) -> None:
     """Read as categories, scores such as '15 (high)' would give a poor figure and no cut-off."""
     levels = index.levels(name)
-    if levels.is_text and levels.share([bool(re.search(r"\d", x)) for x in levels.distinct]) > 0.5:
+    if levels.is_text and levels.share(levels.distinct.str.fullmatch(_SCORE_IN_TEXT)) > 0.5:
         raise index.error(
             f"'{name}' is named for a screen's total, but its cells hold text beside the numbers. "
             f"Leave only the numbers there, or give --drop {shell_words([name])}.",

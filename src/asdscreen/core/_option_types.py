@@ -145,6 +145,9 @@ CellTexts = Annotated[tuple[str, ...], CELL_TEXTS]
 Names = Annotated[
     tuple[str, ...], OptionType("a name, or a list of them", _names, list[str], "text")
 ]
+ColumnNames = Annotated[
+    tuple[str, ...], OptionType("a name, or a list of them", _values, list[str], "text")
+]
 Cutoffs = Annotated[
     tuple[str, ...], OptionType("a number, or COLUMN=NUMBER", _cutoffs, list[str], "number")
 ]

@@ -9,6 +9,7 @@ from asdscreen.core._modes import STANDARD, WEKA, Convention
 from asdscreen.core._option_types import (
     CELL_TEXTS,
     CellTexts,
+    ColumnNames,
     CrossValidator,
     Cutoffs,
     FileOrFrame,
@@ -379,7 +380,7 @@ class Plan:
         _COMPARE,
         (),
     )
-    dif: Names = option(
+    dif: ColumnNames = option(
         "Groups to compare the items across",
         "Columns such as age, language or site, or none. Default: sex.",
         _ITEMS,
@@ -438,7 +439,7 @@ class Plan:
         _DECISION,
         _STUDY,
     )
-    subgroup: Names = option(
+    subgroup: ColumnNames = option(
         "Subgroups", "Columns to give results by, beside sex and age.", _DECISION, _STUDY, ()
     )
     threshold: NumberOrText = option(

@@ -55,6 +55,7 @@ class RepairKind(Enum):
     RESHAPED = auto()
     VARYING_COLUMNS = auto()
     JOINED = auto()
+    COUNTED = auto()
 
 
 @dataclass(frozen=True)
@@ -145,9 +146,13 @@ _WORDING: Mapping[RepairKind, Callable[[Repair], str]] = {
         f"'{r.columns[1]}'. The {r.count:,} rows were reshaped to {r.details[0]}."
     ),
     RepairKind.JOINED: lambda r: (
-        f"{r.details[0]} was joined on '{r.columns[0]}'. {r.count - len(r.rows):,} of this file's "
-        f"{counted(r.count, 'row')} found a match there and {len(r.rows):,} did not; "
+        f"{r.details[0]} was joined on {quoted(r.columns)}. {r.count - len(r.rows):,} of this "
+        f"file's {counted(r.count, 'row')} found a match there and {len(r.rows):,} did not; "
         f"{r.details[1]} of its own rows matched nobody."
+    ),
+    RepairKind.COUNTED: lambda r: (
+        f"The {r.count:,} rows are a frequency table. Each was repeated as often as "
+        f"'{r.columns[0]}' says, which gives {r.details[0]} people."
     ),
     RepairKind.VARYING_COLUMNS: lambda r: (
         f"Columns that vary from answer to answer were left out: {quoted(r.columns)}."

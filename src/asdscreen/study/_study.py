@@ -37,6 +37,7 @@ from asdscreen.core import (
     given_in,
     listed,
     no_progress,
+    split_names,
 )
 from asdscreen.study._description import Description, describe
 from asdscreen.study._experiment import check_baseline, tabulate
@@ -184,6 +185,8 @@ def conduct(
 ) -> Study:
     """Run a command's analysis. `rerun` is how to run it again."""
     analysis = ANALYSES[command]
+    dif, subgroup = (split_names(each, cohort.frame.columns) for each in (plan.dif, plan.subgroup))
+    plan = replace(plan, dif=dif, subgroup=subgroup)
     if cohort.lacks_negatives and {_compare, _shorten}.intersection(analysis.stages):
         if analysis is not _WHOLE_STUDY:
             found = next(check_verification(cohort))
