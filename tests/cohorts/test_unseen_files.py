@@ -314,3 +314,13 @@ def test_a_count_among_peoples_own_rows_repeats_nobody(rng):
     people = totals(rng).assign(count=rng.integers(1, 9, 300))
     for frame in (people, people.drop(columns="child_id")):
         assert build(frame).n_rows == 300
+
+
+def test_a_row_with_only_the_assessment_takes_its_persons_verification_weight(rng):
+    frame = totals(rng, 1000)
+    is_assessed = (frame["srs_total"] >= 80) | (rng.random(1000) < 0.2)
+    wide = build(frame.assign(diagnosis=frame["diagnosis"].where(is_assessed)))
+    visits = [frame[is_assessed].drop(columns="srs_total"), frame.drop(columns="diagnosis")]
+    long = build(pd.concat(visits))
+    assert wide.design.verification
+    assert long.people.sampling.weights == pytest.approx(wide.people.sampling.weights)

@@ -33,7 +33,7 @@ _FEWEST_TO_MISS_NEGATIVES = 50
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    """`weights` has one value for each row with an outcome, or is None where none could correct."""
+    """`weights` has one for each row with an outcome (NaN if unscored), unless none would do."""
 
     verification: Verification
     weights: Floats | None
@@ -90,7 +90,8 @@ def with_verification(
         return cohort
     weights, verification = cohort.design.weights, best.verification
     if best.weights is not None:
-        inverse = best.weights[is_studied[is_assessed]]
+        by_row = pd.Series(best.weights[is_studied[is_assessed]])
+        inverse = by_row.groupby(cohort.person).transform("first").fillna(1).to_numpy()
         if weights is not None and _already_correct(weights, inverse):
             verification = replace(verification, is_in_weights=True)
         else:
@@ -160,7 +161,7 @@ def _correction(test: ItemSum, score: Floats, is_assessed: Bools) -> Correction 
     if not found.can_be_corrected:
         return Correction(found, None, max(changes.values()))
     stretch = np.searchsorted(values[starts], score[is_assessed], side="right") - 1
-    weights = np.where(is_known[is_assessed], (n_screened / n_assessed)[stretch], 1.0)
+    weights = np.where(is_known[is_assessed], (n_screened / n_assessed)[stretch], np.nan)
     return Correction(found, weights, max(changes.values()))
 
 
