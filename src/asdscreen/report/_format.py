@@ -35,6 +35,17 @@ def percent(share: float) -> str:
     return DASH if math.isnan(share) else f"{share:.0%}"
 
 
+def roughly(share: float, hedge: str = "about") -> str:
+    """Give 'about 9%'. A bound such as '<1%' is hedged already."""
+    shown = percent(share)
+    return shown if shown[0] in "<>" else f"{hedge} {shown}"
+
+
+def stated_percent(share: float) -> str:
+    """Give a share that the user stated, with all its digits."""
+    return f"{100 * share:g}%"
+
+
 def interval(e: Estimate) -> str:
     return f"{fraction(e.low)}{' to ' if e.low < 0 else DASH}{fraction(e.high)}"
 

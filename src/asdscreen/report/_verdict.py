@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from asdscreen import stats
-from asdscreen.report._format import fraction, percent, threshold
+from asdscreen.core import counted
+from asdscreen.report._format import fraction, percent, roughly, stated_percent, threshold
 from asdscreen.report._part import Picture, Statement, Tone
 from asdscreen.report._summary import summarise
 from asdscreen.report._wording import a_rare_prevalence, lead_score
+from asdscreen.screening.decisions import FEWEST_TO_JUDGE
 from asdscreen.study import Study
 
 if TYPE_CHECKING:
@@ -35,12 +37,16 @@ class Verdict:
     """`figures` are those of the `rule`, by their titles. `alarms` say what undermines them."""
 
     heading: str
-    text: str
+    sentences: tuple[str, ...]
     tone: Tone
     rule: str
     figures: dict[str, stats.Estimate]
     picture: Picture
     alarms: tuple[Statement, ...]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentences)
 
 
 @dataclass(frozen=True)
@@ -83,13 +89,20 @@ def verdict_of(study: Study) -> Verdict:
     if study.objection:
         heading, text = _objection(study, score)
         shown = {} if study.cohort.lacks_negatives else figures
-        return Verdict(heading, text, "critical", label, shown, picture, alarms)
-    sentences = [_found(study, rule), *_against_models(study, score), *_in_use(study, rule)]
+        return Verdict(heading, (text,), "critical", label, shown, picture, alarms)
+    doubts = [*_doubts(rule)]
+    # What is said of the rule comes before any other rule is named.
+    sentences = (
+        _found(study, rule),
+        *(doubts or _in_use(study, rule)),
+        *_against_models(study, score),
+        *_elsewhere(study),
+    )
     is_sound = not any(each.tone == "critical" or each.label == "Confounding" for each in alarms)
-    is_sound = is_sound and not rule.is_backward
+    is_sound = is_sound and not (doubts or rule.is_backward or _fails_elsewhere(study))
     heading = "What the study found" if is_sound else "Read these figures with caution"
     tone: Tone = "plain" if is_sound else "warning"
-    return Verdict(heading, " ".join(sentences), tone, label, figures, picture, alarms)
+    return Verdict(heading, sentences, tone, label, figures, picture, alarms)
 
 
 def _rule_of_score(score: ScoreAccuracy) -> _Rule:
@@ -145,7 +158,9 @@ def _objection(study: Study, score: ScoreAccuracy | None) -> tuple[str, str]:
 def _found(study: Study, rule: _Rule) -> str:
     if rule.is_backward:
         return f"Cases have the lower {rule.name}, so referring high scores does not find them."
-    corrected = ", corrected for who was assessed" * bool(study.cohort.design.verification)
+    design = study.cohort.design
+    corrected = ", once weighted" * bool(design.weight)
+    corrected += ", corrected for who was assessed" * bool(design.verification)
     found, false_alarms = percent(rule.sensitivity.value), percent(1 - rule.specificity.value)
     subject = f"{rule.words}{',' * (rule.at_least is not None)}"
     if rule.is_learnt:
@@ -157,6 +172,14 @@ def _found(study: Study, rule: _Rule) -> str:
         f"{subject} refers {found} of the {rule.n_cases:,} cases and {false_alarms} of the "
         f"{rule.n_others:,} others{corrected}."
     )
+
+
+def _doubts(rule: _Rule) -> Iterator[str]:
+    for n_people, noun in ((rule.n_cases, "case"), (rule.n_others, "other")):
+        if n_people < FEWEST_TO_JUDGE:
+            yield f"With only {counted(n_people, noun)}, the true figures could be very different."
+    if not rule.is_backward and rule.sensitivity.value + rule.specificity.value <= 1:
+        yield "That rule does no better than chance."
 
 
 def _against_models(study: Study, score: ScoreAccuracy | None) -> Iterator[str]:
@@ -172,8 +195,28 @@ def _against_models(study: Study, score: ScoreAccuracy | None) -> Iterator[str]:
         yield "No fitted model does clearly better, so this plain score is recommended."
     saved, least = study.final and study.final.model, choice.predictions.threshold
     is_saved = saved and saved.card.model == choice.learner.label and not saved.rule.thresholds
-    if is_saved and least is not None and score.marks and least != score.marks[0][1]:
-        yield f"The saved model refers at {threshold(least)} or more instead, which does best here."
+    if least is not None and score.marks and least != score.marks[0][1]:
+        best = f"{threshold(least)} or more"
+        if is_saved:
+            yield f"The saved model refers at {best} instead, which does best here."
+        else:
+            yield f"The score does best here at {best}."
+
+
+def _elsewhere(study: Study) -> Iterator[str]:
+    """Where the second file undermines its own figures, an alarm gives them."""
+    found = study.validation
+    if found and not (found.is_training_file or found.audit.circular or found.audit.leaks):
+        yield (
+            f"In {found.audit.cohort.source.name}, {found.card.name} has an AUC of "
+            f"{fraction(found.performance.metrics['auc'].value)}"
+            f"{', which is not clearly better than chance' * _fails_elsewhere(study)}."
+        )
+
+
+def _fails_elsewhere(study: Study) -> bool:
+    found = study.validation
+    return found is not None and not stats.beats_chance(found.performance.metrics["auc"])
 
 
 def _in_use(study: Study, rule: _Rule) -> Iterator[str]:
@@ -184,14 +227,10 @@ def _in_use(study: Study, rule: _Rule) -> Iterator[str]:
     if math.isnan(ppv.value) or rule.is_backward:
         return
     # No false alarm in a sample does not mean none in a population.
-    many = (
-        f"as few as {percent(ppv.low)}"
-        if rule.specificity.value == 1
-        else f"about {percent(ppv.value)}"
-    )
-    where = (
-        f"Where {100 * prevalence:.2g}% of people are cases{', as here' * (prevalence == share)}"
-    )
+    many = roughly(ppv.low, "as few as") if rule.specificity.value == 1 else roughly(ppv.value)
+    where = f"Where {stated_percent(stated or float(f'{prevalence:.2g}'))} of people are cases"
+    if prevalence == share:
+        where += ", as here" + " once weighted" * (study.cohort.design.weights is not None)
     yield f"{where}, {many} of those whom that rule refers would be cases."
 
 

@@ -45,7 +45,9 @@ def _one_screen(study: Study) -> Iterator[RenderableType]:
     from asdscreen.report._verdict import verdict_of
 
     verdict, cohort = verdict_of(study), study.cohort
-    yield labelled(verdict.heading, verdict.text, verdict.tone)
+    first, *others = verdict.sentences
+    yield labelled(verdict.heading, first, verdict.tone)
+    yield from (plain_text(f"- {sentence}") for sentence in others)
     yield from (labelled(each.label, each.text, each.tone) for each in verdict.alarms)
     yield labelled("Taken", taken_in_brief(cohort), "plain")
     warnings = (found.code for found in study.audit.findings if found.severity is Severity.WARNING)

@@ -167,6 +167,9 @@ class AccuracyPart(Part[Accuracy]):
         names |= {"NPV": "npv"}
         ratios = {"LR+": "lr_positive", "LR−": "lr_negative"}
         counts = ["tp", "fp", "fn", "tn"] if in_full else []
+        if self.study.cohort.lacks_negatives:
+            names, ratios, counts = {"PPV": "ppv"}, {}, counts[:2]
+            cutoffs = [each for each in cutoffs if each.tp + each.fp]
         rows = [
             [
                 threshold(each.at_least)
@@ -182,6 +185,8 @@ class AccuracyPart(Part[Accuracy]):
             "PPV and NPV are the shares of referrals, and of other results, that are right in this "
             f"sample. LR is the likelihood ratio.{' All figures are weighted.' * is_weighted}"
         )
+        if self.study.cohort.lacks_negatives:
+            note = "PPV is the share of those assessed who are cases."
         caption = (
             f"{score.test.title}: referring at each score or more, in "
             f"{counted(score.n_people, 'person', 'people')}"

@@ -14,7 +14,7 @@ from asdscreen import stats
 from asdscreen.core import Cohort, counted, listed
 from asdscreen.evaluation import N_DRAWS, TOLERABLE_LOSS, Comparison, Performance, Recommendation
 from asdscreen.learners import Complexity, View
-from asdscreen.report._format import difference, estimate, fraction, percent, threshold
+from asdscreen.report._format import difference, estimate, fraction, percent, roughly, threshold
 from asdscreen.report._part import Chapter, Exhibit, Grid, Part, Section, Statement
 from asdscreen.report._tables import contrasts_table, leaderboard_table, learner_keys
 from asdscreen.report._terminal import heading, labelled, number_table
@@ -211,7 +211,9 @@ def _against_sum(comparison: Comparison, sum_model: Performance) -> str:
     contrasts = comparison.against(sum_model, "auc")
     if not contrasts:
         return ""
-    named = f"the {sum_model.learner.name} (AUC {fraction(sum_model.metrics['auc'].value)})"
+    test = sum_model.learner.item_sum
+    article = "" if test and test.is_total else "the "
+    named = f"{article}{sum_model.learner.name} (AUC {fraction(sum_model.metrics['auc'].value)})"
     better = [contrast for contrast in contrasts if contrast.verdict == "better"]
     largest = max(better or contrasts, key=lambda contrast: contrast.difference.value)
     gain = difference(largest.difference)
@@ -264,9 +266,9 @@ def _precision(study: Study, comparison: Comparison) -> Statement:
         )
         # No false alarm in a sample does not mean none in a population.
         if metrics["specificity"].value == 1:
-            text += f"could be as few as {percent(expected.low)}."
+            text += f"could be {roughly(expected.low, 'as few as')}."
         else:
-            text += f"would be about {percent(expected.value)}."
+            text += f"would be {roughly(expected.value)}."
     return Statement("In a population", text)
 
 

@@ -12,7 +12,7 @@ from rich.console import RenderableType
 
 from asdscreen.core import counted, listed
 from asdscreen.evaluation import N_INNER_FOLDS
-from asdscreen.report._format import estimate, fraction, number, percent, threshold
+from asdscreen.report._format import estimate, fraction, number, percent, stated_percent, threshold
 from asdscreen.report._part import Chapter, Exhibit, Part, Section, Statement
 from asdscreen.report._tables import flat_table, learner_keys
 from asdscreen.report._terminal import heading, number_table, plain_text
@@ -208,13 +208,13 @@ def strategy_name(strategy: Strategy) -> str:
 
 def prevalence_text(decisions: Decisions) -> str:
     if decisions.plan.prevalence:
-        return f"a prevalence of {_exact_percent(decisions.prevalence)}"
+        return f"a prevalence of {stated_percent(decisions.prevalence)}"
     return f"the sample's own {percent(decisions.prevalence)} of cases"
 
 
 def target_text(targets: Targets) -> str:
     wanted = {name: share for name, share in vars(targets).items() if share is not None}
-    return listed(f"{name} {_exact_percent(share)}" for name, share in wanted.items())
+    return listed(f"{name} {stated_percent(share)}" for name, share in wanted.items())
 
 
 def threshold_text(study: Study, probabilities: Probabilities) -> str:
@@ -247,17 +247,16 @@ def sample_size_text(size: SampleSize) -> str:
         verdict = "are enough"
     else:
         verdict = "are enough only on a hopeful view" if size.meets(hopeful) else "are too few"
-    return (
+    text = (
         f"By Riley's criteria, {size.n_people:,} people {verdict} for a regression with "
-        f"{counted(cautious.n_parameters, 'weight')}: that needs {cautious.size.needed:,} if "
-        f"Nagelkerke's R² is a cautious {cautious.nagelkerke_r2:g}, or {hopeful.size.needed:,} "
-        f"at {hopeful.nagelkerke_r2:g}."
+        f"{counted(cautious.n_parameters, 'weight')}: that needs {cautious.size.needed:,}"
     )
-
-
-def _exact_percent(share: float) -> str:
-    """Give a share that the user stated, with all its digits."""
-    return f"{100 * share:g}%"
+    if cautious.size.needed == hopeful.size.needed:
+        return f"{text}."
+    return (
+        f"{text} if Nagelkerke's R² is a cautious {cautious.nagelkerke_r2:g}, or "
+        f"{hopeful.size.needed:,} at {hopeful.nagelkerke_r2:g}."
+    )
 
 
 def _per_1000_count(count: float) -> str:

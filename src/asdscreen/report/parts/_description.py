@@ -81,4 +81,6 @@ PART = DescriptionPart
 def _cell(row: dict[str, Any], side: str) -> str:
     if row["level"]:
         return f"{row[f'{side}_n']:,} ({percent(row[f'{side}_share'])})"
+    if pd.isna(row[f"{side}_mean"]):
+        return "too few to give"
     return f"{measurement(row[f'{side}_mean'])} ({measurement(row[f'{side}_sd'])})"

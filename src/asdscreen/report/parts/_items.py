@@ -53,20 +53,19 @@ class ItemsPart(Part[ItemAnalysis]):
 
     def exhibits(self) -> Iterator[tuple[Chapter, Exhibit]]:
         yield from super().exhibits()
-        names = item_names(self.study.cohort)
+        names, table = item_names(self.study.cohort), self.result.table
+        has_auc = bool(table["auc"].notna().any()) and not self.study.cohort.lacks_negatives
         rows = [
             [
                 names[r.item].capitalize() if names else r.item,
                 number(r.item_rest, 2),
-                number(r.auc, 2),
+                *[number(r.auc, 2)] * has_auc,
             ]
-            for r in self.result.table.itertuples()
+            for r in table.itertuples()
         ]
         if len(rows) <= _MOST_IN_THE_BODY:
-            yield (
-                Chapter.ITEMS,
-                Grid("Each item", ["Item", "Correlation with the rest", "AUC"], rows),
-            )
+            headers = ["Item", "Correlation with the rest", *["AUC"] * has_auc]
+            yield Chapter.ITEMS, Grid("Each item", headers, rows)
 
     def _reliability(self) -> str:
         found, cohort = self.result, self.study.cohort
@@ -76,6 +75,11 @@ class ItemsPart(Part[ItemAnalysis]):
         )
         text = f"The total's alpha is {alpha} and its omega {omega}."
         text += "".join(f" {each.message}" for each in found.problems if each.code == "unweighted")
+        if cohort.lacks_negatives:
+            return (
+                f"{text} Only people at some scores were analysed, which distorts these and every "
+                "correlation between items."
+            )
         rows = found.reliability
         within = rows[(rows["scale"] == rows["scale"][0]) & (rows["by"] == cohort.outcome.column)]
         if cohort.has_outcome and len(within):

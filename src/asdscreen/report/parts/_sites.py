@@ -92,17 +92,12 @@ class SitesPart(Part[Sites]):
             ]
             for s in sites.each
         ]
-        notes = [f"I² is {percent(sites.pool.i2)}."] if sites.pool else []
-        if sites.n_unlisted:
-            notes.append(
-                f"Not listed, but counted in the summaries: {counted(sites.n_unlisted, 'site')} "
-                f"with fewer than {policy.FEWEST_SHARED} people."
-            )
+        spread = f"I² is {percent(sites.pool.i2)}." if sites.pool else ""
         grid = Grid(
             f"{sites.test.title} at {threshold(sites.cutoff)} or more, by '{sites.column}'",
             ["Site", "People", "Cases", "AUC", "Sensitivity", "Specificity"],
             rows,
-            " ".join(notes),
+            (spread + _unlisted(sites)).strip(),
         )
         yield Section(
             "sites", "Sites", exhibits=[*[self._forest()] * (not self.study.is_whole), grid]
@@ -130,8 +125,17 @@ class SitesPart(Part[Sites]):
 
             return _accuracy.draw_sites(self.result)
 
-        caption = "Lines are 95% intervals; the last is the prediction interval for a new site."
-        return Picture("sites", f"{self.result.test.title} by site. {caption}", draw)
+        sites = self.result
+        last = "; the last is the prediction interval for a new site" * bool(sites.pool)
+        caption = f"{sites.test.title} by site. Lines are 95% intervals{last}.{_unlisted(sites)}"
+        return Picture("sites", caption, draw)
 
 
 PART = SitesPart
+
+
+def _unlisted(sites: Sites) -> str:
+    return (
+        f" Not listed, but counted in the summaries: {counted(sites.n_unlisted, 'site')} with "
+        f"fewer than {policy.FEWEST_SHARED} people."
+    ) * bool(sites.n_unlisted)

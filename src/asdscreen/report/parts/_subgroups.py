@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -77,18 +78,20 @@ class SubgroupsPart(Part[Decisions]):
             caption = f"{strategy_name(shown)}, against each comparison group"
             yield Chapter.ACCURACY, Grid(caption, ["Group", "People", "AUC", "Specificity"], rows)
         yield from ((Chapter.GROUPS, each) for each in self.statements() if each.is_aside)
+        n_levels = Counter(each.column for each in shown.subgroups)
+        split = [each for each in shown.subgroups if n_levels[each.column] > 1]
         rows = [
             [
                 f"{s.column}: {s.level}",
                 f"{s.n_people:,}",
                 *map(estimate, (s.auc, s.sensitivity, s.specificity)),
             ]
-            for s in shown.subgroups
+            for s in split
         ]
         if rows:
             headers = ["Group", "People", "AUC", "Sensitivity", "Specificity"]
             note = "A dash stands where too few people are in a group to judge."
-            note *= any(each.is_too_small for each in shown.subgroups)
+            note *= any(each.is_too_small for each in split)
             yield Chapter.GROUPS, Grid(f"{strategy_name(shown)}, by subgroup", headers, rows, note)
 
     def blocks(self) -> Iterator[RenderableType]:
