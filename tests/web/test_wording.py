@@ -16,6 +16,9 @@ from asdscreen.web._wording import in_page_words
     [
         ("Too few. Use --folds 4 or fewer.", "Too few. Set “Folds” to 4 or fewer."),
         ("The items are Q1..Q10.", "The items are Q1 to Q10."),
+        ("The items are AQ..1..AQ..10.", "The items are AQ..1 to AQ..10."),
+        ("'Dx2..final' is blank in SRS..total.", "'Dx2..final' is blank in SRS..total."),
+        ("'Jo's --out --seed 3' is empty.", "'Jo's --out --seed 3' is empty."),
         ("Name one with --sheet.", "Name one with “Sheet”."),
         ("Correct it, or give --drop age.", "Correct it, or tick “Leave out” for age."),
         ("It is no workbook. Leave out --sheet.", "It is no workbook. Clear “Sheet”."),

@@ -17,7 +17,9 @@ _FLAG = r"(?<![^\s(`])--[a-z]+(?:-[a-z]+)*"
 _COMMANDS = "|".join({name.split()[0] for name in FUNCTIONS} | {"instruments", "datasets"})
 _COMMAND = re.compile(rf"\basdscreen (?:{_COMMANDS})\b")
 _SENTENCE, _CLAUSE = re.compile(r"(?<=[.?]) (?!\d)"), re.compile(r"(?=; |, or )")
-_RANGE = re.compile(r"(?<=\w)\.\.(?=\w)")
+_QUOTED = re.compile(r"(?<!\w)'.*?'(?!\w)")
+_DOTTED = re.compile(r"(?<!\S)\S*?\w\.\.\w\S*")
+_JOINER = "\0"
 _WORD_ENDS = r"(?=[.,;)]?(?:\s|$))"
 _AFTER_A_VERB = rf" (?!to |or |and |if )(?P<any>\S+?){_WORD_ENDS}"
 # Without a verb, prose may follow an option too, so a value is known by its look.
@@ -32,13 +34,27 @@ def in_page_words(said: AsdscreenError | str) -> str:
     """Name fields in place of options, and drop advice that only a terminal could follow."""
     if isinstance(said, AsdscreenError) and (question := said.question) and question.asks:
         said = f"{question.source}: {question.problem} Say {question.asks}."
-    sentences = map(_without_terminal, _SENTENCE.split(str(said)))
-    worded = _MENTION.sub(_as_field, " ".join(filter(None, sentences)) or str(said))
-    return _RANGE.sub(" to ", worded)
+    text = _QUOTED.sub(_shielded, str(said))
+    sentences = map(_without_terminal, _SENTENCE.split(text))
+    worded = _MENTION.sub(_as_field, " ".join(filter(None, sentences)) or text)
+    return _DOTTED.sub(_as_range, worded).replace(_JOINER, "")
 
 
 def statements_in_page_words(statements: Iterable[Mapping[str, str]]) -> list[dict[str, str]]:
     return [{**each, "text": in_page_words(each["text"])} for each in statements]
+
+
+def _shielded(quoted: re.Match[str]) -> str:
+    """Keep the user's own words from being taken for an option or a range."""
+    return quoted[0].replace("-", f"-{_JOINER}").replace(".", f".{_JOINER}")
+
+
+def _as_range(dotted: re.Match[str]) -> str:
+    """R writes two dots in names, so a range is a numbered name and then one of the same shape."""
+    parts = dotted[0].split("..")
+    middle, is_odd = divmod(len(parts), 2)
+    first, last = "..".join(parts[:middle]), "..".join(parts[middle:])
+    return dotted[0] if is_odd or not re.search(r"\d", first) else f"{first} to {last}"
 
 
 def _without_terminal(sentence: str) -> str:
