@@ -85,7 +85,7 @@ def boys(table, **columns):
         (lambda t: t.assign(q3=1.0), "constant", "none of 7 items"),
         (lambda t: t.assign(q3=t["q3"].head(2)), "constant", "none of 7 items"),
         (lambda t: t.assign(q2=t["q1"]), "not-converged", "'q1' and 'q2' grew without limit"),
-        (lambda t: t.head(20), "too-few-people", "because there is no model"),
+        (lambda t: t.head(20), "too-few-people", "because the trait model was not fitted"),
         (lambda t: t.head(50), "small-sample", "no two groups of 30"),
         (lambda t: t.apply(np.random.default_rng(0).permutation), "no-common-trait", "by chance"),
         (lambda t: boys(t, q2=np.nan), None, "'q2' could not be tested"),

@@ -73,7 +73,7 @@ def examine_items(cohort: Cohort, plan: Plan, progress: Progress = no_progress) 
             f"Left out for having one value for everyone, or too few answers: {quoted(constant)}."
         )
         problems.append(Problem("constant", "note", tuple(constant), message))
-    model, dif = None, [Dif(by, "there is no model") for by in by_dif]
+    model, dif = None, [Dif(by, "the trait model was not fitted") for by in by_dif]
     if obstacle := why_no_model(items):
         problems.append(obstacle)
     else:
