@@ -178,12 +178,19 @@ def _read(data: bytes, options: FileOptions, in_zip: bool = False) -> RawTable:
         return read_labelled(data, options.encoding)
     if _OTHER_FORMAT.match(data):
         raise InputError(f"this kind of file is not read. Save the table as {_FORMATS}.")
-    data = decoded(data, options.encoding).encode(errors="replace").removesuffix(b"\x1a")
+    data = _in_utf8(data, options.encoding).removesuffix(b"\x1a")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if not data or data.isspace():
         raise InputError("the file is empty. Check that the whole table was saved.")
     return read_arff(data, options.as_typed) if is_arff(data) else read_delimited(data, options)
+
+
+def _in_utf8(data: bytes, encoding: str | None) -> bytes:
+    """Give plain text back as it is, since decoding it would keep two more copies in memory."""
+    if not encoding and data.isascii() and b"\0" not in data:
+        return data
+    return decoded(data, encoding).encode(errors="replace")
 
 
 def _is_zip(data: bytes) -> bool:

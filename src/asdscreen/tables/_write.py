@@ -52,6 +52,10 @@ def with_columns(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
 def check_table_file(path: Path, inputs: Iterable[Path] = (), command: str = "") -> None:
     """Refuse, before any work, a path that `write_table` would refuse."""
     check_file(path, inputs, command)
+    _check_suffix(path)
+
+
+def _check_suffix(path: Path) -> None:
     if path.suffix.lower() not in (*_SEPARATORS, _WORKBOOK):
         raise OutputError(
             f"'{path}' does not end in .csv, .tsv or .xlsx. Give --out one of these.", "out"
@@ -73,9 +77,8 @@ def write_table(
         for text in _lines(table, ","):
             out.write("\n".join(map(printable, text.split("\n"))) if out.isatty() else text)
         return
-    inputs = tuple(inputs)
-    check_table_file(out, inputs, command)
     with staged_file(out, inputs, command) as staged:
+        _check_suffix(out)
         if out.suffix.lower() == _WORKBOOK:
             _write_workbook(named_columns(table), staged, formats)
         else:
