@@ -21,13 +21,14 @@ from asdscreen.core import (
     modality_of_table,
     suggestion,
 )
-from asdscreen.instruments import fold
+from asdscreen.instruments import Form, fold
 
 _WORD_BREAK = re.compile(
     r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)|(?<=\d)(?=\D)"
 )
 _WORDS_OF_WORDING = 4
 _ALL_ROWS = slice(None)
+_MOST_TOTALS = 500
 _MISSING_CODE = re.compile(r"-?(9+|9+[78]|99+[0-6]|555+|666+|77+|88+)")
 
 
@@ -156,6 +157,18 @@ class ColumnIndex:
         if name not in self._cells:
             self._cells[name] = self.frame[name].to_numpy()
         return self._cells[name]
+
+    def totals(self, name: str, form: Form | None, rows: Ints | slice = _ALL_ROWS) -> Floats:
+        """Give a column as sums of points, or NaN. A word or two among them hide no total."""
+        if self.is_numeric(name):
+            given = self.cells(name)[rows]
+        elif len(self.frame[name].cat.categories) < _MOST_TOTALS:
+            given = self.levels(name).by_row(self.levels(name).numbers, rows)
+        else:
+            return np.full(len(self.frame.index[rows]), np.nan)
+        if form and form.is_mean and 2 * np.sum(given > form.score_range[1]) <= np.sum(given > 0):
+            return np.round(given * len(form.scored))
+        return given
 
     def is_blank(self, name: str) -> Bools:
         return np.isnan(self.cells(name)) if self.is_numeric(name) else self.levels(name).codes < 0

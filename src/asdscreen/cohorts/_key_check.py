@@ -1,7 +1,7 @@
 """What a file still says against a key once no other reading fits it better."""
 
 from dataclasses import replace
-from statistics import NormalDist
+from statistics import NormalDist, median
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ _SAMPLE_ROWS = 2000
 _MOST_TO_KEY = 20_000
 _FEWEST_EXPLAINED = 3
 _FEWEST_TO_CORRELATE = 10
+_FEWEST_TO_USE_ALL = 30
 _MOST_ITEMS_AT_FAULT = 5
 _LEAST_MATCHING = 0.6
 
@@ -33,9 +34,9 @@ def key_mismatch(index: ColumnIndex, answers: Answers) -> KeyMismatch | None:
     changes = {"reversed": ends - 2 * sample, "left out": -sample}
     best: tuple[float, str, dict[int, str]] | None = None
     for name in index.names:
-        if name in answers.columns or name in points or not index.is_numeric(name):
+        if name in answers.columns or name in points:
             continue
-        given = index.cells(name)[rows]
+        given = index.totals(name, form, rows)
         is_compared = np.isfinite(gaps := given - sample.sum(axis=1))
         if not is_compared.any():
             continue
@@ -46,6 +47,7 @@ def key_mismatch(index: ColumnIndex, answers: Answers) -> KeyMismatch | None:
         faults, left = _explain(gaps, {how: each[is_compared] for how, each in changes.items()})
         share = float(np.mean(left == 0))
         is_named = is_named_as_total(name, answers)
+        # A mean that was rounded to one decimal gives no exact sum.
         is_own = not (form.is_mean or is_of_another_form(name, given, gaps == 0, answers))
         is_named &= is_own or _runs_backwards(given, given - gaps)
         # A subscale is the total with many items left out.
@@ -55,9 +57,9 @@ def key_mismatch(index: ColumnIndex, answers: Answers) -> KeyMismatch | None:
     if best is None:
         return None
     _, name, faults = best
-    gaps = index.cells(name) - sum(column.to_numpy() for _, column in points.items())
+    gaps = index.totals(name, form) - sum(column.to_numpy() for _, column in points.items())
     differs = np.isfinite(gaps) & (gaps != 0)
-    is_backward = _runs_backwards(index.cells(name)[rows], sample.sum(axis=1))
+    is_backward = _runs_backwards(index.totals(name, form, rows), sample.sum(axis=1))
     for place, how in faults.items():
         item = points.iloc[:, place].to_numpy()
         gaps = gaps - (ends[place] - 2 * item if how == "reversed" else -item)
@@ -125,7 +127,23 @@ def key_doubts(mismatch: KeyMismatch | None, answers: Answers) -> list[str]:
             "cut-off, as when every answer is read the wrong way round. Check what the codes mean; "
             "--answers gives them in printed order."
         )
+    if _lacks_an_answer(answers):
+        doubts.append(
+            "Warning (key-mismatch): some of the form's answers were never given, to any item. "
+            "Check that the file's version offered them all."
+        )
     return doubts
+
+
+def _lacks_an_answer(answers: Answers) -> bool:
+    """Tell whether all forms pass over part of the scale, as when 7 answers were cut to 5."""
+    if not answers.instrument or answers.points.shape[1] != answers.instrument.n_items:
+        return False
+    points = answers.points.iloc[some_rows(len(answers.points), _SAMPLE_ROWS)].dropna(how="all")
+    scales = [list(dict.fromkeys(key.points)) for key in form_of(answers.instrument).keys]
+    pairs = zip(scales, points.to_numpy().T, strict=True)
+    used = {place for scale, given in pairs for place, n in enumerate(scale) if n in given}
+    return len(points) >= _FEWEST_TO_USE_ALL and len(used) < median(map(len, scales))
 
 
 def _are_nearly_all_at_the_top(answers: Answers) -> bool:

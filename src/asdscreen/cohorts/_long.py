@@ -39,10 +39,13 @@ _ANSWERS = tuple(
 )
 _NEITHER = vocabulary("rt time duration latency type total sum correct corr started stopped file")
 _QUESTIONNAIRE = vocabulary("task questionnaire form instrument scale measure survey")
-_OCCASION = vocabulary("visit session time timepoint wave event occasion date phase")
+_OCCASION = vocabulary(
+    "visit session time timepoint wave event occasion date phase informant rater"
+)
 _GORILLAS_OWN = re.compile(r"(BEGIN|END)( QUESTIONNAIRE)?|.*-quantised")
 _LEAST_ITEMS, _MOST_ITEMS = 5, 2000
 _MOST_PAIRINGS = 1.5
+_UNPACKED = "question_name"
 _NOT_LONG = f"If its rows are forms already, give {OPTION} none."
 
 
@@ -63,6 +66,8 @@ def reshape_long(table: Table, reading: Reading) -> Gathering | Question | None:
 def with_pages_unpacked(table: Table) -> Table:
     """Give a row to each answer on jsPsych's survey pages, which it saves as JSON objects."""
     frame = table.frame
+    if "response" not in frame:  # As jsPsych called it until version 6.3.
+        frame = frame.rename(columns={"responses": "response"})
     if not {"trial_type", "response"} <= set(frame) or frame["response"].dtype != "category":
         return table
     pages = [_page(text) for text in frame["response"].cat.categories] + [{}]
@@ -81,7 +86,7 @@ def with_pages_unpacked(table: Table) -> Table:
         names = tuple(
             f"page{n}_{name}" if re.fullmatch(r"Q\d+", name) else name for n, name in pairs
         )
-    frame = frame.assign(question_name=pd.Categorical(names))
+    frame = frame.assign(**{_UNPACKED: pd.Categorical(names)})
     return replace(table, frame=frame, written=frame)
 
 
@@ -127,6 +132,10 @@ def _as_shown(index: ColumnIndex, reading: Reading) -> _Layout | Question | None
     if isinstance(person := _person(index, reading), Question):
         return person
     if person is None:
+        # jsPsych saves a file for each person.
+        is_unpacked = {"trial_type", "response", _UNPACKED} <= set(index.names)
+        if is_unpacked and index.frame[_UNPACKED].is_unique:
+            return _Layout(_UNPACKED, "response", None)
         return _whose_answers(index, items)
     people = number_people(index.levels(person))
 
@@ -139,7 +148,14 @@ def _as_shown(index: ColumnIndex, reading: Reading) -> _Layout | Question | None
     answers = next(filter(None, ([n for n in tier if n_values(n) > 1] for tier in tiers)), [])
     if not items or not answers:
         return None
-    if rivals := [name for name in items[1:] if _disagree(index, items[0], name)]:
+    # Whatever its name, a column of wording may show that the numbers are only places in turn.
+    others = [
+        name
+        for name in index.names
+        if name in items[1:]
+        or (name not in (items[0], *answers) and _is_wording(index, name, items[0]))
+    ]
+    if rivals := [name for name in others if _disagree(index, items[0], name)]:
         choices = [f"{item},{answers[0]}" for item in (items[0], *rivals)]
         return index.ask(
             "long",
@@ -157,6 +173,13 @@ def _as_shown(index: ColumnIndex, reading: Reading) -> _Layout | Question | None
             choices=choices,
         )
     return _Layout(items[0], answers[0], person)
+
+
+def _is_wording(index: ColumnIndex, name: str, item: str) -> bool:
+    """Tell whether a column holds as many sentences as there are items."""
+    if index.is_numeric(name) or len(index.levels(name)) != len(index.levels(item)):
+        return False
+    return all(map(is_question, index.levels(name).distinct))
 
 
 def _disagree(index: ColumnIndex, item: str, other: str) -> bool:
@@ -213,14 +236,18 @@ def _reshape(index: ColumnIndex, layout: _Layout, reading: Reading) -> Gathering
     positions = np.full((len(names), form.max() + 1), -1)
     positions[given["item"], given["form"]] = given["row"]
     order = _in_order(index, layout, scales, given).tolist()
-    is_shuffled = (given.groupby("form")["item"].diff() < 0).any()
+    places = given["item"].map({item: place for place, item in enumerate(order)})
+    is_shuffled = (places.groupby(given["form"]).diff() < 0).any()
+    # Wording in alphabetical order was sorted afterwards.
+    wording = [names[n].casefold() for n in order]
+    is_shuffled |= all(map(is_question, wording)) and wording == sorted(wording)
     if is_shuffled and is_numbered[order].all():
         order.sort(key=lambda n: re.sub(r"\d+", lambda number: number[0].zfill(9), names[n]))
     elif is_shuffled and not is_numbered[order].any() and _trusts_the_order(reading):
         return index.ask(
             "long",
-            f"people met the questions in '{layout.item}' in different orders, so the file does "
-            "not show the form's.",
+            f"the questions in '{layout.item}' are sorted, or people met them in different orders, "
+            "so the file does not show the form's.",
             f"Add a column with each item's number on the form, and name it with {OPTION}.",
         )
     answers = {names[n]: (layout.answer, positions[n]) for n in order}
@@ -265,8 +292,10 @@ def _item_names(index: ColumnIndex, layout: _Layout, scales: list[str], rows: In
 
 
 def _in_order(index: ColumnIndex, layout: _Layout, scales: list[str], given: pd.DataFrame) -> Ints:
-    """Keep the order in which items first appear, unless they are numbers."""
-    first = given.groupby("item")["row"].first()
+    """Keep the order in which the fullest forms have the items, unless they are numbers."""
+    n_answers = given.groupby("form")["item"].transform("size").to_numpy()
+    fullest_first = given.iloc[np.argsort(-n_answers, kind="stable")]
+    first = fullest_first.groupby("item", sort=False)["row"].first()
     if not index.is_numeric(layout.item):
         return first.index.to_numpy()
     keys = index.frame[[*scales, layout.item]].iloc[first].set_axis(first.index.to_numpy())

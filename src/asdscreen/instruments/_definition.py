@@ -188,7 +188,24 @@ def parse_definition(text: str, parent_of: Callable[[str], Definition]) -> Defin
         own = msgspec.convert(_extended(parent, given) if parent else given, Definition)
     except msgspec.ValidationError as error:
         raise ValueError(_in_the_files_terms(str(error))) from None
-    return with_spellings(own, parent.answers.also) if parent else own
+    if parent is None:
+        return own
+    _check_inherited(parent, own, given)
+    return with_spellings(own, parent.answers.also)
+
+
+def _check_inherited(parent: Definition, own: Definition, given: dict[str, Any]) -> None:
+    """Refuse to carry points over to other answers, or bounds to another range of scores."""
+    theirs, ours = ([*map(fold, each.answers.labels)] for each in (parent, own))
+    is_reordered = ours != theirs and sorted(ours) == sorted(theirs)
+    if is_reordered and "points" not in given["answers"]:
+        raise ValueError(f"`answers.labels` are not in {parent.id}'s order, so give `points` too")
+    ends = [(min(each.answers.points), max(each.answers.points)) for each in (parent, own)]
+    is_rescaled = ends[0] != ends[1] or parent.score != own.score
+    if is_rescaled and own.bands and "bands" not in given:
+        raise ValueError(
+            f"{parent.id}'s cut-offs are for other points, so give `bands` too, or bands = []"
+        )
 
 
 def _extended(parent: Definition, given: dict[str, Any]) -> dict[str, Any]:

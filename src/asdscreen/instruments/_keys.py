@@ -65,8 +65,9 @@ class ItemKey:
         if isinstance(coding, tuple):
             return dict(zip(map(_as_cell, coding), self.points, strict=False)).get(_as_cell(answer))
         if isinstance(answer, str):
-            by_letter = dict(zip(_LETTERS, self.points, strict=False))
-            return by_letter.get(fold(answer), self.of_word(answer))
+            if (by_word := self.of_word(answer)) is not None:
+                return by_word
+            return dict(zip(_LETTERS, self.points, strict=False)).get(fold(answer))
         if coding and not any(self.points):
             return 0
         if coding == "points":

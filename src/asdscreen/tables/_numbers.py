@@ -22,8 +22,9 @@ _EITHER_MARK = re.compile(r"[+\-−]?[1-9]\d{0,2}([.,])\d{3}")
 _IDENTIFIER_LINE = re.compile(r"\n(?:0\d{2,}|[+-]?\d{16,})\n")
 _PADDED_LINE = re.compile(r"\n0(\d)(?=\n)")
 _WITH_UNIT = re.compile(r"(.{0,30}\d) ?([^\W\d]+|[%$£€])")
+_OUT_OF = re.compile(r"(?:0|[1-9]\d{0,2})(?:[.,]\d+)?( ?(?:/|out of) ?([1-9]\d{0,2}))")
 _CURRENCIES = frozenset("$£€¥₹")
-_UNITS = _CURRENCIES | {"%", "kg", "g", "lb", "lbs", "oz", "cm", "mm", "Hz", "dB", "ms"}
+_UNITS = _CURRENCIES | {"%", "kg", "g", "lb", "lbs", "oz", "cm", "mm", "Hz", "dB", "ms", "points"}
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,18 @@ def is_number(text: str) -> bool:
 def without_unit(name: str, texts: list[str]) -> list[str] | None:
     """Give the numbers of a column that has one unit or currency typed beside each of them.
 
-    Other units, such as months, go only if the column's name keeps them.
+    Other units, such as months, go only if the column's name keeps them. A score's maximum, as in
+    7/10, counts as a unit.
     """
     if texts and (sign := texts[0][:1]) in _CURRENCIES:
         numbers = [text.removeprefix(sign).lstrip() for text in texts]
         if all(map(_WITH_POINT.fullmatch, numbers)):  # After a sign, commas part thousands.
             return [number.replace(",", "") for number in numbers]
         return numbers if all(map(is_number, numbers)) else None
+    if texts and (score := _OUT_OF.fullmatch(texts[0])):
+        numbers = [text.removesuffix(score[1]) for text in texts]
+        are_scores = all(_OUT_OF.fullmatch(text) and text.endswith(score[1]) for text in texts)
+        return numbers if are_scores and max(map(lone_number, numbers)) <= int(score[2]) else None
     first = _WITH_UNIT.fullmatch(texts[0]) if texts else None
     if not first or first[2] not in _UNITS | set(re.findall(r"[^\W\d_]{3,}", name.lower())):
         return None

@@ -12,6 +12,7 @@ from asdscreen.cohorts.items._evidence import (
     confirming_total,
     fullest,
     item_agreement,
+    labels_dispute,
     points_under,
     sample_rows,
     sampled,
@@ -19,7 +20,7 @@ from asdscreen.cohorts.items._evidence import (
     try_readings,
 )
 from asdscreen.cohorts.items._names import ItemColumns
-from asdscreen.cohorts.items._own_values import own_values
+from asdscreen.cohorts.items._own_values import by_sides, merges_answers, own_values
 from asdscreen.cohorts.items._purposes import PREDICT, Purpose
 from asdscreen.cohorts.items._scale import (
     LEAST_SHARE,
@@ -180,7 +181,7 @@ def _key_form(
     has_words = any(holds_words(index.levels(item)) for item in items)
     if not numbers or (has_words and not numeric_scale(index, items)):
         keying = _key_words(index, items, form, given)
-        if not strays(index, columns, keying.points):
+        if not (strays(index, columns, keying.points) or merges_answers(index, items, form)):
             return keying
         return _key_own_words(index, columns, form, purpose, keying)
     if given:
@@ -203,10 +204,12 @@ def _key_own_words(
         trials = try_readings(index, columns, form)
         if coding := _confirmed_coding({c: t for c, t in trials.items() if isinstance(c, tuple)}):
             return _key_numbers(index, columns, form, coding)
+        stray = strays(index, columns, as_known.points)
         return index.ask(
             "answers",
-            f"{strays(index, columns, as_known.points)}, which the {form.instrument.name} cannot "
-            "score.",
+            f"{stray}, which the {form.instrument.name} cannot score."
+            if stray
+            else f"two of the file's words would be one answer on the {form.instrument.name}.",
             f"If the file's words ({quoted(values, most=MOST_ANSWERS)}) are its answers, give them "
             f"to {OPTION} in the printed order, with commas. Give --missing any that is no answer.",
         )
@@ -227,9 +230,29 @@ def _key_bare_numbers(
     is_always = purpose.binary_is_points == "always"
     if could_be_points and is_always and _are_binary_points(index, items, form, purpose):
         coding = Coding("points", Evidence.BINARY)
-    if coding := coding or _likely_coding(index, items, form, purpose, trained):
-        return _key_numbers(index, columns, form, coding)
-    return _which_coding(index, columns, form, fullest(trials))
+    if not (coding := coding or _likely_coding(index, items, form, purpose, trained)):
+        return _which_coding(index, columns, form, fullest(trials))
+    is_split = coding.name in trials and trials[coding.name].is_split
+    if coding.evidence is Evidence.AS_TRAINED or is_split:
+        return _key_as_given(index, columns, form, coding.name, coding.evidence)
+    keying = _key_numbers(index, columns, form, coding)
+    if isinstance(keying, Keying) and _may_be_unturned(form, coding, trials):
+        doubt = (
+            "Warning (key-mismatch): that total is their plain sum, and the file does not show "
+            "that the backward items were turned first. If they were not, remove it and "
+            "give --coding positions or --answers."
+        )
+        return replace(keying, note=f"{keying.note} {doubt}")
+    return keying
+
+
+def _may_be_unturned(form: Form, coding: Coding, trials: dict[Codes, Trial]) -> bool:
+    """Spreadsheets and Qualtrics add up raw codes too, and then only correlations can tell."""
+    if coding.name != "points" or coding.evidence is not Evidence.TOTAL:
+        return False
+    is_graded = all(len(set(key.points)) == len(key.points) for key in form.keys)
+    has_backward = any(key.points[0] > key.points[-1] for key in form.keys)
+    return is_graded and has_backward and trials["points"].agreement < policy.KEY_CONFIRMED_Z
 
 
 def _key_words(index: ColumnIndex, items: Sequence[str], form: Form, given: str | None) -> Keying:
@@ -276,16 +299,43 @@ def _key_as_given(
     evidence: Evidence = Evidence.GIVEN,
 ) -> Keying | Question:
     sizes = sorted({len(key.points) for key in form.keys})
-    if isinstance(given, tuple) and not len(given) == len({*map(str.casefold, given)}) in sizes:
+    if isinstance(given, tuple) and (len(given) not in sizes or _is_ambiguous(given, form)):
         return index.ask(
             "answers",
             f"the {form.instrument.name}'s items have {listed(sizes, last='or')} answers.",
-            f"Give {OPTION} one value for each, in printed order.",
+            f"Give {OPTION} one value for each, in printed order. Repeat a value only for answers "
+            "with the same points.",
         )
     keying = _key_numbers(index, columns, form, Coding(given, evidence))
     if isinstance(keying, Question):
         return keying
-    return _contradiction(index, columns, form, keying, f"as {_meaning(given)}") or keying
+    how = f"as {_meaning(given)}"
+    if question := _contradiction(index, columns, form, keying, how):
+        return question
+    # Labels often outlive a recoding to points, so they dispute only places.
+    items = columns.names
+    if given in KEYED or not labels_dispute(index, items, form, keying.points):
+        return keying
+    if Trial.of(index, items, form, keying.points).total:
+        return keying
+    if isinstance(given, tuple) and evidence is Evidence.GIVEN:
+        doubt = "Warning (key-mismatch): the file's value labels say otherwise."
+        return replace(keying, note=f"{keying.note} {doubt}")
+    problem = f"read {how}, the numbers do not mean what their value labels say."
+    fitting = [
+        codes
+        for codes in fullest(_credible(try_readings(index, columns, form)))
+        if not labels_dispute(index, items, form, points_under(index, items, form, codes))
+    ]
+    remedy = f"Give {OPTION} the codes in printed order, in place of --coding."
+    return _offer(index, problem, fitting) if fitting else index.ask("answers", problem, remedy)
+
+
+def _is_ambiguous(codes: tuple[str, ...], form: Form) -> bool:
+    """Tell whether one value would stand for answers with different points."""
+    values = [code.casefold() for code in codes]
+    scored = ({*zip(values, key.points, strict=False)} for key in form.keys)
+    return any(len(pairs) > len(dict(pairs)) for pairs in scored)
 
 
 def _meaning(codes: Codes) -> str:
@@ -309,8 +359,7 @@ def _contradiction(
     own = Trial.of(index, columns.names, form, keying.points, keying.coding)
     if own.total and not own.n_unscored:
         return None
-    trials = try_readings(index, columns, form, keying.coding)
-    others = {codes: trial for codes, trial in trials.items() if not trial.is_split}
+    others = _credible(try_readings(index, columns, form, keying.coding))
     most_unscored = own.n_unscored if own.total else np.inf
     fitting = [codes for codes, t in others.items() if t.total and t.n_unscored < most_unscored]
     if fitting or own.total:
@@ -331,7 +380,13 @@ def _contradiction(
             ["points"] if "points" in others and not own.has_points_of(others["points"]) else []
         )
         problem = f"read {how}, nobody chose any answer but an item's first two."
+    elif own.is_flat:
+        fitting, problem = fullest(others), f"read {how}, every form has the same points."
     return _offer(index, problem, fitting) if fitting else None
+
+
+def _credible(trials: dict[Codes, Trial]) -> dict[Codes, Trial]:
+    return {codes: t for codes, t in trials.items() if not (t.is_split or t.is_flat)}
 
 
 def _offer(index: ColumnIndex, problem: str, fitting: Sequence[Codes]) -> Question:
@@ -367,16 +422,22 @@ def _key_yes_or_no(
         coding = Coding("points", Evidence.TOTAL)
     coding = coding or _likely_coding(index, columns.names, form, purpose, trained)
     if coding is None or coding.name != "points":
+        agreeing = "".join(
+            f" If it is agreement, give --answers {shell_words([','.join(codes)])}."
+            for codes in by_sides(index, columns.names, form)
+            if YES_OR_NO.of_word(codes[0])
+        )
         return index.ask(
             "coding",
             f"the columns {columns} hold yes and no, which are not the {form.instrument.name}'s "
             "answers, and no total shows what they mean.",
-            f"If every yes is a point, give {OPTION} points.",
+            f"If every yes is a point, give {OPTION} points.{agreeing}",
             choices=["points"],
             meanings=["every yes is a point"],
         )
     note = f"Every yes is a point, as {coding.why}."
-    return Keying(_yes_as_one(index, columns.names), "yes or no", note, "points", coding.evidence)
+    keying = Keying(_yes_as_one(index, columns.names), "yes or no", note, "points", coding.evidence)
+    return _contradiction(index, columns, form, keying, "as points") or keying
 
 
 def _yes_as_one(index: ColumnIndex, items: Sequence[str]) -> list[Floats]:
@@ -474,14 +535,14 @@ def _which_coding(
             example = f"{answer}the row scores {np.nansum(points[row]):g}"
         meanings[coding] = f"they are {_MEANINGS[coding]} ({example})"
     backwards = [str(n + (len(key.points) > 2)) for n in reversed(range(len(key.points)))]
-    backwards = list(own_values(index, items, form)[::-1]) or backwards
+    orders = [*by_sides(index, items, form), own_values(index, items, form)[::-1], backwards]
     offers = "; ".join(f"{OPTION} {coding} if {meaning}" for coding, meaning in meanings.items())
     return index.ask(
         "coding",
         f"the {form.instrument.name} items hold numbers, and no total shows what they mean. In "
         f"data row {index.frame.index[rows[row]]:,}, '{columns.short_names[item]}' holds "
         f"{shown(number)}.",
-        f"Give {offers}. {_in_another_order(backwards)}",
+        f"Give {offers}. {_in_another_order(next(filter(None, orders)))}",
         choices=meanings,
         meanings=meanings.values(),
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, shown, some_rows
 from asdscreen.cohorts.items._names import ItemColumns
-from asdscreen.cohorts.items._own_values import orders_that_add_up, own_values
+from asdscreen.cohorts.items._own_values import by_sides, orders_that_add_up, own_values
 from asdscreen.cohorts.items._scale import LEAST_SHARE
 from asdscreen.core import CODINGS, Floats, Ints, policy, quoted
 from asdscreen.instruments import Codes, Form, ItemKey, to_points
@@ -52,13 +52,18 @@ class Trial:
             ranked = replace(form, keys=tuple(map(_ranked, form.keys)))
             graded = sampled(index, items, points_under(index, items, ranked, codes or ""))
         is_backward = np.array([key.points[0] > key.points[-1] for key in form.keys])
-        total = confirming_total(index, items, points.sum(axis=1))
+        total = confirming_total(index, items, points.sum(axis=1), form)
         return cls(points, total, _agreement(graded[:, is_backward], graded[:, ~is_backward]))
 
     @property
     def is_split(self) -> bool:
         """Whether the backward items run against the rest."""
         return self.agreement < -policy.KEY_SPLIT_Z
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether many people would all score alike on every item."""
+        return len(self.points) >= _LEAST_ROWS_TO_CORRELATE and not _centred(self.points).any()
 
     @property
     def n_unscored(self) -> int:
@@ -111,17 +116,14 @@ def sampled(index: ColumnIndex, items: Sequence[str], of_values: Sequence[Floats
     return np.column_stack([levels.by_row(of_value, rows) for levels, of_value in pairs])
 
 
-def confirming_total(index: ColumnIndex, items: Sequence[str], sums: Floats) -> str | None:
+def confirming_total(
+    index: ColumnIndex, items: Sequence[str], sums: Floats, form: Form | None = None
+) -> str | None:
     rows = sample_rows(index)
     for name in index.names:
         if name in items:
             continue
-        if index.is_numeric(name):
-            given = index.cells(name)[rows]
-        elif len(index.frame[name].cat.categories) < 200:
-            given = index.levels(name).by_row(index.levels(name).numbers, rows)
-        else:
-            continue
+        given = index.totals(name, form, rows)
         n_compared, agreed = np.count_nonzero(~np.isnan(given + sums)), sums[given == sums]
         # A constant column would agree with equal sums for nothing.
         if len(agreed) >= max(_LEAST_ROWS_TO_CONFIRM, LEAST_SHARE * n_compared) and np.ptp(agreed):
@@ -137,9 +139,9 @@ def try_readings(
     backwards = [tuple(map(str, range(first, first + n_answers)))[::-1] for first in (1, 0)]
     trials: dict[Codes, Trial] = {}
     values = own_values(index, columns.names, form)
-    if isinstance(stated, tuple) and all(len(key.points) == len(stated) for key in form.keys):
+    if isinstance(stated, tuple) and all(len(key.points) == len({*stated}) for key in form.keys):
         values = stated
-    readings: list[Codes] = [*CODINGS, *backwards]
+    readings: list[Codes] = [*CODINGS, *backwards, *by_sides(index, columns.names, form)]
     readings += orders_that_add_up(index, columns.names, form, values)
     for codes in readings:
         points = points_under(index, columns.names, form, codes)
@@ -168,6 +170,19 @@ def points_under(
         to_points(index.labelled(i), k, coding) for i, k in zip(items, form.keys, strict=True)
     )
     return [np.where(np.isnan(a), b, a) for a, b in zip(points, by_label, strict=True)]
+
+
+def labels_dispute(
+    index: ColumnIndex, items: Sequence[str], form: Form, points: Sequence[Floats]
+) -> bool:
+    """Tell whether the numbers' value labels give other points, even if only some have one."""
+    for item, key, of_value in zip(items, form.keys, points, strict=True):
+        labels = index.value_labels.get(item, {})
+        for value, scored in zip(index.levels(item).values, of_value, strict=True):
+            said = key.of_word(labels.get(value, ""))
+            if said is not None and np.isfinite(scored) and said != scored:
+                return True
+    return False
 
 
 def strays(

@@ -42,7 +42,8 @@ def without_follow_up(names: Sequence[str]) -> list[str]:
 
 
 def _number(name: str) -> int:
-    return int(re.findall(r"\d{1,5}", name)[-1])
+    """REDCap ends the names on a copied form with _v2."""
+    return int(re.findall(r"\d{1,5}", re.sub(r"(?<=\d)_v\d+$", "", name))[-1])
 
 
 def read_follow_up(
@@ -69,4 +70,7 @@ def read_follow_up(
     if np.sum(still_scores & (first.to_numpy() == 0)) > _MOST_UNASKED * still_scores.sum():
         why = "since they score on items that had not, as a second visit would"
         return FollowUpAnswers(None, f"{where} were not read as the Follow-Up, {why}.")
-    return FollowUpAnswers(points, f"{where} are the Follow-Up.")
+    note = f"{where} are the Follow-Up."
+    if any(not isinstance(answer, str) for name in names for answer in index.labelled(name)):
+        note += " A 1 there is an item that still scores. If it means yes or pass, write the words."
+    return FollowUpAnswers(points, note)

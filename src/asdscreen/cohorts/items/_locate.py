@@ -21,7 +21,7 @@ from asdscreen.cohorts.items._names import (
     numbered,
     unnumbered,
 )
-from asdscreen.cohorts.items._order import as_labelled, joined_pages, places_of
+from asdscreen.cohorts.items._order import as_labelled, in_order_of, joined_pages, places_of
 from asdscreen.cohorts.items._purposes import Purpose
 from asdscreen.cohorts.items._recognise import (
     family_named,
@@ -62,7 +62,8 @@ def locate_items(
 ) -> ItemColumns | Question | None:
     """Take the items that the user named, or else those that the file makes plain, if any."""
     if given:
-        return _given_items(index, candidates, given)
+        found = _given_items(index, candidates, given)
+        return found if isinstance(found, Question) or given[1:] else _in_order(found, form)
     candidates = without_follow_up(candidates)
     families = header_families(candidates)
     sets = [by_number(headers) for family in families for headers in _on_one_scale(index, family)]
@@ -72,11 +73,11 @@ def locate_items(
     sets = sets or _in_other_words(index, families, form, purpose.needs_instrument or has_answers)
     if not sets:
         run = _summed_run(index, candidates)
-        return unnumbered(run) if run else None
+        return _by_total(run) if run else None
     sets = _likeliest(sets)
     if len(sets) == 1 and _is_whole_form(sets[0], form):
         return _in_order(as_labelled(index, sets[0]), form)
-    return _by_totals(index, candidates, sets)
+    return _by_totals(index, candidates, sets, form)
 
 
 def _in_other_words(
@@ -230,7 +231,9 @@ def _of_a_forms_size(
         found
         for family in families
         for part in ([family] if has_own_numbers(family) else by_suffix(family))
-        if (found := by_number(part)).numbers == tuple(range(1, len(part) + 1))
+        if (found := by_number(part)).numbers[0] <= 1
+        and has_own_numbers(part)
+        and not found.has_gaps
     ]
     forms = [form] if form else FORMS.values()
     own = [found for found in complete if any(is_named_for(found, each) for each in forms)]
@@ -270,27 +273,36 @@ def _is_whole_form(found: ItemColumns, form: Form | None) -> bool:
 
 def _in_order(found: ItemColumns, form: Form | None) -> ItemColumns:
     """Put a short form's items in its own order where they bear the long form's numbers."""
-    if not (form and form.long_items) or set(found.numbers) != set(form.long_items):
-        return found
-    places = [found.numbers.index(number) for number in form.long_items]
-    names, short_names = (
-        tuple(each[i] for i in places) for each in (found.names, found.short_names)
-    )
-    return ItemColumns(names, found.stem, short_names)
+    families = header_families(found.names) if form and form.long_items else ()
+    for numbers in ([int(header.number) for header in family] for family in families):
+        if form and len(numbers) == len(found.names) and sorted(numbers) == sorted(form.long_items):
+            return in_order_of(found, [found.names[numbers.index(n)] for n in form.long_items])
+    return found
+
+
+def _by_total(run: Sequence[str]) -> ItemColumns:
+    return replace(unnumbered(run), is_by_total=True)
 
 
 def _by_totals(
-    index: ColumnIndex, candidates: Sequence[str], sets: list[ItemColumns]
+    index: ColumnIndex, candidates: Sequence[str], sets: list[ItemColumns], form: Form | None
 ) -> ItemColumns | Question:
     """Let a total join sets or add columns to them, and ask where it cannot."""
     numbered = list(dict.fromkeys(name for found in sets for name in found.names))
     if run := _widened(index, candidates, numbered):
-        return unnumbered(run)
+        return _by_total(run)
     if len(sets) == 1:
         question = _misnamed_item(index, candidates, sets[0]) if sets[0].numbers else None
         return question or as_labelled(index, sets[0])
     if (run := _summed_run(index, candidates)) and set(run) == set(numbered):
-        return unnumbered(run)
+        return _by_total(run)
+    if form and not any(len(found.names) in _sizes(form) for found in sets):
+        return index.ask(
+            "items",
+            f"the {form.instrument.name} has {len(form.keys)} items, and none of the sets of "
+            f"numbered answers has as many: {listed(sets)}.",
+            f"Name them in the form's order with {OPTION}.",
+        )
     # Columns that stand together are likelier to be a form than one from each page.
     sets = sorted(sets, key=lambda found: "," in places_of(index, found.names))
     choices = [_as_items(index, candidates, found) for found in sets]
@@ -446,10 +458,14 @@ def no_items_note(index: ColumnIndex, candidates: Sequence[str]) -> str:
                 f"{note} The order of the answers in {by_number(family)} is not known, so they "
                 "are taken as categories; write them as numbers to have their sum."
             )
-    run = _longest_run(index, lambda n: is_question(n) and len(index.levels(n)) <= MOST_ANSWERS)
+    run = _longest_run(index, lambda name: _could_be_question(index, name))
     if len(run) >= LEAST_ITEMS:
         return f"{note} If the questions in places {_span(run)} are items, give them to --items."
     return note
+
+
+def _could_be_question(index: ColumnIndex, name: str) -> bool:
+    return is_question(name) and len(index.levels(name)) <= MOST_ANSWERS
 
 
 def _could_be_items(family: list[NumberedName]) -> bool:
@@ -475,13 +491,16 @@ def _ticks(index: ColumnIndex, candidates: Sequence[str]) -> str | None:
 def _offer_neighbours(index: ColumnIndex, asked: Form | None) -> Question | None:
     """Offer a form's length of columns in its words. Only the user can know their order."""
     run = _longest_run(index, lambda name: holds_answers(index, name, asked))
+    holds = "hold"
+    if asked and len(run) not in _sizes(asked):
+        run, holds = _longest_run(index, lambda name: _could_be_question(index, name)), "may hold"
     if len(run) not in _sizes(asked):
         return None
     whose = f"the {asked.instrument.name}'s" if asked else "a known questionnaire's"
     places = places_of(index, [index.names[place - 1] for place in run])
     return index.ask(
         "items",
-        f"the columns in places {_span(run)} hold {whose} answers, but are not numbered.",
+        f"the columns in places {_span(run)} {holds} {whose} answers, but are not numbered.",
         f"If they are in the form's order, give {OPTION} {places}.",
         choices=[places],
         meanings=["they are in the form's order"],

@@ -34,6 +34,8 @@ class ItemColumns:
     short_names: tuple[str, ...]
     numbers: tuple[int, ...] = ()
     """The numbers in the names, where they were found by them."""
+    is_by_total: bool = False
+    """Only a total showed that these are the items, and it says little about their order."""
 
     @property
     def has_gaps(self) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from asdscreen.cohorts._columns import ColumnIndex, is_missing_code, shown, some_rows
 from asdscreen.cohorts.items._scale import LEAST_SHARE
-from asdscreen.instruments import Form, ItemKey, to_points
+from asdscreen.instruments import Form, ItemKey, fold, to_points
 
 _LEAST_COVERED = 0.9
 _SAMPLE_ROWS = 200
@@ -18,16 +18,37 @@ _LEAST_ROWS_TO_SEARCH = 10
 
 def own_values(index: ColumnIndex, items: Sequence[str], form: Form) -> tuple[str, ...]:
     """Give as many values as the form has answers, numbers rising, if nearly all cells hold one."""
+    n_answers, *others = {len(key.points) for key in form.keys}
+    return () if others else _commonest(index, items, n_answers)
+
+
+def by_sides(index: ColumnIndex, items: Sequence[str], form: Form) -> list[tuple[str, ...]]:
+    """Give both readings of two values, where a form scores only the side, such as agreeing."""
+    sides, *others = {tuple(n != key.points[0] for n in key.points) for key in form.keys}
+    if others or len(sides) == 2 or any(len(set(key.points)) != 2 for key in form.keys):
+        return []
+    pair = () if _commonest(index, items, 3) else _commonest(index, items, 2)
+    return [tuple(each[side] for side in sides) for each in (pair[::-1], pair) if pair]
+
+
+def _commonest(index: ColumnIndex, items: Sequence[str], n_answers: int) -> tuple[str, ...]:
     counts: Counter[float | str] = Counter()
     for levels in map(index.levels, items):
         for value, count in zip(levels.values, levels.counts.tolist(), strict=True):
             if not is_missing_code(value):
                 counts[value] += count
-    n_answers, *others = {len(key.points) for key in form.keys}
     common = dict(counts.most_common(n_answers))
-    if others or len(common) < n_answers or sum(common.values()) < _LEAST_COVERED * counts.total():
+    if len(common) < n_answers or sum(common.values()) < _LEAST_COVERED * counts.total():
         return ()
     return tuple(map(shown, sorted(common, key=lambda value: (isinstance(value, str), value))))
+
+
+def merges_answers(index: ColumnIndex, items: Sequence[str], form: Form) -> bool:
+    """Tell whether two of the file's own words would be one answer, as where 'agree' is an end."""
+    words, key = {*map(fold, own_values(index, items, form))}, form.keys[0]
+    points = [key.of_word(word) for word in words]
+    is_graded = len(words) == len(set(key.points)) > 2
+    return is_graded and None not in points and len(set(points)) < len(words)
 
 
 def orders_that_add_up(
@@ -53,9 +74,9 @@ def orders_that_add_up(
     sums = sum(parts[np.array(orders)[:, place], :, place] for place in places)
     found = {}
     for name in index.names:
-        if name in items or not index.is_numeric(name):
+        if name in items:
             continue
-        total = index.cells(name)[rows]
+        total = index.totals(name, form, rows)
         is_possible = (total >= 0) & (total <= points.max(axis=1).sum())
         n_equal = np.sum(sums == total, axis=1) if is_possible.any() else np.zeros(1)
         if n_equal.max() >= max(LEAST_SHARE * is_possible.sum(), 1):

@@ -34,7 +34,7 @@ from asdscreen.cohorts.items._locate import (
     overlooked_questionnaire,
 )
 from asdscreen.cohorts.items._names import ItemColumns, named_items
-from asdscreen.cohorts.items._order import as_labelled, order_note, other_orders, which_order
+from asdscreen.cohorts.items._order import order_note, other_orders, places_of, which_order
 from asdscreen.cohorts.items._purposes import SCORE, Purpose
 from asdscreen.cohorts.items._recognise import Recognition, settle_form
 from asdscreen.core import (
@@ -163,7 +163,7 @@ def _read_found(
     if reading.instrument and not asked and not purpose.needs_instrument:
         recognition = Recognition(None, "No instrument's key is used, as --instrument says.")
     else:
-        recognition = settle_form(index, columns, asked, purpose)
+        recognition = settle_form(index, columns, asked, purpose, is_given=bool(reading.items))
     if isinstance(recognition, Question):
         return recognition
     form, why = recognition.form, ""
@@ -186,7 +186,19 @@ def _read_found(
         keying = key_unknown(index, columns.names) or _no_scale(index, columns, reading)
     if isinstance(keying, Question):
         return keying
-    is_ordered = not (form and form.definition.order_varies) or bool(reading.items)
+    # Labs often group a form's columns by subscale, and keyed answers add up in any order.
+    is_loose = columns.is_by_total and keying.coding in KEYED
+    is_ordered = not (is_loose or (form and form.definition.order_varies)) or bool(reading.items)
+    if asked and form is not asked and is_loose:
+        places = places_of(index, columns.names)
+        return index.ask(
+            "items",
+            f"the columns {columns} are not numbered, and the {asked.instrument.name} takes only "
+            "some of them.",
+            f"If they are in the long form's order, give {OPTION} {places}.",
+            choices=[places],
+            meanings=["they are in the long form's order"],
+        )
     if form and (question := _open_order(index, columns, form, keying, reading.items)):
         return question
     sums, studied = _sums(columns.short_names, form), asked or form
@@ -243,10 +255,9 @@ def _open_order(
             )
         )
     else:
-        # A range of names says which columns, more than in what order. Only labels dispute it.
+        # A range of names says which columns, more than in what order.
         is_range = len(given) == 1 and not given[0].replace("..", "").isdecimal()
-        is_open = not given or (is_range and as_labelled(index, columns) is not columns)
-        question = which_order(index, columns) if is_open else None
+        question = which_order(index, columns) if not given or is_range else None
     if is_keyed:
         return question
     is_confirmed = question and Trial.of(index, columns.names, form, keying.points).total

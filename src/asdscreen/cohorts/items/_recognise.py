@@ -36,9 +36,22 @@ class Recognition:
 
 
 def settle_form(
-    index: ColumnIndex, columns: ItemColumns, asked: Form | None, purpose: Purpose
+    index: ColumnIndex,
+    columns: ItemColumns,
+    asked: Form | None,
+    purpose: Purpose,
+    *,
+    is_given: bool,
 ) -> Recognition | Question:
     """Give the form that the columns hold, which may be the long form of the one asked for."""
+    named = None if is_given else _form_named(columns.stem)
+    if asked and named and asked.instrument.id in FORMS and _has_another_key(asked, named, columns):
+        return index.ask(
+            "instrument",
+            f"the columns {columns} are named for the {named.instrument.name}, whose key is not "
+            f"the {asked.instrument.name}'s.",
+            f"Check {OPTION}. If it is right, name the columns with --items.",
+        )
     found = _as_asked(index, columns, asked) if asked else _as_shown(index, columns, purpose)
     if isinstance(found, Question) or not purpose.needs_instrument:
         return found
@@ -67,6 +80,11 @@ def settle_form(
             f"Name them in that order with {OPTION}.",
         )
     return found
+
+
+def _has_another_key(asked: Form, named: Form, columns: ItemColumns) -> bool:
+    ours, theirs = ([key.points for key in form.keys] for form in (asked, named))
+    return len(ours) == len(theirs) == len(columns.names) and ours != theirs
 
 
 def _as_asked(index: ColumnIndex, columns: ItemColumns, asked: Form) -> Recognition | Question:
@@ -202,13 +220,14 @@ def _by_age(
     index: ColumnIndex, forms: Sequence[Form], stem: str, evidence: str
 ) -> tuple[Form, str] | None:
     """Tell apart the forms of one length. Without other evidence, ages alone prove nothing."""
-    named = {name for name in RECOGNISABLE if "-" in name and name.rpartition("-")[2] in stem}
+    named = {name for name in RECOGNISABLE if "-" in name and name.rpartition("-")[2][:4] in stem}
     found, clue = named or _described_ages(index), "" if named else "the age description"
     if not found and (evidence or stem == _ASDTESTS_STEM):
         found, clue = _fitting_ages(index, forms), "the ages"
-    if len(forms) == 1 and evidence and find_age(index) is None:
+    if len(forms) == 1 and evidence and not found and find_age(index) is None:
         return forms[0], evidence
-    fitting = [form for form in forms if form.instrument.id in found]
+    ages = {FORMS[name].instrument.age_months for name in found}
+    fitting = [form for form in forms if form.instrument.age_months in ages]
     if len(fitting) != 1 or len(found) != 1:
         return None
     return fitting[0], " and ".join(filter(None, (evidence, clue)))

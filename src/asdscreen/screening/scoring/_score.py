@@ -29,7 +29,7 @@ from asdscreen.core import (
     counted,
     settled,
 )
-from asdscreen.instruments import Form, form_of
+from asdscreen.instruments import Form, fold_joined, form_of
 from asdscreen.screening._notes import BLANK, INVALID, cells_in_words, row_notes
 from asdscreen.screening.scoring._bands import (
     Placing,
@@ -161,18 +161,22 @@ def read_forms(table: Table, reading: Reading) -> Forms:
     form, notes = form_of(answers.instrument), [*answers.notes.values()]
     if form.subscales and not answers.is_ordered:
         form = replace(form, subscales={})
-        notes.append("Its items are numbered in more than one way, so subscales need --items.")
+        notes.append("The file does not show which item is which, so subscales need --items.")
     has_codes = answers.coding not in (None, "points")
     second = read_follow_up(index, form, answers.columns, points, has_codes=has_codes)
     mismatch = key_mismatch(index, answers)
     notes += [second.note if second else "", *key_doubts(mismatch, answers)]
+    informant = informants_of(index, form.informants)
+    if not informant.any():
+        named = [n for n, who in enumerate(form.informants) if fold_joined(who) in answers.stem]
+        informant += max(named, default=0)
     return Forms(
         form,
         answers.columns,
         points,
         tuple(cells for cells in answers.invalid if cells.column in points),
         AgesInMonths.of(table, answers.instrument),
-        informants_of(index, form.informants),
+        informant,
         second.points if second else None,
         points.index.isin(mismatch.total.mismatched_rows if mismatch else ()),
         (*replace(table, repairs=repairs).notes, *notes),
@@ -318,9 +322,17 @@ def _summary(forms: Forms, rule: _Cutoff, frame: pd.DataFrame) -> list[str]:
     return [
         *age_message(forms.form.instrument, forms.is_outside_ages),
         rule.caveat,
+        _whose_cutoff(forms) if rule.chosen is None else "",
         in_bands and f"By band: {in_bands}.",
         f"Scored {counted(len(frame), 'form')}: {tally}. A screen is not a diagnosis.",
     ]
+
+
+def _whose_cutoff(forms: Forms) -> str:
+    if len(forms.form.informants) < 2 or np.ptp(forms.informant):
+        return ""
+    who = forms.form.informants[forms.informant[0]]
+    return f"Every form has the {who}'s cut-off. A column called 'informant' can give each row's."
 
 
 def advice(result: Result, kind_of_cutoff: str) -> str:
