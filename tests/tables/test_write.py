@@ -83,3 +83,10 @@ def test_a_wide_table_of_measurements_reads_back(tmp_path):
     numbers = np.random.default_rng(0).normal(size=(210, 2000)).round(5)
     write_table(pd.DataFrame(numbers).add_prefix("f"), tmp_path / "wide.csv")
     np.testing.assert_allclose(load_table(tmp_path / "wide.csv").frame, numbers, rtol=1e-15)
+
+
+def test_long_columns_with_few_values_and_blanks_come_back_as_they_were(tmp_path):
+    cells = np.random.default_rng(0).choice(["a", "b, c", None], (5000, 8))
+    table = pd.DataFrame(cells, columns=[*"stuvwxyz"]).astype("category").assign(n=range(5000))
+    write_table(table, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text() == table.to_csv(index=False, lineterminator="\n")

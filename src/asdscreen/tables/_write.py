@@ -26,6 +26,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _WORKBOOK = ".xlsx"
 _CELLS_AT_ONCE = 250_000
+_ROWS_TO_A_COMBINATION = 20
 # A spreadsheet runs a cell that starts so, unless it is only a number or only dashes.
 _FORMULA = re.compile(r"[\t\r]|\s*(?:[=@\uff1d]|[+-]+[^+-])")
 # Where semicolons part cells, Excel also starts a cell at these places inside a comma's cell,
@@ -115,8 +116,22 @@ def _lines(table: pd.DataFrame, separator: str, *, header: bool = True) -> Itera
     step = max(_CELLS_AT_ONCE // max(len(named), 1), 1)
     for start in range(0, len(table), step):
         columns = (_fields(column.iloc[start : start + step], separator) for _, column in named)
-        block = [fields[codes].tolist() for codes, fields in columns]
+        block = [fields[codes].tolist() for codes, fields in _merged(columns, separator)]
         yield "\n".join(map(separator.join, zip(*block, strict=True))) + "\n"
+
+
+def _merged(columns: Iterator[tuple[Any, Any]], separator: str) -> Iterator[tuple[Any, Any]]:
+    """Join neighbours that have few values once for each combination, and not in every row."""
+    codes, fields = next(columns)
+    for next_codes, next_fields in columns:
+        if len(fields) * len(next_fields) * _ROWS_TO_A_COMBINATION > len(codes):
+            yield codes, fields
+            codes, fields = next_codes, next_fields
+        else:
+            shape = len(fields), len(next_fields)
+            codes = np.ravel_multi_index((codes, next_codes), shape, mode="wrap")  # A blank is -1.
+            fields = np.add.outer(fields + separator, next_fields).ravel()
+    yield codes, fields
 
 
 def _fields(column: pd.Series, separator: str) -> tuple[Any, Any]:

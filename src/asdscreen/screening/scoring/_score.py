@@ -5,6 +5,7 @@ A blank is never scored as 0, and nothing is prorated, unless the instrument's o
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -207,6 +208,7 @@ def score_forms(forms: Forms, cutoff: float | None = None) -> ScoredForms:
             "result_note": _notes(forms, rule, results, is_at_cutoff),
         },
         index=points.index,
+        copy=False,
     )
     messages = (*forms.notes, *_invalid(forms.invalid), *_summary(forms, rule, frame))
     return ScoredForms(form.instrument, rule.value, frame, tuple(filter(None, messages)))
@@ -263,10 +265,11 @@ def _notes(
 ) -> pd.Categorical:
     """Name each row's blank and invalid answers, and flag its age and a score at the cut-off."""
     invalid = {cells.column: forms.points.index.isin(cells.rows) for cells in forms.invalid}
-    is_unscored = forms.points.isna()
-    is_blank = is_unscored.assign(**{name: is_unscored[name] & ~invalid[name] for name in invalid})
-    is_partial, is_empty = is_unscored.any(axis=1).to_numpy(), is_blank.all(axis=1).to_numpy()
-    blank = {name: rows.to_numpy() & ~is_empty for name, rows in is_blank.items()}
+    blank = {name: column.isna().to_numpy() for name, column in forms.points.items()}
+    is_partial = reduce(np.logical_or, blank.values())
+    blank |= {name: blank[name] & ~rows for name, rows in invalid.items()}
+    is_empty = reduce(np.logical_and, blank.values())
+    blank = {name: rows & ~is_empty for name, rows in blank.items()}
     is_decided = results.isin([Result.REFER, Result.BELOW])
     own = forms.form.definition.blanks
     is_filled = is_partial & is_decided & bool(own and own.fill != "nothing")
