@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import asdscreen
+from asdscreen.audit import run_audit
 from asdscreen.instruments import find_form
 
 N = 60
@@ -182,7 +183,7 @@ def test_redcap_events_are_gathered_and_second_visits_stay(clean):
 @pytest.mark.parametrize(
     ("reshaped", "cause"),
     [
-        (lambda f, _: events(f), "filled only in rows where 'diagnosis' is blank"),
+        (lambda f, _: events(f).drop(columns="id"), "only in rows where 'diagnosis' is blank"),
         (lambda f, _: f.assign(**f[ITEMS].where(f[ITEMS] == 1)), "one mark or a blank"),
         (lambda _, words: renamed(words, QUESTIONS), r"give --items 3\.\.12"),
     ],
@@ -192,6 +193,15 @@ def test_answers_that_would_be_lost_stop_a_study(clean, worded, reshaped, cause)
     with pytest.raises(asdscreen.InputError, match=f"{cause}.*--items none"):
         asdscreen.read_cohort(frame)
     assert asdscreen.read_cohort(frame, items="none").items == ()
+
+
+def test_an_outcome_in_an_earlier_row_without_answers_is_used_and_audited(clean):
+    circular = clean.assign(diagnosis=np.where(clean["total"] >= 3, "yes", "no"))
+    cohort = asdscreen.read_cohort(events(circular)[::-1])
+    people = cohort.people
+    np.testing.assert_equal(people.frame[ITEMS].to_numpy(), clean[ITEMS].to_numpy()[::-1])
+    assert people.is_case.tolist() == (clean["total"] >= 3).tolist()[::-1]
+    assert "the 10 items is 3 or more" in run_audit(cohort).circular.message
 
 
 def test_a_table_on_its_side_is_called_so(clean, save):

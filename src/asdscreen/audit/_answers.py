@@ -43,7 +43,7 @@ _N_COMMONEST = 10
 def check_patterns(cohort: Cohort) -> Iterator[Finding]:
     if not cohort.items:
         return
-    people = first_rows(cohort.person)
+    people = cohort.first_forms(cohort.person)
     answers = numbers(cohort, cohort.items)[people]
     complete = np.isfinite(answers).all(axis=1)
     people, answers = people[complete], answers[complete]
@@ -139,7 +139,7 @@ def check_keying(cohort: Cohort) -> Iterator[Finding]:
     """The figure quoted is the usual item-rest correlation, with the rest as they are."""
     if not cohort.items:
         return
-    people = sampled(first_rows(cohort.group), MOST_ROWS_CORRELATED)
+    people = sampled(cohort.first_forms(cohort.group), MOST_ROWS_CORRELATED)
     backward = backward_items(numbers(cohort, cohort.items)[people], cohort.is_case[people])
     done = "The answers were used as they are; check them against the scoring key."
     if cohort.sums[0].backward:

@@ -21,7 +21,7 @@ from asdscreen.audit._finding import (
     share_evidence,
     span_evidence,
 )
-from asdscreen.audit._rows import best_cuts, first_rows, is_sorted, numbers, points, runs, sampled
+from asdscreen.audit._rows import best_cuts, is_sorted, numbers, points, runs, sampled
 from asdscreen.core import Bools, Cohort, Floats, Ints, Role, listed, policy, quoted
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def check_label_block(cohort: Cohort) -> Iterator[Finding]:
     """Sorting also gives long blocks, but their answers are like others' with that outcome."""
     if not cohort.items:
         return
-    people = first_rows(cohort.person)
+    people = cohort.first_forms(cohort.person)
     is_case = cohort.is_case[people]
     starts, stops = runs(is_case)
     sums = np.nansum(numbers(cohort, cohort.items), axis=1)[people]
@@ -134,7 +134,7 @@ def _too_good(cohort: Cohort, claim: str, columns: tuple[str, ...], **evidence: 
 
 
 def _separations(cohort: Cohort) -> Iterator[_Separation]:
-    people = first_rows(cohort.group)
+    people = cohort.first_forms(cohort.group)
     sides = people[cohort.is_case[people]], people[~cohort.is_case[people]]
     some = [sampled(side, _N_SCREENED) for side in sides]
     for words, columns, values, n_tried in _scores(cohort):

@@ -8,7 +8,6 @@ import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, says_none
 from asdscreen.cohorts._copies import find_copies, join_groups
-from asdscreen.cohorts._counts import one_row_a_person
 from asdscreen.cohorts._design import Recruits, find_recruits
 from asdscreen.cohorts._features import choose_features
 from asdscreen.cohorts._forms import one_row_a_form
@@ -87,7 +86,7 @@ def draft_cohort(
     form: Form | None = None,
 ) -> Draft | Question:
     """Do as `build_cohort` does, for a caller who may answer a question or choose the notes."""
-    table = one_row_a_person(one_row_a_form(table, reading), reading)
+    table = one_row_a_form(table, reading)
     whole = everyone = with_outcomes_filled(ColumnIndex.of(table), table.declared_outcome, reading)
     if reading.only:
         whole = replace(whole, frame=whole.frame[chosen_rows(whole, reading.only)])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from asdscreen.cohorts._columns import says_none
+from asdscreen.cohorts._counts import one_row_a_person
 from asdscreen.cohorts._long import reshape_long, with_pages_unpacked
 from asdscreen.cohorts._redcap import gather_records, without_unfilled_forms
 from asdscreen.core import Reading, Table, settled
@@ -10,14 +11,14 @@ from asdscreen.tables import AsTyped, as_frame
 
 
 def one_row_a_form(table: Table, reading: Reading) -> Table:
-    """Reshape single answers, or gather REDCap's events.
+    """Reshape single answers, gather REDCap's events, or expand a frequency table.
 
     Raises
     ------
     InputError
         Where the rows seem to be single answers, and the table does not settle whose or to what.
     """
-    return forms_as_typed(AsTyped(table, table.frame), reading).table
+    return one_row_a_person(forms_as_typed(AsTyped(table, table.frame), reading).table, reading)
 
 
 def forms_as_typed(loaded: AsTyped, reading: Reading, items: Sequence[str] = ()) -> AsTyped:

@@ -199,7 +199,8 @@ _OF_THE_PERSON = vocabulary(
 _IN_MONTHS = "interview_age"
 """As the NIMH Data Archive defines it."""
 _CHILD = vocabulary("child toddler infant son daughter")
-_INFORMANT = vocabulary("informant respondent rater reporter relation relationship")
+_INFORMANT = vocabulary("informant respondent rater reporter relation relationship role")
+_FILLED_BY = re.compile("(completed|filled(in|out)?|rated|reported|answered)by")
 _SCHOOL_MONTHS = 72
 _KIN = vocabulary(
     "family fam familial relative relatives sibling siblings sib mother father parent parents "
@@ -249,10 +250,9 @@ def is_named_as_age(name: str) -> bool:
 
 
 def find_age(index: ColumnIndex) -> Age | None:
-    """Find the first column that is named as the person's own age and holds numbers."""
-    for name in index.names:
-        if not is_named_as_age(name):
-            continue
+    """Find the column of the person's own age. Beside a child's, a bare one is a parent's."""
+    named = filter(is_named_as_age, index.names)
+    for name in sorted(named, key=lambda each: not words_of(each) & _CHILD):
         words = words_of(name)
         if "your" in words and not words & _CHILD and _is_about_a_child(index):
             continue
@@ -293,10 +293,10 @@ def find_sex(index: ColumnIndex) -> str | None:
     return None
 
 
-def informants_of(index: ColumnIndex, informants: Sequence[str]) -> Ints:
-    """Give each row's place among these, by a column that says who answered. Else it is 0."""
+def informants_of(index: ColumnIndex, informants: Sequence[str], stem: str) -> Ints:
+    """Give each row's place among these, by a column or the items' names. Else it is 0."""
     for name in index.names if informants else ():
-        if words_of(name) & _INFORMANT or words_of(name) >= {"completed", "by"}:
+        if words_of(name) & _INFORMANT or _FILLED_BY.search(fold_joined(name)):
             said = [words_of(str(value)) for value in index.labelled(name)]
             places = [
                 next((n for n, who in enumerate(informants) if words_of(who) <= words), 0)
@@ -304,7 +304,8 @@ def informants_of(index: ColumnIndex, informants: Sequence[str]) -> Ints:
             ]
             if any(places):
                 return np.array([*places, 0])[index.levels(name).codes]
-    return np.zeros(len(index.frame), np.int64)
+    named = (n for n, who in enumerate(informants) if fold_joined(who) in stem)
+    return np.full(len(index.frame), next(named, 0))
 
 
 def is_for_toddlers(instrument: Instrument) -> bool:

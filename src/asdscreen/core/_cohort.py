@@ -142,9 +142,9 @@ class ItemSum:
         return answers.ge(self.point_from).astype(float).where(answers.notna())
 
 
-def is_scorable(points: Floats) -> Bools:
+def is_scorable(points: Floats | pd.DataFrame) -> Bools:
     """Mark the rows with few enough blanks to have a score."""
-    return np.isnan(points).sum(axis=1) <= policy.MOST_BLANK * points.shape[1]
+    return np.asarray(pd.isna(points)).sum(axis=1) <= policy.MOST_BLANK * points.shape[1]
 
 
 class Role(StrEnum):
@@ -534,6 +534,14 @@ class Cohort:
         points = item_sum.keyed_points(self.people.frame)
         blanks = points.columns[points.isna().any()]
         return points.fillna(points[blanks].median()).sum(axis=1).to_numpy()
+
+    def first_forms(self, unit: Ints) -> Ints:
+        """Give the position of each person's or group's first scorable row, or else their first."""
+        if unit.max(initial=-1) + 1 == len(unit):
+            return np.arange(len(unit))
+        forms = self.frame[list(self.items or self.features)]
+        order = np.argsort(~is_scorable(forms), kind="stable")
+        return np.sort(order[~pd.Index(unit[order]).duplicated()])
 
     def having(self, *tests: ItemSum) -> "Cohort":
         """Give all the people who have these totals, to be studied on those alone."""

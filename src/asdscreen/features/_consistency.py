@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Cohort, Floats, Ints, is_scorable
+from asdscreen.core import Bools, Cohort, Floats, Ints
 
 MOST_DELETED_LISTWISE = 0.05
 """Up to this share of people with missing values, deletion is listwise. Past it, pairwise."""
@@ -20,12 +20,9 @@ def first_answers(cohort: Cohort) -> tuple[Ints, Floats]:
 
     Copies count once. A mean of a person's rows would be more reliable than the form is.
     """
+    rows = cohort.first_forms(cohort.group)
     points = cohort.frame[list(cohort.items)].to_numpy(float)
-    if cohort.group.max() + 1 == cohort.n_rows:
-        return np.arange(cohort.n_rows), points
-    order = np.argsort(~is_scorable(points), kind="stable")
-    rows = np.sort(order[~pd.Index(cohort.group[order]).duplicated()])
-    return rows, points[rows]
+    return rows, points if len(rows) == len(points) else points[rows]
 
 
 def fewest_to_correlate(n_people: int) -> float:

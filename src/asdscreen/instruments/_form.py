@@ -109,6 +109,9 @@ class Form:
         """Those who have bands of their own. The first is taken where a file does not say."""
         return tuple(dict.fromkeys(band.informant for band in self.bands if band.informant))
 
+    def cutoff_for(self, informant: str) -> int | None:
+        return _cutoff(self.bands, self.scored, informant)
+
     def key_for(self, number: int, points: tuple[int, ...]) -> ItemKey:
         """Give an item's answers other points."""
         return _key(self.keys[number - 1].answers, points, self.definition.answers.also)
@@ -179,9 +182,9 @@ def _check_bands(bands: tuple[Band, ...], keys: tuple[ItemKey, ...]) -> None:
             raise ValueError(f"`bands[{n}]` hides an earlier band, so list them by rising concern")
 
 
-def _cutoff(bands: tuple[Band, ...], scored: tuple[int, ...]) -> int | None:
-    usual = next((band.informant for band in bands if band.informant), "")
-    referring = [band for band in bands if band.refers and band.informant in ("", usual)]
+def _cutoff(bands: tuple[Band, ...], scored: tuple[int, ...], informant: str = "") -> int | None:
+    informant = informant or next((band.informant for band in bands if band.informant), "")
+    referring = [band for band in bands if band.refers and band.informant in ("", informant)]
     if all(b.items == scored and b.most == math.inf and not b.depends_on_age for b in referring):
         return min((int(band.least) for band in referring), default=None)
     return None

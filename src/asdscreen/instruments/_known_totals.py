@@ -24,10 +24,8 @@ class KnownTotal:
 def _total_of(form: Form) -> KnownTotal:
     if form.is_mean:  # The column may hold the sum instead.
         return KnownTotal()
-    referring = [band for band in form.bands if band.refers and band.informant]
-    cutoff = form.instrument.cutoff
-    by_informant = {band.informant: int(band.least) for band in referring[::-1] if cutoff}
-    return KnownTotal(cutoff, *form.score_range, by_informant)
+    by_informant = {who: cutoff for who in form.informants if (cutoff := form.cutoff_for(who))}
+    return KnownTotal(form.instrument.cutoff, *form.score_range, by_informant)
 
 
 def _known_totals() -> dict[str, KnownTotal]:

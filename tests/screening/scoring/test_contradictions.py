@@ -201,6 +201,30 @@ def test_the_items_names_may_give_the_informant():
         assert f"Every form has the {who}'s cut-off" in " ".join(scored.messages)
 
 
+@pytest.mark.parametrize("column", ["informant", "filled_by", "Role"])
+def test_a_study_of_one_informants_forms_takes_their_cutoff(column):
+    people = People("assq", 200)
+    others = {"diagnosis": (people.trait > 0).astype(int)}
+    assert read_cohort(forms(people.words, "assq_teacher_").assign(**others)).sums[0].cutoff == 22
+    mixed = forms(people.words, "assq").assign(**others, **{column: ["mother", "teacher"] * 100})
+    assert read_cohort(mixed).sums[0].cutoff == 19
+    assert read_cohort(mixed, only=f"{column}=teacher").sums[0].cutoff == 22
+
+
+def test_two_informants_forms_in_one_row_are_not_chosen_between():
+    words = People("assq").words
+    with pytest.raises(InputError, match="--items"):
+        scores(forms(words, "assq_parent_").join(forms(words[::-1], "assq_teacher_")))
+
+
+def test_a_childs_age_is_preferred_to_a_bare_one():
+    frame = forms(People("aq10-child").words).assign(age=35, child_age=7)
+    assert said(frame, instrument="aq10-child") == said(
+        frame.drop(columns="age"), instrument="aq10-child"
+    )
+    assert "age" in said(frame.drop(columns="child_age"), instrument="aq10-child")
+
+
 def test_a_follow_up_in_numbers_says_what_they_were_taken_for():
     people = People("mchat-r")
     second = forms(people.points, "mchat_fu_").add_suffix("_v2")
@@ -263,3 +287,14 @@ def test_a_label_that_is_a_letter_is_not_taken_for_a_place(tmp_path):
     answers = 'answers = { labels = ["D", "N", "A"], points = [0, 1, 2] }'
     path.write_text(f'id = "mine"\nname = "Mine"\nitems = 5\n{answers}')
     assert scores(list("AAAND"), instrument=path) == [7]
+
+
+def test_pages_numbered_afresh_give_subscales_only_in_a_stated_order():
+    people = People("cat-q")
+    pages = {1: 9, 2: 8, 3: 8}
+    names = [f"catq{page}_{n + 1}" for page, size in pages.items() for n in range(size)]
+    frame = pd.DataFrame(people.points, columns=names)
+    options = {"instrument": "cat-q", "coding": "keyed"}
+    assert scores(frame, **options) == people.totals
+    assert "score_masking" not in score_answers(frame, **options).scores
+    assert "score_masking" in score_answers(frame, items="1..25", **options).scores

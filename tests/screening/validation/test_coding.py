@@ -1,7 +1,9 @@
 """Which values mark a case in another file is checked, and never just carried over."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 import asdscreen
 from asdscreen.cohorts import simulate_table
@@ -102,3 +104,15 @@ def test_a_validation_saves_settings_that_repeat_it(model, tmp_path):
     first = model.validate(others, positive=2)
     first.save(tmp_path / "out")
     assert auc(model.validate(others, settings=tmp_path / "out")) == auc(first)
+
+
+def test_a_frequency_table_is_validated_as_its_people():
+    def totals(seed):
+        random = np.random.default_rng(seed)
+        is_case = random.random(400) < 0.4
+        total = random.binomial(20, np.where(is_case, 0.6, 0.45))
+        return pd.DataFrame({"scq_total": total, "diagnosis": is_case.astype(int)})
+
+    model, people = asdscreen.run_study(totals(0), **QUICK).model, totals(1)
+    counted = model.validate(people.value_counts().reset_index(name="n"))
+    assert auc(counted) == pytest.approx(roc_auc_score(people["diagnosis"], people["scq_total"]))

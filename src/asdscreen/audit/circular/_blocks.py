@@ -69,7 +69,7 @@ def find_fitted_blocks(cohort: Cohort) -> list[Block]:
 
 def _parts(cohort: Cohort) -> Iterator[Ints]:
     """Give overlapping stretches of people, and the people at the covariates' large levels."""
-    people = first_rows(cohort.group)
+    people = cohort.first_forms(cohort.group)
     if len(people) < 1.25 * _PART:
         return
     n_stretches = min(3 * len(people) // _PART, _MOST_PARTS)
@@ -83,7 +83,7 @@ def _parts(cohort: Cohort) -> Iterator[Ints]:
 
 
 def _best_split(cohort: Cohort, values: Floats, weigh: _Weigh) -> list[Block]:
-    judged = first_rows(cohort.person)
+    judged = cohort.first_forms(cohort.person)
     judged = judged[np.isfinite(values[judged])]
     if len(judged) < 50 or np.ptp(values[judged]) == 0:
         return []

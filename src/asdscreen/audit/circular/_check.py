@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from asdscreen.audit._finding import Finding, Severity, share, share_evidence, span_evidence
-from asdscreen.audit._rows import first_rows, numbers, sampled
+from asdscreen.audit._rows import numbers, sampled
 from asdscreen.audit.circular._blocks import Block, find_blocks, find_fitted_blocks
 from asdscreen.audit.circular._fitted import fitted_rules
 from asdscreen.audit.circular._scores import (
@@ -37,7 +37,7 @@ _MOST_SEARCHED = 4
 def check_circular(cohort: Cohort) -> Iterator[Finding]:
     if not cohort.modality.is_questionnaire:
         return  # Nobody decided an outcome from features that we measured afterwards.
-    judged = first_rows(cohort.group)
+    judged = cohort.first_forms(cohort.group)
     some = sampled(judged, _MOST_PEOPLE)
     item_sets = [ItemSet(cohort)]
     plain = list(sums_and_totals(cohort))

@@ -281,7 +281,7 @@ def _in_order(found: ItemColumns, form: Form | None) -> ItemColumns:
 
 
 def _by_total(run: Sequence[str]) -> ItemColumns:
-    return replace(unnumbered(run), is_by_total=True)
+    return replace(unnumbered(run), may_be_regrouped=True)
 
 
 def _by_totals(

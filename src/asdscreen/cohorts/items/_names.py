@@ -34,8 +34,8 @@ class ItemColumns:
     short_names: tuple[str, ...]
     numbers: tuple[int, ...] = ()
     """The numbers in the names, where they were found by them."""
-    is_by_total: bool = False
-    """Only a total showed that these are the items, and it says little about their order."""
+    may_be_regrouped: bool = False
+    """No numbering runs through them, so they may stand by subscale and not in printed order."""
 
     @property
     def has_gaps(self) -> bool:

@@ -24,14 +24,15 @@ def joined_pages(index: ColumnIndex, candidates: Sequence[str]) -> list[ItemColu
         for run in _without_repeats({name: each[-1] for name, each in numbers.items()})
         if len({_before_last_number(name) for name in run}) > 1
     ]
+    regrouped = []
     for _, alike in groupby(sorted(numbers, key=_template), _template):
         run = sorted(alike, key=lambda name: numbers[name])
         pages = {numbers[name][:-1] for name in run}
         if 1 < len(pages) < len(run):
-            joined.append(run)
+            regrouped.append(run)
     return [
-        replace(unnumbered(run), stem=_shared_stem(run))
-        for run in dict.fromkeys(map(tuple, joined))
+        replace(unnumbered(run), stem=_shared_stem(run), may_be_regrouped=list(run) not in joined)
+        for run in dict.fromkeys(map(tuple, [*joined, *regrouped]))
         if len(run) >= LEAST_ITEMS and len(sharing_a_scale(index, run)) >= LEAST_SHARE * len(run)
     ]
 

@@ -8,9 +8,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, says_none
+from asdscreen.cohorts._people import informants_of
 from asdscreen.cohorts.items._coding import (
     KEYED,
     Evidence,
@@ -187,21 +189,21 @@ def _read_found(
     if isinstance(keying, Question):
         return keying
     # Labs often group a form's columns by subscale, and keyed answers add up in any order.
-    is_loose = columns.is_by_total and keying.coding in KEYED
+    is_loose = columns.may_be_regrouped and keying.coding in KEYED
     is_ordered = not (is_loose or (form and form.definition.order_varies)) or bool(reading.items)
     if asked and form is not asked and is_loose:
         places = places_of(index, columns.names)
         return index.ask(
             "items",
-            f"the columns {columns} are not numbered, and the {asked.instrument.name} takes only "
-            "some of them.",
+            f"the columns {columns} are not numbered throughout, and the {asked.instrument.name} "
+            "takes only some of them.",
             f"If they are in the long form's order, give {OPTION} {places}.",
             choices=[places],
             meanings=["they are in the long form's order"],
         )
     if form and (question := _open_order(index, columns, form, keying, reading.items)):
         return question
-    sums, studied = _sums(columns.short_names, form), asked or form
+    sums, studied = _sums(index, columns, form), asked or form
     return replace(
         _in_points(index, columns, keying, form),
         instrument=studied.instrument if studied else None,
@@ -285,11 +287,15 @@ def _free_names(index: ColumnIndex, columns: ItemColumns) -> tuple[str, ...]:
     return tuple(f"{name} (item)" if name in others else name for name in columns.short_names)
 
 
-def _sums(items: tuple[str, ...], form: Form | None) -> tuple[ItemSum, ...]:
+def _sums(index: ColumnIndex, columns: ItemColumns, form: Form | None) -> tuple[ItemSum, ...]:
+    items = columns.short_names
     if form is None:
         return (ItemSum("Item", items),)
     within = (_short_sum(items, short) for short in short_forms(form))
-    return (ItemSum(form.instrument.name, items, form.instrument.cutoff), *within)
+    # A mix of informants is studied at the first one's cut-off.
+    who = informants_of(index, form.informants, columns.stem)
+    cutoff = form.cutoff_for(form.informants[who[0]] if who[0] and not np.ptp(who) else "")
+    return (ItemSum(form.instrument.name, items, cutoff), *within)
 
 
 def _short_sum(items: tuple[str, ...], short: Form) -> ItemSum:

@@ -147,7 +147,8 @@ def is_named_for(columns: ItemColumns, form: Form) -> bool:
 
 def _is_called(form: Form, stem: str, n_items: int) -> bool:
     names = (form.instrument.id, *form.definition.names)
-    return n_items == len(form.keys) and stem in map(fold_joined, names)
+    stems = (fold_joined(name + who) for name in names for who in ("", *form.informants))
+    return n_items == len(form.keys) and stem in stems
 
 
 def names_another(stem: str, form: Form) -> bool:

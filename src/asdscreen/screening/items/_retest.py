@@ -76,7 +76,7 @@ def _in_rows(cohort: Cohort, totals: list[str]) -> Iterator[_Sittings | Problem]
     if cohort.n_rows == cohort.n_people:
         return
     frame = cohort.frame[[*cohort.items, *totals]].set_axis(cohort.person)
-    frame = frame[is_scorable(frame[list(cohort.items)].to_numpy(float))]
+    frame = frame[is_scorable(frame[list(cohort.items)])]
     place = frame.groupby(level=0).cumcount()
     second = frame[place == 1]
     first = frame[place == 0].loc[second.index]
@@ -91,7 +91,7 @@ def _in_rows(cohort: Cohort, totals: list[str]) -> Iterator[_Sittings | Problem]
 
 def _in_columns(cohort: Cohort, totals: list[str]) -> Iterator[_Sittings | Problem]:
     index = ColumnIndex(cohort.source.name, cohort.frame, cohort.value_labels)
-    items, once = cohort.items, ~pd.Index(cohort.group).duplicated()
+    items, once = cohort.items, cohort.first_forms(cohort.group)
     form = form_of(cohort.instrument) if cohort.instrument else None
     coding = None if cohort.options.answers else cohort.coding
     for pairs in _counterparts(items, list(cohort.frame)):
@@ -107,7 +107,7 @@ def _in_columns(cohort: Cohort, totals: list[str]) -> Iterator[_Sittings | Probl
         second = read.points.set_axis(list(items), axis=1)
         second = second.join(cohort.frame[[pairs[n] for n in shared]].set_axis(shared, axis=1))
         between = f"{items[0]}..{items[-1]} and {span}"
-        yield between, cohort.frame.loc[once, [*items, *shared]], second[once]
+        yield between, cohort.frame[[*items, *shared]].iloc[once], second.iloc[once]
 
 
 def _agreements(

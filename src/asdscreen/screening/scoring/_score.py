@@ -30,7 +30,7 @@ from asdscreen.core import (
     counted,
     settled,
 )
-from asdscreen.instruments import Form, fold_joined, form_of
+from asdscreen.instruments import Form, form_of
 from asdscreen.screening._notes import BLANK, INVALID, cells_in_words, row_notes
 from asdscreen.screening.scoring._bands import (
     Placing,
@@ -167,17 +167,13 @@ def read_forms(table: Table, reading: Reading) -> Forms:
     second = read_follow_up(index, form, answers.columns, points, has_codes=has_codes)
     mismatch = key_mismatch(index, answers)
     notes += [second.note if second else "", *key_doubts(mismatch, answers)]
-    informant = informants_of(index, form.informants)
-    if not informant.any():
-        named = [n for n, who in enumerate(form.informants) if fold_joined(who) in answers.stem]
-        informant += max(named, default=0)
     return Forms(
         form,
         answers.columns,
         points,
         tuple(cells for cells in answers.invalid if cells.column in points),
         AgesInMonths.of(table, answers.instrument),
-        informant,
+        informants_of(index, form.informants, answers.stem),
         second.points if second else None,
         points.index.isin(mismatch.total.mismatched_rows if mismatch else ()),
         (*replace(table, repairs=repairs).notes, *notes),
