@@ -1,7 +1,6 @@
 """Praat's, Audacity's and ELAN's label files."""
 
 import json
-import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +12,7 @@ from praatio.utilities.errors import PraatioException
 from praatio.utilities.textgrid_io import parseTextgridStr
 
 from asdscreen.core import InputError
+from asdscreen.tables import lone_number
 
 TEXTGRID, AUDACITY, ELAN = ".TextGrid", ".txt", ".eaf"
 _OUR_TIER = "cries"
@@ -58,11 +58,8 @@ def _read_audacity(lines: Sequence[str]) -> Iterator[Mark]:
         if not line.strip() or line.startswith("\\"):
             continue
         cells = line.split(maxsplit=2)
-        try:
-            start, end = (float(cell.replace(",", ".")) for cell in cells[:2])
-        except ValueError:
-            start = end = math.nan
-        if not -math.inf < start <= end < math.inf:
+        start, end = map(lone_number, [*cells, ""][:2])
+        if not start <= end:
             raise InputError(
                 f"line {number} is not one of Audacity's labels, which give a start and a later "
                 "end in seconds. Correct it, or move the file away if it holds something else."

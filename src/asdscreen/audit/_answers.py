@@ -15,7 +15,6 @@ from asdscreen.audit._finding import (
 )
 from asdscreen.audit._rows import (
     MOST_ROWS_CORRELATED,
-    first_rows,
     is_sorted,
     numbers,
     row_keys,
@@ -29,6 +28,7 @@ from asdscreen.core import (
     Floats,
     Ints,
     counted,
+    first_rows,
     listed,
     policy,
 )

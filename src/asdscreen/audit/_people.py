@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.audit._finding import Finding, Severity, share, share_evidence
-from asdscreen.audit._rows import first_rows
 from asdscreen.audit._weka import FLATTERS
-from asdscreen.core import Cohort, Copies, Role, counted, policy
+from asdscreen.core import Cohort, Copies, Role, counted, first_rows, policy
 
 _REMEDY = "Use the file as it was before any resampling."
 _MOST_OCCASIONS = 12

@@ -22,11 +22,6 @@ def dichotomised(answers: Floats, point_from: float) -> Floats:
     return np.where(np.isnan(answers), np.nan, answers >= point_from)
 
 
-def first_rows(unit: Ints) -> Ints:
-    """Give the position of the first row of each person or group."""
-    return np.flatnonzero(~pd.Index(unit).duplicated())
-
-
 def rare_categories(cohort: Cohort, name: str) -> pd.Index:
     """Give the categories that so few people have that naming one could point to them."""
     column = cohort.frame[name].cat

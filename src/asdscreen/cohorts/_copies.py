@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from asdscreen.cohorts._columns import ColumnIndex, some_rows
 from asdscreen.cohorts.items._scale import LEAST_ITEMS
-from asdscreen.core import OVERSAMPLED, Bools, Cohort, Copies, Floats, Ints, policy
+from asdscreen.core import OVERSAMPLED, Bools, Cohort, Copies, Floats, Ints, first_rows, policy
 from asdscreen.instruments import MOST_ANSWERS
 from asdscreen.stats import unit_columns
 
@@ -132,7 +132,7 @@ def _n_repeats(keys: Hashes | Ints) -> int:
 
 
 def _one_each(keys: Ints, rows: Ints) -> Ints:
-    return rows[~pd.Index(keys[rows]).duplicated()]
+    return rows[first_rows(keys[rows])]
 
 
 def _empty_and_flat(index: ColumnIndex, names: Sequence[str]) -> tuple[Bools, Bools]:

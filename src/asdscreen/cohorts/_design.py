@@ -29,6 +29,7 @@ from asdscreen.core import (
     Reading,
     Role,
     counted,
+    first_rows,
     settled,
 )
 from asdscreen.instruments import fold_joined
@@ -242,7 +243,7 @@ def _unnamed_relatives(
         levels = index.levels(name)
         if not _repeats(levels):
             continue
-        sizes = np.bincount(number_people(levels)[np.unique(person, return_index=True)[1]])
+        sizes = np.bincount(number_people(levels)[first_rows(person)])
         if sizes.max() <= _LARGEST_UNNAMED_FAMILY and np.sum(sizes > 1) >= _LEAST_FAMILIES:
             return _Relatives(name, number_people(levels))
     for found in filter(None, (_by_stem(index, name) for name in ids)):

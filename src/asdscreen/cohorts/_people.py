@@ -18,6 +18,7 @@ from asdscreen.core import (
     Question,
     Table,
     counted,
+    first_rows,
     quoted,
     shell_words,
 )
@@ -156,12 +157,8 @@ def number_people(levels: Levels) -> Ints:
     return pd.factorize(np.where(codes < 0, -1 - np.arange(len(codes)), codes))[0]
 
 
-def _first_rows(person: Ints) -> Ints:
-    return np.unique(person, return_index=True)[1][person]
-
-
 def _clashes(person: Ints, values: Bools | Ints) -> Ints:
-    return np.flatnonzero(values != values[_first_rows(person)])
+    return np.flatnonzero(values != values[first_rows(person)][person])
 
 
 def conflicting_outcomes(
@@ -170,7 +167,7 @@ def conflicting_outcomes(
     clashes = _clashes(person, is_case)
     if not len(clashes):
         return None
-    first, second = index.frame.index[[_first_rows(person)[clashes[0]], clashes[0]]]
+    first, second = index.frame.index[[first_rows(person)[person[clashes[0]]], clashes[0]]]
     n_people = counted(len(np.unique(person[clashes])), "person", "people")
     return index.ask(
         "person",

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.cohorts._columns import ColumnIndex, Levels, some_rows, vocabulary, words_of
-from asdscreen.core import Bools, Floats, Ints, policy
+from asdscreen.core import Bools, Floats, Ints, first_rows, policy
 from asdscreen.stats import counts_by_outcome
 
 # No content tells these from a screen's total: the ADOS's severity, say, runs from 1 to 10.
@@ -56,7 +56,7 @@ class ProxyTest:
     def of(
         cls, index: ColumnIndex, is_case: Bools, person: Ints, n_columns: int, most_error: float
     ) -> "ProxyTest":
-        first = np.unique(person, return_index=True)[1]
+        first = first_rows(person)
         return cls(index, first, is_case[first], n_columns, most_error)
 
     @cached_property

@@ -21,6 +21,7 @@ from ._cohort import People as People
 from ._cohort import Role as Role
 from ._cohort import TotalCheck as TotalCheck
 from ._cohort import Verification as Verification
+from ._cohort import first_rows as first_rows
 from ._cohort import is_scorable as is_scorable
 from ._cohort import summarise_people as summarise_people
 from ._errors import OPTION as OPTION

@@ -38,10 +38,15 @@ class People:
         return self.sampling.mean(self.is_case)
 
 
+def first_rows(unit: Ints) -> Ints:
+    """Give the position of the first row of each person or group, as they appear."""
+    return np.flatnonzero(~pd.Index(unit).duplicated())
+
+
 def summarise_people(
     frame: pd.DataFrame, is_case: Bools, person: Ints, sampling: Sampling
 ) -> People:
-    _, first = np.unique(person, return_index=True)
+    first = first_rows(person)
     if len(first) == len(frame):
         return People(frame, is_case, sampling)
     summary = frame.select_dtypes("number").groupby(person).mean()
@@ -541,7 +546,7 @@ class Cohort:
             return np.arange(len(unit))
         forms = self.frame[list(self.items or self.features)]
         order = np.argsort(~is_scorable(forms), kind="stable")
-        return np.sort(order[~pd.Index(unit[order]).duplicated()])
+        return np.sort(order[first_rows(unit[order])])
 
     def having(self, *tests: ItemSum) -> "Cohort":
         """Give all the people who have these totals, to be studied on those alone."""

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from asdscreen.core import Bools, Cohort, Floats, Ints
+from asdscreen.core import Bools, Cohort, Floats, Ints, first_rows
 from asdscreen.stats import ALPHA, Bootstrap, holm
 
 Method = Literal["chi2", "f", "correlation"]
@@ -85,7 +85,7 @@ class _Association:
 def rank(cohort: Cohort, *, seed: int = 0) -> Ranking:
     people = cohort.people
     # Copied rows would shrink every p-value, so each counts once.
-    _, first = np.unique(people.group, return_index=True)
+    first = first_rows(people.group)
     names = list(dict.fromkeys((*cohort.items, *cohort.features, *cohort.covariates)))
     frame, is_case = people.frame[names].iloc[first], people.is_case[first]
     bootstrap = Bootstrap(is_case, people.sampling.cluster[first], N_RANK_DRAWS, seed)

@@ -3,6 +3,7 @@
 from asdscreen.tables._cells import SheetPlace
 from asdscreen.tables._frames import as_frame, frame_fingerprint
 from asdscreen.tables._load import AsTyped, load_as_typed, load_table
+from asdscreen.tables._numbers import lone_number
 from asdscreen.tables._vendors import REDCAP_NON_ANSWERS, is_form_status
 from asdscreen.tables._write import (
     check_table_file,
@@ -23,6 +24,7 @@ __all__ = [
     "is_form_status",
     "load_as_typed",
     "load_table",
+    "lone_number",
     "open_csv",
     "to_csv",
     "with_columns",

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.audit._finding import row_span
-from asdscreen.audit._rows import first_rows, is_sorted, sampled
+from asdscreen.audit._rows import is_sorted, sampled
 from asdscreen.audit.circular._fitted import fitted_rules, fitted_to_parts
 from asdscreen.audit.circular._scores import Score
 from asdscreen.audit.circular._step import OutcomeRule, weigh_step
-from asdscreen.core import Bools, Cohort, Floats, Ints, policy
+from asdscreen.core import Bools, Cohort, Floats, Ints, first_rows, policy
 from asdscreen.stats import counts_by_outcome
 
 _MOST_LEVELS = 100

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from asdscreen.audit._finding import Finding, Severity, row_list, share, share_evidence
-from asdscreen.audit._rows import first_rows, numbers, points, row_keys
+from asdscreen.audit._rows import numbers, points, row_keys
 from asdscreen.audit.overlap._ids import SharedIds, compare_ids
 from asdscreen.audit.overlap._linkage import (
     Agreement,
@@ -21,7 +21,18 @@ from asdscreen.audit.overlap._linkage import (
     separate_forms,
     share_around,
 )
-from asdscreen.core import Bools, Cohort, Column, Floats, Ints, Role, counted, policy, quoted
+from asdscreen.core import (
+    Bools,
+    Cohort,
+    Column,
+    Floats,
+    Ints,
+    Role,
+    counted,
+    first_rows,
+    policy,
+    quoted,
+)
 
 _TO_SETTLE = "Only the files' sources, or an identifier that both use, can settle it."
 

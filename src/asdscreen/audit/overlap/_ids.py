@@ -12,8 +12,8 @@ from itertools import islice, product
 import numpy as np
 import pandas as pd
 
-from asdscreen.audit._rows import first_rows, sampled
-from asdscreen.core import Bools, Cohort, Column, Exclusion, Floats, Ints, Role, policy
+from asdscreen.audit._rows import sampled
+from asdscreen.core import Bools, Cohort, Column, Exclusion, Floats, Ints, Role, first_rows, policy
 
 _MOST_IDS = 4
 _MOST_COMPARED = 200

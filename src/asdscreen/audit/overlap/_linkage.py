@@ -12,8 +12,8 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from asdscreen.audit._rows import first_rows, row_keys
-from asdscreen.core import Bools, Cohort, Exclusion, Floats, Ints, Role, policy
+from asdscreen.audit._rows import row_keys
+from asdscreen.core import Bools, Cohort, Exclusion, Floats, Ints, Role, first_rows, policy
 
 _SHARES = np.r_[0, np.geomspace(0.002, 0.5, 25), 0.7, 0.9, 0.999]
 _DEPENDENCE = 1.25

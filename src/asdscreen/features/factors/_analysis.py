@@ -7,7 +7,17 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from asdscreen.core import Bools, Cohort, Floats, InputError, Ints, counted, listed, quoted
+from asdscreen.core import (
+    Bools,
+    Cohort,
+    Floats,
+    InputError,
+    Ints,
+    counted,
+    first_rows,
+    listed,
+    quoted,
+)
 from asdscreen.features._consistency import (
     MOST_DELETED_LISTWISE,
     Consistency,
@@ -110,7 +120,7 @@ def analyse_structure(
 def _usable_columns(cohort: Cohort) -> tuple[_FactorData | None, list[Problem]]:
     numbers, problems = _numeric_columns(cohort)
     # Copied rows would shrink every p-value, so each counts once.
-    _, people = np.unique(cohort.people.group, return_index=True)
+    people = first_rows(cohort.people.group)
     while not (obstacle := _too_few_or_many(len(numbers))):
         everyone = np.array(list(numbers.values())).T
         analysed, gaps = _listwise_if_few_missing(everyone, people)
