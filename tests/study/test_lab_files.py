@@ -219,7 +219,28 @@ def test_a_total_of_unknown_words_does_not_make_equal_forms_copies():
     assert not read_cohort(frame.assign(suma=points.sum(axis=1), dx=is_case)).copies.grouped
 
 
-def test_a_saved_total_gives_no_result_for_a_score_that_cannot_be():
+@pytest.mark.parametrize("impossible", [151, 45, -3])
+def test_a_saved_total_gives_no_result_for_a_score_that_cannot_be(impossible):
     model = study(screened()).model
-    results = model.predict(pd.DataFrame({"scq": [2, 151, 35]})).table["result"]
+    results = model.predict(pd.DataFrame({"scq": [2, impossible, 35]})).table["result"]
     assert results.tolist() == ["below-cutoff", "incomplete", "refer"]
+
+
+@pytest.mark.parametrize("spelling", ["{0}{1}", "{0}0{1}", "AU{0:05}0{1}"])
+def test_relatives_are_known_by_a_members_number_with_no_mark_before_it(spelling):
+    family = np.arange(400) // 3
+    ids = [spelling.format(100 + n // 3, 1 + n % 3) for n in range(400)]
+    assert read_cohort(screened().assign(id=ids)).design.families.tolist() == family.tolist()
+
+
+@pytest.mark.parametrize("step", [1, 2, 5, 10])
+def test_serial_numbers_make_no_relatives(step):
+    assert read_cohort(screened().assign(id=1000 + step * np.arange(400))).design.family is None
+
+
+def test_groups_from_different_countries_are_confounded():
+    frame = screened(share=0.5)
+    abroad = (frame["dx"] == 1) ^ (np.arange(400) % 10 == 0)
+    scq = np.random.default_rng(1).normal(8 + 12 * abroad, 4).round().clip(0, 39)
+    found = audit_cohort(frame.assign(scq=scq, country=np.where(abroad, "PL", "UK")))
+    assert [each.columns for each in found.findings if each.code == "confounding"] == [("country",)]

@@ -48,6 +48,8 @@ _ANY_WEIGHT = re.compile(
     "(final|person|case|child)?(weights?|wt|wgt|gewicht|peso|poids|waga)(final)?"
 )
 _STEM = re.compile(r"(.*\d)(?:[-_. /]+(\w{1,12})|([A-Za-z]\w{0,8}))")
+_LAST_DIGIT = re.compile(r"(.*\d)(\d)")
+_LEAST_LOW_ENDINGS = 0.9
 _VISIT = re.compile(r"(?i)(v|t|s|w|visit|time|tp|wave|ses(sion)?|m|fu)_?\d+|\d+m|pre|post|bl|fu")
 _LEAST_SURE_TO_BE_DRAWN = 0.1
 _ROUNDING_OF_WEIGHTS = 0.02
@@ -269,13 +271,22 @@ def _is_id(index: ColumnIndex, name: str) -> bool:
 def _by_stem(index: ColumnIndex, name: str) -> _Relatives | None:
     """Part ids such as F012-A and P07_v2, where a few endings recur under many stems."""
     levels = index.levels(name)
-    if not any(_STEM.fullmatch(shown(value)) for value in levels.distinct[:200]):
+    if not (pattern := _stem_pattern([*map(shown, levels.distinct[:200])])):
         return None
-    parts = [(_STEM.fullmatch(text), text) for text in map(shown, levels.distinct)]
+    parts = [(pattern.fullmatch(text), text) for text in map(shown, levels.distinct)]
     stem, stems = pd.factorize(np.array([m[1] if m else text for m, text in parts], object))
-    endings = {m[2] or m[3] for m, _ in parts if m}
+    endings = {m[m.lastindex or 0] for m, _ in parts if m}
     n_shared = np.count_nonzero(np.bincount(stem) > 1)
     if n_shared < _LEAST_FAMILIES or len(endings) > _LARGEST_UNNAMED_FAMILY:
         return None
     cluster = number_people(Levels(np.append(stem, -1)[levels.codes], pd.Index(stems)))
     return _Relatives(name, cluster, True, all(map(_VISIT.fullmatch, endings)))
+
+
+def _stem_pattern(ids: Sequence[str]) -> re.Pattern[str] | None:
+    """With no mark between them, a member's number shows by staying low, as in 10101 and 10102."""
+    if any(map(_STEM.fullmatch, ids)):
+        return _STEM
+    last = [int(found[2]) for found in map(_LAST_DIGIT.fullmatch, ids) if found]
+    # Serial numbers end in every digit, and those that go up in fives in 5 half the time.
+    return _LAST_DIGIT if last and np.mean(np.array(last) < 5) >= _LEAST_LOW_ENDINGS else None

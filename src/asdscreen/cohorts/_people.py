@@ -1,7 +1,7 @@
 """The people of a table: which rows are whose, and the columns that give their age and sex."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -187,6 +187,10 @@ _MONTHS = vocabulary(
     "agemons agemos"
 )
 _YEARS = vocabulary("y yr yrs year years anos jahre jahren anni ans jaar ageyears ageyrs")
+_AGE_IN_WORDS = (
+    rf"(?i)^(?:([0-9]+(?:\.[0-9]+)?) ?(?:{'|'.join(sorted(_YEARS))})[.,]? ?(?:and )?)?"
+    rf"(?:([0-9]+(?:\.[0-9]+)?) ?(?:{'|'.join(sorted(_MONTHS))})\.? ?)?(?:old)?$"
+)
 _SEX = vocabulary("sex gender sexo genero sexe sesso geschlecht geslacht")
 _OF_THE_PERSON = vocabulary(
     "s in en by at of the your child participant patient subject toddler infant current "
@@ -246,14 +250,19 @@ def is_named_as_age(name: str) -> bool:
     return bool(words & _AGE) and words <= _AGE | _MONTHS | _YEARS | _OF_THE_PERSON
 
 
-def find_age(index: ColumnIndex) -> Age | None:
-    """Find the column of the person's own age. Beside a child's, a bare one is a parent's."""
+def _own_ages(index: ColumnIndex) -> Iterator[str]:
+    """Give the columns named as the person's age. Beside a child's, a bare one is a parent's."""
     named = filter(is_named_as_age, index.names)
     for name in sorted(named, key=lambda each: not words_of(each) & _CHILD):
         words = words_of(name)
-        if "your" in words and not words & _CHILD and _is_about_a_child(index):
-            continue
-        levels = index.levels(name)
+        if "your" not in words or words & _CHILD or not _is_about_a_child(index):
+            yield name
+
+
+def find_age(index: ColumnIndex) -> Age | None:
+    """Find the column that has the person's own age in numbers."""
+    for name in _own_ages(index):
+        words, levels = words_of(name), index.levels(name)
         if levels.share(~np.isnan(levels.numbers)) > 0.5:
             unit: AgeUnit | None = "age-years" if words & _YEARS else None
             ages = levels.by_row(levels.numbers)
@@ -321,16 +330,19 @@ class AgesInMonths:
     def of(cls, table: Table, instrument: Instrument) -> "AgesInMonths":
         index = ColumnIndex.of(table)
         age = find_age(index)
-        unit = age.unit(instrument) if age else None
-        if age is None or not (unit or age.could_be_toddler_months):
+        if not (column := age.column if age else next(_own_ages(index), None)):
             return cls(*np.full((2, len(index.frame)), np.nan))
-        levels = index.levels(age.column)
-        ages = levels.by_row(levels.numbers)
-        ages = np.where((ages >= 0) & (ages < _LEAST_MISSING_CODE), ages, np.nan)
-        if unit == "age-months":
-            return cls(np.floor(ages), np.floor(ages))
+        levels = index.levels(column)
+        years, months = np.full((2, len(levels)), np.nan)
+        if levels.is_text:
+            years, months = levels.distinct.str.extract(_AGE_IN_WORDS).to_numpy(float).T.copy()
+        if age and ((unit := age.unit(instrument)) or age.could_be_toddler_months):
+            is_bare = (levels.numbers >= 0) & (levels.numbers < _LEAST_MISSING_CODE)
+            (months if unit == "age-months" else years)[is_bare] = levels.numbers[is_bare]
+        least = np.floor(np.where(np.isnan(years), months, 12 * years + np.nan_to_num(months)))
         # A whole number of years stands for any of twelve months.
-        return cls(np.floor(12 * ages), np.floor(12 * ages) + 11 * (ages % 1 == 0))
+        most = least + 11 * (np.isnan(months) & (years % 1 == 0))
+        return cls(levels.by_row(least), levels.by_row(most))
 
     def are_within(self, youngest: int, oldest: int | None) -> Bools:
         return (self.least >= youngest) & (self.most <= (np.inf if oldest is None else oldest))

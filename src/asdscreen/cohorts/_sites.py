@@ -15,7 +15,9 @@ _SITE = vocabulary(
     "site siteid sitecode sitename centre center centreid centerid clinic clinicid hospital lab "
     "institution centro sede sitio zentrum studienzentrum standort klinik centrum osrodek"
 )
-_SOURCE = vocabulary("source cohort dataset study sample recruitment recruited origin batch")
+_SOURCE = vocabulary(
+    "source cohort dataset study sample recruitment recruited origin batch country"
+)
 _BESIDE = vocabulary(
     "id ids name code no nr num number key of the de at from via data testing research collection "
     "recruiting enrolled enrolment enrollment participating assessment clinical trial location "

@@ -25,3 +25,19 @@ def test_a_bare_age(instrument, ages, meaning, n_outside):
     assert scores["result_note"].str.contains("outside the form's range").sum() == n_outside
     columns = read_cohort(forms, instrument=instrument, coding="points").columns
     assert next(each.meaning for each in columns if each.name == "age") == meaning
+
+
+@pytest.mark.parametrize(
+    ("outside", "inside"),
+    [
+        (["9 months", "4 years", "3y 6m", "5 Years old"], ["20 months", "1.5 years", "1 year"]),
+        (["1 year and 2 months", "48 Monate"], ["1 yr, 8 mo", "under 5 years", "3-5 years", None]),
+        (["4 years"], ["20", "22", "24", "19"]),
+    ],
+)
+def test_an_age_typed_with_its_unit(outside, inside):
+    ages = [*outside, *inside]
+    forms = pd.DataFrame(1, range(len(ages)), [f"A{n}" for n in range(1, 11)]).assign(age=ages)
+    notes = score_answers(forms, instrument="qchat10", coding="points").scores["result_note"]
+    is_noted = notes.str.contains("outside the form's range")
+    assert is_noted.tolist() == [True] * len(outside) + [False] * len(inside)

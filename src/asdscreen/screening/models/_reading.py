@@ -105,11 +105,11 @@ def find_inputs(table: Table, schema: InputSchema, reading: Reading) -> Readings
             name = each.name
             _check_not_shifted(table, column, each)
             values, is_odd = _read_cells(cells, each, table.value_labels.get(column, {}))
-            if is_odd.any() and each.kind != "category" and is_named_for_a_screen(name):
+            if each.kind != "category" and is_named_for_a_screen(name):
                 levels = index.levels(column)
-                is_impossible = (
-                    is_odd & np.append(are_impossible(name, levels), False)[levels.codes]
-                )
+                is_impossible = np.append(are_impossible(name, levels), False)[levels.codes]
+                # The model's own file may have scored the form in another way.
+                is_impossible &= (values < each.low) | (values > each.high)
                 values[is_impossible], is_odd = np.nan, is_odd & ~is_impossible
             if not schema.takes_cries:
                 found[_UNSEEN if each.kind == "category" else _OUTSIDE] = is_odd
