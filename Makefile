@@ -10,8 +10,9 @@ demo: .venv/.installed
 serve: .venv/.installed
 	$(BIN)/asdscreen serve
 
+# The workers already fill the cores.
 test: .venv/.installed-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .
